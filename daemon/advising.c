@@ -33,8 +33,7 @@ static const struct parameter recommend_parameters[] = {
     {0},
 };
 
-/* For a caller that does not state its share. curl in a job script runs on the job's CPUs, so those count. */
-static struct share presume_share(const struct call *call)
+struct share presume_share(const struct call *call)
 {
     const struct service *service = call->service;
     struct share share = service->share;

@@ -7,6 +7,9 @@
 
 extern const struct route advice_routes[];
 
+/* For a caller that does not state its share. curl in a job script runs on the job's CPUs, so those count. */
+struct share presume_share(const struct call *call);
+
 /* The answer of POST /v1/recommend for this host, less "warnings": by the served model and the caller's own
  * timings. */
 json_t *advise_on_host(struct service *service, const struct caller *caller, const struct request *request,
