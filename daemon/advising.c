@@ -14,6 +14,7 @@
 #include "profiler/json/text.h"
 #include "profiler/json/timings.h"
 #include "store/database/condition.h"
+#include "store/matrix/read_options.h"
 
 #include <math.h>
 #include <string.h>
@@ -25,7 +26,6 @@ static const struct parameter recommend_parameters[] = {
     {"reproducible", PARAMETER_FLAG, 0},
     {"alternatives", PARAMETER_COUNT, ALTERNATIVES_MAX},
     {"brief", PARAMETER_FLAG, 0},
-    {"value_type", PARAMETER_TEXT, 0},
     {"machine", PARAMETER_TEXT, 0},
     {"set", PARAMETER_LIST, 0},
     {"name", PARAMETER_TEXT, 0},
@@ -55,18 +55,27 @@ static bool read_request(const struct call *call, const json_t *json, struct req
            REFUSE(refusal, HTTP_UNPROCESSABLE_CONTENT, "%s", error.message);
 }
 
+/* The one option of the readers that a description takes too. NULL if it is not given. */
+static const char *stated_type(const struct call *call)
+{
+    return json_string_value(json_object_get(json_object_get(call->query, "reading"), "value-type"));
+}
+
+static bool retype(const char *name, struct traits *traits, struct error *error)
+{
+    struct read_options options = {0};
+    return !name || (read_option_find("value-type")->parse(&options, name, error) &&
+                     description_retype(traits, options.value_type.type, error));
+}
+
 static bool check_query(const struct call *call, int *threads, int *alternatives, struct reply *refusal)
 {
     struct error error;
     struct fields query = fields_open(call->query, "the query", &error);
     query.optional = true;
-    enum value_type type = VALUE_F64; /* only checked here; the worker applies it */
     fields_int(&query, "threads", 0, THREADS_MAX, threads);
     fields_int(&query, "alternatives", 0, ALTERNATIVES_MAX, alternatives);
-    fields_value_type(&query, "value_type", &type);
-    if (call->json && json_object_get(call->query, "value_type"))
-        fields_refuse(&query, "value_type", "in the body when that is JSON");
-    if (call->json && json_object_get(call->query, "reading"))
+    if (call->json && json_object_size(json_object_get(call->query, "reading")) > (stated_type(call) != NULL))
         return REFUSE(refusal, HTTP_BAD_REQUEST,
                       "the readers' options are for a matrix file, not a JSON body");
     return !query.failed || REFUSE(refusal, HTTP_BAD_REQUEST, "%s", error.message);
@@ -154,11 +163,13 @@ static struct reply answer(const struct call *call, const json_t *description, s
     struct reply refusal;
     if (!read_request(call, description, &request, &refusal))
         return refusal;
+    struct error error;
+    if (!retype(stated_type(call), &request.traits, &error))
+        return reply_problem(HTTP_UNPROCESSABLE_CONTENT, "%s", error.message);
     if (wishes.twin)
         twin_adapt_request(wishes.twin, wishes.threads, &request);
     else if (wishes.threads)
         request.share.threads = wishes.threads;
-    struct error error;
     if (!request_options_from_json(call->query, &request, &error))
         return reply_problem(HTTP_BAD_REQUEST, "%s", error.message);
     json_t *warnings = call->json ? json_array() : json_incref(json_object_get(description, "warnings"));

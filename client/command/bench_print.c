@@ -125,9 +125,7 @@ json_t *bench_to_json(const struct bench_outcome *outcome)
     json_t *results = json_array();
     for (int i = 0; i < outcome->count; i++)
         results = with_element(results, result_to_json(outcome, &outcome->results[i]));
-    const struct csr *a = &outcome->shape;
-    json = with_member(json, "matrix",
-                       shape_to_json(&(struct traits){.rows = a->rows, .cols = a->cols, .nnz = a->nnz}));
+    json = with_csr_outline(json, &outcome->shape);
     json = with_member(json, "baseline", json_string(BASELINE_NAME));
     json = with_member(json, "baseline_seconds", number_to_json(outcome->baseline.seconds));
     json = with_member(json, "used_daemon", json_boolean(outcome->used_daemon));

@@ -8,9 +8,13 @@ static bool run_convert(const struct invocation *invocation, struct error *error
     struct write_options options = *(const struct write_options *)invocation->settings;
     options.inputs = inputs;
     options.threads = invocation->threads;
+    /* A PETSc file does not record its type, and most builds take it for double precision. */
+    struct invocation reading = *invocation;
+    reading.reading.options.widens =
+        (options.format != WRITE_BY_EXTENSION ? options.format : (int)write_format_of(output)) == WRITE_PETSC;
     struct matrix matrix = {0};
     bool ok = matrix_write_check(output, &options, error) &&
-              read_matrix_file(&matrix, inputs[0], invocation, error) &&
+              read_matrix_file(&matrix, inputs[0], &reading, error) &&
               matrix_write(&matrix.csr, output, &options, error);
     matrix_free(&matrix);
     return ok;

@@ -52,11 +52,11 @@ static bool multiply(const struct invocation *invocation, const struct matrix *m
     bool ok = (settings->x_path ? vector_load(&x, x_shape, settings->x_path, error)
                                 : vector_fill(&x, x_shape, 1, error)) &&
               vector_fill(&y, y_shape, 0, error) && plan_once(&plan, invocation, matrix, operation, error) &&
-              vector_apply(plan, operation, &x, &y, error);
+              vector_apply(plan, matrix->csr.value_type, operation, &x, &y, error);
     if (ok && !invocation->quiet)
         plan_mention(plan);
     if (ok)
-        vector_print(&y, stdout);
+        vector_print(&y, value_is_single(matrix->csr.value_type), stdout);
     spmv_plan_destroy(plan);
     vector_free(&y);
     vector_free(&x);

@@ -86,9 +86,9 @@ struct phrase spell_date(int64_t seconds_since_1970)
 
 struct phrase spell_shape(const struct csr *a)
 {
-    return phrase("%s x %s with %s %s%s", spell_count(a->rows).text, spell_count(a->cols).text,
-                  spell_count(a->nnz).text, value_is_complex(a->value_type) ? "complex " : "",
-                  a->nnz == 1 ? "entry" : "entries");
+    return phrase("%s x %s with %s %s in %s", spell_count(a->rows).text, spell_count(a->cols).text,
+                  spell_count(a->nnz).text, a->nnz == 1 ? "entry" : "entries",
+                  value_type_name(a->value_type));
 }
 
 /* Three significant digits, in the first of `units` (which end in NULL) that keeps the number below 1000. */

@@ -35,7 +35,7 @@ struct phrase {
 
 struct phrase phrase(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-struct phrase spell_shape(const struct csr *a);            /* 3 x 3 with 5 entries */
+struct phrase spell_shape(const struct csr *a);            /* 3 x 3 with 5 entries in float64 */
 struct phrase spell_count(int64_t count);                  /* 1,234,567 */
 struct phrase spell_seconds(double seconds);               /* 12.3 us */
 struct phrase spell_date(int64_t seconds_since_1970);      /* 2031-05-17 09:30 */

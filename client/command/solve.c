@@ -11,6 +11,7 @@
 #include <string.h>
 
 #define DEFAULT_TOLERANCE 1e-8
+#define DEFAULT_SINGLE_TOLERANCE 1e-5
 #define SILENCE_SECONDS_MAX 2.0
 enum { DEFAULT_MAX_ITERATIONS = 10000 };
 
@@ -54,7 +55,7 @@ static void show_progress(void *context, int64_t iteration, double residual)
 static bool print_solution(FILE *stream, const void *x, struct error *error)
 {
     (void)error;
-    vector_print(x, stream);
+    vector_print(x, false, stream);
     return true;
 }
 
@@ -85,7 +86,8 @@ static bool extract_diagonal(struct vector *diagonal, const struct matrix *matri
     for (int64_t row = 0; row < a->rows; row++) {
         int64_t end = csr_start(a, row + 1), entry = csr_lower_bound(a, csr_start(a, row), end, row);
         if (entry < end && csr_col(a, entry) == row)
-            value_copy(diagonal->values, row, a->values, entry, a->value_type);
+            value_set_complex(diagonal->values, diagonal->is_complex ? VALUE_C128 : VALUE_F64, row,
+                              value_get_complex(a->values, a->value_type, entry));
     }
     return true;
 }
@@ -97,8 +99,9 @@ static bool check_system(const struct solving *solving, const struct csr *a, str
     if (a->rows != a->cols)
         return FAIL(error, ERROR_INVALID, "solving needs a square matrix, but this is %" PRId64 " x %" PRId64,
                     a->rows, a->cols);
-    int vectors = SHARED_VECTORS + solving->settings.solver->work_vectors;
-    return a->rows < share_free_bytes() / vectors / (int64_t)value_bytes(a->value_type) ||
+    int vectors = SHARED_VECTORS + solving->settings.solver->work_vectors + value_is_single(a->value_type);
+    return a->rows < share_free_bytes() / vectors / parts_of(value_is_complex(a->value_type)) /
+                         (int64_t)sizeof(double) ||
            FAIL(error, ERROR_NO_MEMORY, "out of memory for %d vectors of %" PRId64 " values", vectors,
                 a->rows);
 }
@@ -117,19 +120,20 @@ static bool set_up(struct solving *solving, const struct matrix *matrix, struct 
            vector_fill(&solving->x, vector_for_cols(matrix, "x"), 1, error) &&
            (solving->wishes->unpreconditioned || extract_diagonal(&solving->diagonal, matrix, error)) &&
            plan_matrix(&solving->plan, matrix, &options, error) &&
-           (path || vector_apply(solving->plan, SPMV_FORWARD, &solving->x, &solving->b, error)) &&
+           (path || vector_apply(solving->plan, matrix->csr.value_type, SPMV_FORWARD, &solving->x,
+                                 &solving->b, error)) &&
            check_finite(&solving->b, path ? "b" : "b = A 1", error);
 }
 
-static bool run_solver(struct solving *solving, struct error *error)
+static bool run_solver(struct solving *solving, enum value_type type, struct error *error)
 {
     if (!solving->invocation->quiet) {
         plan_mention(solving->plan);
         if (!solving->wishes->b_path)
             say("no --rhs, so b = A 1 and the solution should be all ones");
     }
-    struct linear_system system = {solving->plan, solving->b.length, solving->b.is_complex,
-                                   solving->diagonal.values, solving->b.values};
+    struct linear_system system = {solving->plan, solving->b.length, type, solving->diagonal.values,
+                                   solving->b.values};
     double start = clock_seconds();
     bool ok = solve(&system, &solving->settings, solving->x.values, &solving->report, error);
     solving->seconds = clock_seconds() - start;
@@ -168,7 +172,7 @@ static bool present(const struct solving *solving, struct error *error)
         if (!print_json(solving_to_json(solving, converged && !path), error))
             return false;
     } else if (converged && !path) {
-        vector_print(&solving->x, stdout);
+        vector_print(&solving->x, false, stdout);
     }
     struct phrase verdict = spell_verdict(&solving->settings, &solving->report);
     if (converged && !invocation->quiet)
@@ -181,14 +185,17 @@ static bool solve_matrix(const struct invocation *invocation, const struct matri
 {
     const struct wishes *wishes = invocation->settings;
     struct solving solving = {.invocation = invocation, .wishes = wishes};
+    double usual_tolerance =
+        value_is_single(matrix->csr.value_type) ? DEFAULT_SINGLE_TOLERANCE : DEFAULT_TOLERANCE;
     solving.settings = (struct solve_settings){
         .solver = wishes->solver,
-        .tolerance = wishes->tolerance > 0 ? wishes->tolerance : DEFAULT_TOLERANCE,
+        .tolerance = wishes->tolerance > 0 ? wishes->tolerance : usual_tolerance,
         .max_iterations = wishes->max_iterations ? wishes->max_iterations : DEFAULT_MAX_ITERATIONS,
         .progress = invocation->quiet ? NULL : show_progress,
         .context = &solving,
     };
-    bool ok = set_up(&solving, matrix, error) && run_solver(&solving, error) && present(&solving, error);
+    bool ok = set_up(&solving, matrix, error) && run_solver(&solving, matrix->csr.value_type, error) &&
+              present(&solving, error);
     spmv_plan_destroy(solving.plan);
     vector_free(&solving.diagonal);
     vector_free(&solving.x);
@@ -233,9 +240,13 @@ static bool check_usage(const struct invocation *invocation, struct error *error
     return invocation_check_vector(invocation, wishes->b_path, error);
 }
 
+/* Single precision cannot reach the usual tolerance. But a kernel's name may hold for that precision alone.
+ */
 static bool run_solve(const struct invocation *invocation, struct error *error)
 {
-    return write_output(invocation, NULL, error) && with_matrix(invocation, solve_matrix, error);
+    struct invocation widening = *invocation;
+    widening.reading.options.widens = !invocation->kernel;
+    return write_output(invocation, NULL, error) && with_matrix(&widening, solve_matrix, error);
 }
 
 const struct subcommand solve_subcommand = {

@@ -5,6 +5,7 @@
 #include "kernels/base/numbers.h"
 #include "profiler/image/figure.h"
 #include "profiler/json/fields.h"
+#include "profiler/json/request.h"
 #include "store/files/file.h"
 
 #include <langinfo.h>
@@ -119,10 +120,8 @@ static json_t *figure_to_json(const struct figure *figure, const struct csr *a)
     json_t *panels = json_array();
     for (int i = 0; i < figure->panel_count; i++)
         panels = with_element(panels, panel_to_json(&figure->panels[i]));
-    json_t *json = json_pack("{s:{s:I, s:I, s:I}, s:I}", "matrix", "rows", (json_int_t)a->rows, "cols",
-                             (json_int_t)a->cols, "nnz", (json_int_t)a->nnz, "cell_side",
-                             (json_int_t)figure->panels[0].density.cell_side);
-    return with_member(json, "panels", panels);
+    json_t *json = json_pack("{s:I}", "cell_side", (json_int_t)figure->panels[0].density.cell_side);
+    return with_member(with_csr_outline(json, a), "panels", panels);
 }
 
 static bool print_picture(FILE *stream, const void *context, struct error *error)

@@ -44,10 +44,7 @@ int subject_candidates(const struct subject *subject, struct variant candidates[
 
 void subject_print(const struct subject *subject)
 {
-    const struct csr *a = &subject->matrix.csr;
-    print_fact("Matrix", "%s x %s with %s %s%s", spell_count(a->rows).text, spell_count(a->cols).text,
-               spell_count(a->nnz).text, matrix_is_complex(&subject->matrix) ? "complex " : "",
-               a->nnz == 1 ? "entry" : "entries");
+    print_fact("Matrix", "%s", spell_shape(&subject->matrix.csr).text);
 }
 
 spmv_options plan_options(const struct invocation *invocation, const char *kernel, int64_t calls)
@@ -64,6 +61,10 @@ spmv_options plan_options(const struct invocation *invocation, const char *kerne
 bool plan_matrix(spmv_plan **plan, const struct matrix *matrix, const spmv_options *options,
                  struct error *error)
 {
+    static const spmv_value_type types[VALUE_TYPE_COUNT] = {[VALUE_F64] = SPMV_FLOAT64,
+                                                            [VALUE_F32] = SPMV_FLOAT32,
+                                                            [VALUE_C128] = SPMV_COMPLEX128,
+                                                            [VALUE_C64] = SPMV_COMPLEX64};
     const struct csr *a = &matrix->csr;
     spmv_csr view = {.rows = a->rows,
                      .cols = a->cols,
@@ -71,7 +72,7 @@ bool plan_matrix(spmv_plan **plan, const struct matrix *matrix, const spmv_optio
                      .col_idx = a->col_idx,
                      .values = a->values,
                      .index_type = a->wide_col ? SPMV_INT64 : SPMV_INT32,
-                     .value_type = matrix_is_complex(matrix) ? SPMV_COMPLEX128 : SPMV_FLOAT64};
+                     .value_type = types[a->value_type]};
     return spmv_plan_create(plan, &view, options) == SPMV_OK ||
            FAIL(error, ERROR_INVALID, "%s", spmv_last_error());
 }

@@ -2,8 +2,10 @@
 
 #include "client/command/output.h"
 #include "client/command/subject.h"
+#include "client/solvers/multiplier.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 struct vector_shape vector_for_rows(const struct matrix *matrix, const char *name)
@@ -56,27 +58,42 @@ bool vector_load(struct vector *vector, struct vector_shape shape, const char *p
     return vector->is_complex == shape.is_complex || make_complex(vector, shape, error);
 }
 
-bool vector_apply(const spmv_plan *plan, spmv_operation operation, const struct vector *x, struct vector *y,
-                  struct error *error)
+static bool check_range(const struct vector *x, enum value_type type, struct error *error)
 {
-    static const double one[2] = {1, 0}, zero[2] = {0, 0}; /* as real numbers or complex ones */
-    return spmv_apply(plan, operation, one, x->values, zero, y->values) == SPMV_OK ||
-           FAIL(error, ERROR_INVALID, "%s", spmv_last_error());
+    for (int64_t i = 0; value_is_single(type) && i < x->length * parts_of(x->is_complex); i++)
+        if (isfinite(x->values[i]) && isinf((float)x->values[i]))
+            return FAIL(error, ERROR_INVALID,
+                        "x has the value %g, too large for the matrix's %s; give --value-type %s",
+                        x->values[i], value_type_name(type),
+                        value_type_name(x->is_complex ? VALUE_C128 : VALUE_F64));
+    return true;
 }
 
-/* Seventeen digits always read back exactly. Fifteen, where they do, print 0.1 as it was typed. */
-static void print_exactly(double value, char ending, FILE *stream)
+bool vector_apply(const spmv_plan *plan, enum value_type type, spmv_operation operation,
+                  const struct vector *x, struct vector *y, struct error *error)
+{
+    struct multiplier multiplier = {plan, operation, type, .x_length = x->length, .y_length = y->length};
+    bool ok = check_range(x, type, error) && multiplier_open(&multiplier, error) &&
+              (multiplier_apply(&multiplier, x->values, y->values) ||
+               FAIL(error, ERROR_INVALID, "%s", spmv_last_error()));
+    multiplier_close(&multiplier);
+    return ok;
+}
+
+/* 17 digits always read back exactly, and 9 as a float. 15 and 6, where they do, print 0.1 as it was typed.
+ */
+static void print_exactly(double value, bool is_single, char ending, FILE *stream)
 {
     char text[32];
-    snprintf(text, sizeof text, "%.15g", value);
-    if (strtod(text, NULL) != value)
-        snprintf(text, sizeof text, "%.17g", value);
+    snprintf(text, sizeof text, "%.*g", is_single ? 6 : 15, value);
+    if ((is_single ? strtof(text, NULL) : strtod(text, NULL)) != value)
+        snprintf(text, sizeof text, "%.*g", is_single ? 9 : 17, value);
     fprintf(stream, "%s%c", text, ending);
 }
 
-void vector_print(const struct vector *vector, FILE *stream)
+void vector_print(const struct vector *vector, bool is_single, FILE *stream)
 {
     int parts = parts_of(vector->is_complex);
     for (int64_t i = 0; i < vector->length * parts && !ferror(stream); i++)
-        print_exactly(vector->values[i], i % parts == parts - 1 ? '\n' : ' ', stream);
+        print_exactly(vector->values[i], is_single, i % parts == parts - 1 ? '\n' : ' ', stream);
 }

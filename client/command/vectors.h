@@ -1,4 +1,5 @@
-/* The vectors that go with a matrix: made, read and written in its value type. */
+/* The vectors that go with a matrix: made, read and written. They are real or complex as it is, but always
+ * in double precision. */
 #ifndef SPMV_CLIENT_COMMAND_VECTORS_H
 #define SPMV_CLIENT_COMMAND_VECTORS_H
 
@@ -22,11 +23,12 @@ struct vector_shape vector_for_cols(const struct matrix *matrix, const char *nam
 bool vector_fill(struct vector *vector, struct vector_shape shape, double value, struct error *error);
 bool vector_load(struct vector *vector, struct vector_shape shape, const char *path, struct error *error);
 
-/* y = op(A) x. */
-bool vector_apply(const spmv_plan *plan, spmv_operation operation, const struct vector *x, struct vector *y,
-                  struct error *error);
+/* y = op(A) x, by a plan whose values are of `type`. */
+bool vector_apply(const spmv_plan *plan, enum value_type type, spmv_operation operation,
+                  const struct vector *x, struct vector *y, struct error *error);
 
-/* One value a line, or "re im", in digits that read back as the same bits. Stops at a write error. */
-void vector_print(const struct vector *vector, FILE *stream);
+/* One value a line, or "re im", in digits that read back as the same bits in that precision. Stops at a write
+ * error. */
+void vector_print(const struct vector *vector, bool is_single, FILE *stream);
 
 #endif

@@ -7,14 +7,18 @@ static const double complex one = 1, zero = 0;
 
 void iteration_multiply(struct iteration *iteration, const double *x, double *y)
 {
-    iteration->plan_failed |= spmv_apply(iteration->plan, SPMV_FORWARD, &one, x, &zero, y) != SPMV_OK;
+    iteration->plan_failed |= !multiplier_apply(&iteration->multiplier, x, y);
 }
 
 double complex iteration_multiply_dot(struct iteration *iteration, const double *x, double *y)
 {
+    if (value_is_single(iteration->multiplier.type)) {
+        iteration_multiply(iteration, x, y);
+        return space_dot(&iteration->space, x, y);
+    }
     double complex dot = 0;
     iteration->plan_failed |=
-        spmv_apply_dot(iteration->plan, SPMV_FORWARD, &one, x, &zero, y, &dot) != SPMV_OK;
+        spmv_apply_dot(iteration->multiplier.plan, SPMV_FORWARD, &one, x, &zero, y, &dot) != SPMV_OK;
     return dot;
 }
 

@@ -9,7 +9,7 @@
 enum { WORK_VECTORS_MAX = 5 };
 
 struct iteration {
-    const spmv_plan *plan;
+    struct multiplier multiplier;
     const struct solve_settings *settings;
     struct space space;
     double *b, *x, *r;

@@ -5,7 +5,8 @@
 #include <string.h>
 
 enum {
-    /* Beyond 2 to this power, or its inverse, b is scaled so that sums of squares stay in range. */
+    /* Beyond 2 to this power, or its inverse, b is scaled so that sums of squares stay in range. In single
+     * precision it always is. */
     MODERATE_EXPONENT = 64,
     /* Fresh starts in a row that may fail to lower the true residual. */
     IDLE_STARTS_MAX = 5,
@@ -21,11 +22,12 @@ const struct solver solver_table[] = {
 /* Returns the first row that has a zero, or -1. */
 static int64_t invert_diagonal(const struct linear_system *system, double *inverse)
 {
+    bool is_complex = value_is_complex(system->type);
     for (int64_t row = 0; row < system->rows; row++) {
-        const double *value = system->diagonal + (system->is_complex ? 2 * row : row);
-        if (value[0] == 0 && (!system->is_complex || value[1] == 0))
+        const double *value = system->diagonal + (is_complex ? 2 * row : row);
+        if (value[0] == 0 && (!is_complex || value[1] == 0))
             return row;
-        if (system->is_complex)
+        if (is_complex)
             ((double complex *)inverse)[row] = 1 / (value[0] + value[1] * I);
         else
             inverse[row] = 1 / value[0];
@@ -33,12 +35,12 @@ static int64_t invert_diagonal(const struct linear_system *system, double *inver
     return -1;
 }
 
-static int excess_exponent(const double *b, int64_t count)
+static int excess_exponent(const double *b, int64_t count, int moderate)
 {
     double largest = 0;
     for (int64_t i = 0; i < count; i++)
         largest = fmax(largest, fabs(b[i]));
-    return largest == 0 || abs(ilogb(largest)) <= MODERATE_EXPONENT ? 0 : ilogb(largest);
+    return largest == 0 || abs(ilogb(largest)) <= moderate ? 0 : ilogb(largest);
 }
 
 static void shift_exponents(double *vector, int64_t count, int exponent)
@@ -77,7 +79,8 @@ static void solve_scaled(struct iteration *iteration, const double *b, struct so
 {
     const struct space *space = &iteration->space;
     int64_t doubles = space_doubles(space);
-    int exponent = excess_exponent(b, doubles);
+    int exponent =
+        excess_exponent(b, doubles, value_is_single(iteration->multiplier.type) ? 0 : MODERATE_EXPONENT);
     space_copy(space, b, iteration->b);
     shift_exponents(iteration->b, doubles, -exponent);
     iteration->b_norm = sqrt(creal(space_dot(space, iteration->b, iteration->b)));
@@ -102,13 +105,15 @@ static bool open_vectors(struct iteration *iteration, bool preconditioned)
     iteration->b = calloc(count, sizeof(double));
     iteration->r = calloc(count, sizeof(double));
     iteration->inverse_diagonal = preconditioned ? calloc(count, sizeof(double)) : NULL;
-    return opened && iteration->b && iteration->r && (iteration->inverse_diagonal || !preconditioned);
+    return opened && multiplier_open(&iteration->multiplier, NULL) && iteration->b && iteration->r &&
+           (iteration->inverse_diagonal || !preconditioned);
 }
 
 static void close_vectors(struct iteration *iteration)
 {
     for (int i = 0; i < WORK_VECTORS_MAX; i++)
         free(iteration->work[i]);
+    multiplier_close(&iteration->multiplier);
     free(iteration->b);
     free(iteration->r);
     free(iteration->inverse_diagonal);
@@ -121,9 +126,10 @@ bool solve(const struct linear_system *system, const struct solve_settings *sett
     spmv_plan_info info = SPMV_PLAN_INFO_INIT;
     if (spmv_plan_get_info(system->plan, &info) != SPMV_OK)
         return FAIL(error, ERROR_INVALID, "%s", spmv_last_error());
-    struct iteration iteration = {.plan = system->plan,
+    struct iteration iteration = {.multiplier = {system->plan, SPMV_FORWARD, system->type,
+                                                 .x_length = system->rows, .y_length = system->rows},
                                   .settings = settings,
-                                  .space = {system->rows, system->is_complex, info.threads},
+                                  .space = {system->rows, value_is_complex(system->type), info.threads},
                                   .x = x};
     memset(x, 0, (size_t)space_doubles(&iteration.space) * sizeof *x);
     if (!open_vectors(&iteration, system->diagonal != NULL)) {

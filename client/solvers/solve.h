@@ -2,18 +2,16 @@
 #ifndef SPMV_CLIENT_SOLVERS_SOLVE_H
 #define SPMV_CLIENT_SOLVERS_SOLVE_H
 
-#include "kernels/base/error.h"
-
-#include <spmvclient.h>
+#include "client/solvers/multiplier.h"
 
 /* An iteration has diverged when its residual is this many times what it started at. */
 #define DIVERGENCE_GROWTH 1e10
 
-/* Square, of SPMV_FLOAT64 or SPMV_COMPLEX128. Each vector has `rows` values of that type. */
+/* Square. Each vector has `rows` values, real or complex as the plan is, but always in double precision. */
 struct linear_system {
     const spmv_plan *plan;
     int64_t rows;
-    bool is_complex;
+    enum value_type type;   /* the plan's */
     const double *diagonal; /* of A, to divide by; NULL for no preconditioner */
     const double *b;        /* finite */
 };

@@ -81,9 +81,11 @@ json_t *rank_machines(const struct call *call, const struct request *request, in
                   fail_for_memory(error));
         twin_free(&twin);
     }
-    json_t *answer = ranked ? json_pack("{s:o, s:I, s:O}", "matrix", shape_to_json(&request->traits), "calls",
-                                        (json_int_t)request->calls, "machines", places)
-                            : NULL;
+    json_t *answer =
+        ranked
+            ? with_outline(json_pack("{s:I, s:O}", "calls", (json_int_t)request->calls, "machines", places),
+                           &request->traits)
+            : NULL;
     json_decref(twins);
     json_decref(places);
     return answer;

@@ -134,9 +134,10 @@ static struct reply post_upload(const struct call *call)
     snprintf(id, sizeof id, "%016" PRIx64, number);
     const char *name = json_string_value(json_object_get(call->query, "name"));
     json_t *upload = json_pack(
-        "{s:s, s:s, s:I, s:b, s:O*, s:O*, s:O*}", "id", id, "name", name ? name : id, "user",
+        "{s:s, s:s, s:I, s:b, s:O*, s:O*, s:O*, s:O*}", "id", id, "name", name ? name : id, "user",
         (json_int_t)call->caller.user, "model", is_model, "reading", json_object_get(call->query, "reading"),
-        "matrix", json_object_get(findings, "matrix"), "warnings", json_object_get(findings, "warnings"));
+        "matrix", json_object_get(findings, "matrix"), "value_type", json_object_get(findings, "value_type"),
+        "warnings", json_object_get(findings, "warnings"));
     json_decref(findings);
     struct error error;
     if (!upload || keep(call->service, call->upload, upload, &error))

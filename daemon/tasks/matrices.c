@@ -1,40 +1,10 @@
 #include "daemon/tasks/matrices.h"
 
-#include "kernels/base/rounding.h"
 #include "profiler/core/features.h"
 #include "profiler/json/request.h"
 #include "profiler/reorder/reorder.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
-
-/* Backwards, so that each value moves to bytes that are done with. */
-static bool add_imaginary_parts(struct csr *a, struct error *error)
-{
-    double *values = reallocarray((void *)a->values, (size_t)a->nnz + 1, 2 * sizeof *values);
-    if (!values)
-        return FAIL(error, ERROR_NO_MEMORY, "out of memory for complex values");
-    for (int64_t entry = a->nnz - 1; entry >= 0; entry--) {
-        values[2 * entry] = values[entry];
-        values[2 * entry + 1] = 0;
-    }
-    a->values = values;
-    a->value_type = VALUE_C128;
-    return true;
-}
-
-static bool convert_values(struct matrix *matrix, enum value_type type, struct error *error)
-{
-    if (matrix_is_complex(matrix) && !value_is_complex(type))
-        return FAIL(error, ERROR_INVALID, "upload: the matrix is complex, so value_type cannot be %s",
-                    value_type_name(type));
-    if (!matrix_is_complex(matrix) && value_is_complex(type) && !add_imaginary_parts(&matrix->csr, error))
-        return false;
-    if (type != matrix->csr.value_type)
-        csr_round_to_single(&matrix->csr);
-    return true;
-}
 
 static void keep_warning(void *warnings, const char *message)
 {
@@ -55,15 +25,9 @@ bool task_read_matrix(struct task *task, struct matrix *matrix, json_t *warnings
 {
     struct read_options options = {.warn = keep_warning, .context = warnings};
     fields_int64(&task->arguments, "unpacked_bytes", 1, INT64_MAX, &options.max_unpacked_bytes);
-    if (!apply_reading(fields_member(&task->arguments, "reading"), &options, error) ||
-        !matrix_read_descriptor(matrix, STDIN_FILENO, "upload", &options, error))
-        return false;
-    enum value_type type = matrix->csr.value_type;
-    fields_value_type(&task->arguments, "value_type", &type);
-    if (!task->arguments.failed && convert_values(matrix, type, error))
-        return true;
-    matrix_free(matrix);
-    return false;
+    return !task->arguments.failed &&
+           apply_reading(fields_member(&task->arguments, "reading"), &options, error) &&
+           matrix_read_descriptor(matrix, STDIN_FILENO, "upload", &options, error);
 }
 
 json_t *task_study_upload(struct task *task, matrix_study *study, struct error *error)
@@ -100,8 +64,7 @@ static json_t *check(struct task *task, const struct csr *a, struct error *error
         error_set(error, ERROR_INVALID, "upload: the matrix has no entries, so there is nothing to measure");
         return NULL;
     }
-    struct traits shape = {.rows = a->rows, .cols = a->cols, .nnz = a->nnz};
-    return with_member(json_object(), "matrix", shape_to_json(&shape));
+    return with_csr_outline(json_object(), a);
 }
 
 json_t *task_check_matrix(struct task *task, struct error *error)

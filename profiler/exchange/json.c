@@ -2,6 +2,7 @@
 #include "profiler/exchange/scaling.h"
 
 #include "profiler/core/request.h"
+#include "profiler/json/request.h"
 #include "profiler/twin/what_if.h"
 
 bool scaling_request_from_json(const json_t *json, struct scaling_request *request, struct error *error)
@@ -69,12 +70,11 @@ json_t *scaling_to_json(const struct scaling *scaling, const struct csr *a, cons
     json_t *points = json_array();
     for (int i = 0; i < scaling->count; i++)
         points = with_element(points, point_to_json(&scaling->points[i], per_rank));
-    return json_pack("{s:{s:I, s:I, s:I}, s:o, s:I, s:s, s:o, s:i, s:i, s:s, s:o, s:o, s:o}", "matrix",
-                     "rows", (json_int_t)a->rows, "cols", (json_int_t)a->cols, "nnz", (json_int_t)a->nnz,
-                     "machine", text_to_json(twin_title(twin).text), "calls", (json_int_t)request->calls,
-                     "objective", partition_objective_names[request->objective], "layout",
-                     seating_to_json(&request->seating), "pays_up_to_ranks", scaling->pays_up_to_ranks,
-                     "fastest_ranks", scaling->fastest_ranks, "verdict", verdict, "scaling", points,
-                     "communication", links_to_json(twin), "assumptions",
-                     remarks_to_json(&scaling->assumptions));
+    json_t *json = json_pack(
+        "{s:o, s:I, s:s, s:o, s:i, s:i, s:s, s:o, s:o, s:o}", "machine", text_to_json(twin_title(twin).text),
+        "calls", (json_int_t)request->calls, "objective", partition_objective_names[request->objective],
+        "layout", seating_to_json(&request->seating), "pays_up_to_ranks", scaling->pays_up_to_ranks,
+        "fastest_ranks", scaling->fastest_ranks, "verdict", verdict, "scaling", points, "communication",
+        links_to_json(twin), "assumptions", remarks_to_json(&scaling->assumptions));
+    return with_csr_outline(json, a);
 }

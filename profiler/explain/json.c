@@ -201,11 +201,12 @@ json_t *explanation_to_json(const struct explanation *explanation)
         {"trace", trace_json},       {"assumptions", assumptions_json},
     };
     const struct speed_inquiry *inquiry = &explanation->inquiry;
-    json_t *json = json_pack(
-        "{s:o, s:o, s:b, s:b, s:I, s:s, s:I}", "matrix", shape_to_json(&inquiry->request->traits), "machine",
-        text_to_json(twin_title(inquiry->twin).text), "measured", explanation->basis == BASIS_MEASURED,
-        "busy", explanation->busy, "calls", (json_int_t)inquiry->request->calls, "kernel",
-        explanation->explained->name, "operations", (json_int_t)explanation->evidence.operations);
+    json_t *json =
+        json_pack("{s:o, s:b, s:b, s:I, s:s, s:I}", "machine", text_to_json(twin_title(inquiry->twin).text),
+                  "measured", explanation->basis == BASIS_MEASURED, "busy", explanation->busy, "calls",
+                  (json_int_t)inquiry->request->calls, "kernel", explanation->explained->name, "operations",
+                  (json_int_t)explanation->evidence.operations);
+    json = with_outline(json, &inquiry->request->traits);
     for (size_t i = 0; i < COUNT_OF(sections); i++)
         json = with_member(json, sections[i].name, sections[i].to_json(explanation));
     return json;

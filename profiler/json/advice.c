@@ -56,7 +56,7 @@ json_t *advice_to_json(const struct request *request, const struct advice *advic
     for (int i = 1; i < advice->count && i <= alternatives; i++)
         others = with_element(others, choice_to_json(request, &advice->choices[i], brief));
 
-    json_t *json = with_member(json_object(), "matrix", shape_to_json(&request->traits));
+    json_t *json = with_outline(json_object(), &request->traits);
     json = with_member(json, "machine", text_to_json(machine_name));
     json = with_member(json, "calls", json_integer(request->calls));
     json = with_member(json, "baseline", json_string(BASELINE_NAME));

@@ -14,10 +14,18 @@ enum { FINGERPRINT_DIGITS = 16, RANKS_MAX = 1 << 20 };
 /* Far beyond any memory, yet small enough that sizes in bytes cannot overflow. */
 #define DIMENSION_MAX (INT64_C(1) << 48)
 
-json_t *shape_to_json(const struct traits *traits)
+json_t *with_outline(json_t *json, const struct traits *traits)
 {
-    return json_pack("{s:I, s:I, s:I}", "rows", (json_int_t)traits->rows, "cols", (json_int_t)traits->cols,
-                     "nnz", (json_int_t)traits->nnz);
+    json = with_member(json, "matrix",
+                       json_pack("{s:I, s:I, s:I}", "rows", (json_int_t)traits->rows, "cols",
+                                 (json_int_t)traits->cols, "nnz", (json_int_t)traits->nnz));
+    return with_member(json, "value_type", json_string(value_type_name(traits->value_type)));
+}
+
+json_t *with_csr_outline(json_t *json, const struct csr *a)
+{
+    return with_outline(
+        json, &(struct traits){.rows = a->rows, .cols = a->cols, .nnz = a->nnz, .value_type = a->value_type});
 }
 
 json_t *description_to_json(const struct traits *traits, uint64_t fingerprint)
@@ -30,9 +38,7 @@ json_t *description_to_json(const struct traits *traits, uint64_t fingerprint)
     /* As text, because many readers of JSON round integers to 53 bits. */
     char digits[FINGERPRINT_DIGITS + 1];
     snprintf(digits, sizeof digits, "%016" PRIx64, fingerprint);
-    json_t *json = with_member(json_object(), "matrix", shape_to_json(traits));
-    json = with_member(json, "value_type", json_string(value_type_name(traits->value_type)));
-    json = with_member(json, "fingerprint", json_string(digits));
+    json_t *json = with_member(with_outline(json_object(), traits), "fingerprint", json_string(digits));
     json = with_member(json, "feature_version", json_integer(FEATURE_VERSION));
     return with_member(json, "features", features);
 }
@@ -88,6 +94,24 @@ bool description_from_json(const json_t *json, struct traits *traits, uint64_t *
                     version, FEATURE_VERSION);
     return read_shape(json_object_get(json, "matrix"), type, traits, error) &&
            (!features || read_features(features, traits, error));
+}
+
+/* Rounding keeps equal values equal, so what is known of real values holds in either precision. */
+bool description_retype(struct traits *traits, enum value_type type, struct error *error)
+{
+    if (type == traits->value_type)
+        return true;
+    if (value_is_complex(traits->value_type) && !value_is_complex(type))
+        return FAIL(error, ERROR_INVALID, "the matrix is complex, so its values cannot be %s",
+                    value_type_name(type));
+    traits->value_type = type;
+    traits->single_exact = type == VALUE_F64;
+    if (value_is_complex(type)) {
+        traits->symmetric = traits->nearly_symmetric = traits->constant_diagonal_share = 0;
+        traits->unit_values = traits->one_value = traits->row_constant = traits->column_constant = 0;
+        traits->distinct_values = MANY_VALUES;
+    }
+    return true;
 }
 
 json_t *request_to_json(const struct request *request)

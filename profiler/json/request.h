@@ -8,8 +8,10 @@
 
 #include <jansson.h>
 
-/* {"rows", "cols", "nnz"} */
-json_t *shape_to_json(const struct traits *traits);
+/* Like with_member, adds what every answer says of its matrix: "matrix": {"rows", "cols", "nnz"}, and
+ * "value_type". */
+json_t *with_outline(json_t *json, const struct traits *traits);
+json_t *with_csr_outline(json_t *json, const struct csr *a);
 
 /* What `spmv info --json` prints: {"matrix", "value_type", "fingerprint", "feature_version", "features"}. */
 json_t *description_to_json(const struct traits *traits, uint64_t fingerprint);
@@ -17,6 +19,10 @@ json_t *description_to_json(const struct traits *traits, uint64_t fingerprint);
 /* Only "matrix" is required: missing features are assumed, and a missing fingerprint is 0. */
 bool description_from_json(const json_t *json, struct traits *traits, uint64_t *fingerprint,
                            struct error *error);
+
+/* Describes the same matrix in another type. The features that follow from the size of a value stay, as
+ * estimates. A complex matrix cannot be made real. */
+bool description_retype(struct traits *traits, enum value_type type, struct error *error);
 
 /* A description with "share", "calls", "max_extra_bytes" and "reproducible". */
 json_t *request_to_json(const struct request *request);

@@ -1,4 +1,5 @@
 #include "profiler/json/fields.h"
+#include "profiler/json/request.h"
 #include "profiler/reorder/reorder.h"
 
 static json_t *figures_to_json(const struct order_features *figures)
@@ -19,11 +20,9 @@ static json_t *order_to_json(const struct reordering *reordering)
 json_t *reorder_to_json(const struct reordering *reordering, const struct csr *a,
                         const struct reorder_effect *effect, bool with_permutation)
 {
-    json_t *json = json_pack("{s:{s:I, s:I, s:I}, s:s, s:b, s:f}", "matrix", "rows", (json_int_t)a->rows,
-                             "cols", (json_int_t)a->cols, "nnz", (json_int_t)a->nnz, "method",
-                             reorder_method_names[reordering->method], "moves_columns",
-                             reordering->new_col != NULL, "seconds", reordering->seconds);
-    json = with_member(json, "before", figures_to_json(&effect->before));
+    json_t *json = json_pack("{s:s, s:b, s:f}", "method", reorder_method_names[reordering->method],
+                             "moves_columns", reordering->new_col != NULL, "seconds", reordering->seconds);
+    json = with_member(with_csr_outline(json, a), "before", figures_to_json(&effect->before));
     json = with_member(json, "after", figures_to_json(&effect->after));
     return with_permutation ? with_member(json, "permutation", order_to_json(reordering)) : json;
 }

@@ -136,11 +136,13 @@ static bool read_columns(struct petsc *petsc)
 bool petsc_read(struct source *source, struct matrix *matrix)
 {
     struct petsc petsc = {.source = source, .integer_bytes = integer_bytes_of(source)};
+    bool is_single = false;
     bool ok = read_header(&petsc) &&
               draft_create(&petsc.draft, source, petsc.rows, petsc.cols, petsc.entries, VALUE_F64) &&
               read_row_lengths(&petsc) && read_columns(&petsc) &&
-              petsc_values_read(source, petsc.integer_bytes, petsc.entries, &petsc.draft) &&
+              petsc_values_read(source, petsc.integer_bytes, petsc.entries, &petsc.draft, &is_single) &&
               source_finish(source) && draft_finish(&petsc.draft, source, matrix);
     draft_free(&petsc.draft);
+    matrix->file_is_single = is_single;
     return ok;
 }

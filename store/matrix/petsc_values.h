@@ -23,7 +23,19 @@ static inline int64_t petsc_integer(const unsigned char *data, int64_t bytes)
     return (int64_t)be64toh(wide);
 }
 
+/* A big-endian float or double. */
+static inline double petsc_real(const unsigned char *data, int64_t bytes)
+{
+    int64_t bits = petsc_integer(data, bytes);
+    float narrow;
+    double wide;
+    memcpy(&narrow, &(int32_t){(int32_t)bits}, sizeof narrow);
+    memcpy(&wide, &bits, sizeof wide);
+    return bytes == sizeof narrow ? narrow : wide;
+}
+
 /* Reads `count` values into a real draft, which becomes complex if they are. */
-bool petsc_values_read(struct source *source, int integer_bytes, int64_t count, struct draft *draft);
+bool petsc_values_read(struct source *source, int integer_bytes, int64_t count, struct draft *draft,
+                       bool *is_single);
 
 #endif

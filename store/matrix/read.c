@@ -7,12 +7,28 @@
 #include <string.h>
 #include <unistd.h>
 
+static bool settle_type(struct source *source, struct matrix *matrix)
+{
+    const struct read_options *options = &source->options;
+    enum value_type type = matrix->csr.value_type;
+    if (options->value_type.is_stated)
+        type = options->value_type.type;
+    else if (matrix->file_is_single && !options->widens)
+        type = matrix_is_complex(matrix) ? VALUE_C64 : VALUE_F32;
+    struct error cause;
+    if (matrix_retype(matrix, type, options->max_bytes, &cause))
+        return true;
+    source_error(source, cause.code, WHOLE_FILE, "%s", cause.message);
+    return false;
+}
+
 bool matrix_read_descriptor(struct matrix *matrix, int descriptor, const char *name,
                             const struct read_options *options, struct error *error)
 {
     *matrix = (struct matrix){0};
     struct source source;
-    bool ok = source_open(&source, descriptor, name, options, error) && matrix_read_source(&source, matrix);
+    bool ok = source_open(&source, descriptor, name, options, error) && matrix_read_source(&source, matrix) &&
+              settle_type(&source, matrix);
     source_close(&source, ok);
     if (!ok)
         matrix_free(matrix);

@@ -5,18 +5,19 @@
 #include "kernels/base/csr.h"
 #include "store/matrix/read_options.h"
 
-/* A matrix that owns its arrays. It has base 0 and values of VALUE_F64 or VALUE_C128, never NULL. Both index
+/* A matrix that owns its arrays. It has base 0, and its values are never NULL. Both index
  * arrays are 32-bit if the shape and the entries fit, else both are 64-bit. Each row is sorted by column;
  * symmetry is mirrored, duplicates are summed in the file's order, and stored zeros are kept (a dense array
  * has none). */
 struct matrix {
     struct csr csr;
-    const char *format; /* such as "Matrix Market" */
+    const char *format;  /* such as "Matrix Market" */
+    bool file_is_single; /* set by a format's reader, which itself gives double precision */
 };
 
 static inline bool matrix_is_complex(const struct matrix *matrix)
 {
-    return matrix->csr.value_type == VALUE_C128;
+    return value_is_complex(matrix->csr.value_type);
 }
 
 /* The doubles in one value. */
@@ -44,6 +45,10 @@ bool matrix_read_descriptor(struct matrix *matrix, int descriptor, const char *n
 /* One value a line, which if complex is "re im", or a Matrix Market file of one row or one column. */
 bool vector_read(struct vector *vector, const char *path, const struct read_options *options,
                  struct error *error);
+
+/* Converts the values, into new ones of at most `max_bytes`. A complex matrix cannot be made real, nor a
+ * finite value infinite. On failure the matrix stays as it was. */
+bool matrix_retype(struct matrix *matrix, enum value_type type, int64_t max_bytes, struct error *error);
 
 /* Both leave their argument empty, and accept one that is. */
 void matrix_free(struct matrix *matrix);

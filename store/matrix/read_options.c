@@ -86,11 +86,24 @@ static bool parse_columns(struct read_options *options, const char *text, struct
            TAKES(error, "a list of row, col and perhaps value, imag and skip, such as row,col,skip", text);
 }
 
+static bool parse_type(struct stated_type *stated, const char *text, struct error *error)
+{
+    for (enum value_type type = 0; type < VALUE_TYPE_COUNT; type++) {
+        *stated = (struct stated_type){strcasecmp(text, value_type_name(type)) == 0, type};
+        if (stated->is_stated)
+            return true;
+    }
+    return TAKES(error, "float32, float64, complex64 or complex128", text);
+}
+
 static bool parse_petsc_scalar(struct read_options *options, const char *text, struct error *error)
 {
-    int word = FIND_WORD(text, strlen(text), "float32", "float64", "complex64", "complex128");
-    options->petsc_scalar = SCALAR_FLOAT32 + word;
-    return word >= 0 || TAKES(error, "float32, float64, complex64 or complex128", text);
+    return parse_type(&options->petsc_scalar, text, error);
+}
+
+static bool parse_value_type(struct read_options *options, const char *text, struct error *error)
+{
+    return parse_type(&options->value_type, text, error);
 }
 
 static bool parse_memory(struct read_options *options, const char *text, struct error *error)
@@ -111,7 +124,8 @@ const struct read_option read_option_table[READ_OPTION_COUNT] = {
     {"shape", "ROWSxCOLS", "a table's size, or 'fit' (default: largest id, square)", .parse = parse_shape},
     {"undirected", NULL, "each edge of a table goes both ways", .parse = parse_undirected},
     {"columns", "LIST", "a table's columns, of row, col, value, imag and skip", .parse = parse_columns},
-    {"petsc-scalar", "TYPE", "float32, float64, complex64 or complex128", .parse = parse_petsc_scalar},
+    {"value-type", "TYPE", "convert to float32, float64, complex64 or complex128", .parse = parse_value_type},
+    {"petsc-scalar", "TYPE", "which of those a PETSc file holds", .parse = parse_petsc_scalar},
     {"read-memory", "SIZE", "the most memory for reading, as 8G (default: all free)", .parse = parse_memory,
      .local = true},
 };

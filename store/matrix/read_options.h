@@ -3,6 +3,7 @@
 #define SPMV_STORE_MATRIX_READ_OPTIONS_H
 
 #include "kernels/base/error.h"
+#include "kernels/base/value.h"
 
 #include <stdint.h>
 
@@ -14,7 +15,10 @@ enum shape { SHAPE_SQUARE, SHAPE_FIT, SHAPE_GIVEN };
 enum column_role { COLUMN_ROW, COLUMN_COL, COLUMN_REAL, COLUMN_IMAGINARY, COLUMN_SKIPPED };
 enum { COLUMNS_MAX = 16 };
 
-enum petsc_scalar { SCALAR_INFERRED, SCALAR_FLOAT32, SCALAR_FLOAT64, SCALAR_COMPLEX64, SCALAR_COMPLEX128 };
+struct stated_type {
+    bool is_stated;
+    enum value_type type;
+};
 
 struct read_progress {
     const char *name;
@@ -45,7 +49,9 @@ struct read_options {
     bool undirected;
     int column_count; /* 0: as the table's header or width says */
     enum column_role columns[COLUMNS_MAX];
-    enum petsc_scalar petsc_scalar;
+    struct stated_type petsc_scalar; /* what the file holds */
+    struct stated_type value_type;   /* what the matrix is to have; if not stated, the file's own */
+    bool widens;                     /* then take single precision as double */
 };
 
 struct read_option {
@@ -58,7 +64,7 @@ struct read_option {
     bool local; /* it spends the reader's resources, so a daemon's caller may not set it */
 };
 
-enum { READ_OPTION_COUNT = 7 };
+enum { READ_OPTION_COUNT = 8 };
 
 extern const struct read_option read_option_table[READ_OPTION_COUNT];
 

@@ -1,5 +1,7 @@
 #include "tests/files/sample.h"
 
+#include <math.h>
+
 enum { MATRIX_CLASS = 1211216, VECTOR_CLASS = 1211214 };
 
 struct image {
@@ -75,6 +77,7 @@ static void reads_each_width_and_precision(void **state)
             put_value(&image, 1);
             put_value(&image, 2);
             struct outcome outcome = read_image(&image);
+            assert_int_equal(outcome.matrix.csr.value_type, value_bytes == 4 ? VALUE_F32 : VALUE_F64);
             assert_matrix(outcome, SMALL);
             assert_int_equal(outcome.warning_count, 0);
         }
@@ -91,6 +94,7 @@ static void takes_the_scalar_type_from_its_option(void **state)
     assert_matrix(read_matrix_with("petsc-scalar=float64", image.data, image.bytes), "1x1 1,1=0.125");
     assert_refused(read_matrix_with("petsc-scalar=complex128", image.data, image.bytes),
                    "the type that was given");
+    assert_refused(read_matrix_with("value-type=complex64", image.data, image.bytes), "give --petsc-scalar");
 }
 
 static void reads_empty_and_wide_matrices(void **state)
@@ -180,25 +184,46 @@ static void takes_rounding_noise_for_real(void **state)
     matrix_free(&outcome.matrix);
 }
 
-static void warns_where_pairs_of_floats_are_rounder(void **state)
+static void refuses_where_pairs_of_floats_are_rounder(void **state)
 {
     (void)state;
     static const double pairs[][4] = {{4, 0.1, -1, 0},          {4, 2, -1, 0},
                                       {4, 1e-8, -1, 0},         {4, 0.0314159265, -1, 0},
                                       {3.90130396, 0.3, -1, 0}, {4.1, 0, -1, 0}};
     static const double reals[][2] = {
-        {4, -1},         {512, -0.0078125},       {0.01, 0.02},         {1.0 / 3, -1.0 / 6},
-        {1.0000001, -1}, {4.000000000000001, -1}, {(float)0.1, 1048575}};
+        {4, -1},         {512, -0.0078125},       {0.01, 0.02},          {1.0 / 3, -1.0 / 6},
+        {1.0000001, -1}, {4.000000000000001, -1}, {(float)0.1, 1048575}, {0.010000000000000002, -1}};
     for (size_t i = 0; i < COUNT(pairs) + COUNT(reals); i++) {
         bool is_pair = i < COUNT(pairs);
         struct image image = row_pattern(2, is_pair ? 4 : 8);
         for (int k = 0; k < (is_pair ? 4 : 2); k++)
             put_value(&image, is_pair ? pairs[i][k] : reals[i - COUNT(pairs)][k]);
         struct outcome outcome = read_image(&image);
-        if (!outcome.ok || outcome.warning_count != is_pair)
-            fail_msg("case %zu has %d warnings", i, outcome.warning_count);
+        if (outcome.ok == is_pair || outcome.warning_count > 0)
+            fail_msg("case %zu is %s", i, outcome.ok ? "read" : "refused");
         if (is_pair)
-            assert_warned(outcome, "could be single-precision complex");
+            assert_refused(outcome, "fit complex64 better than real doubles; give --petsc-scalar");
+        matrix_free(&outcome.matrix);
+    }
+}
+
+/* Nothing here is round, and a build for complex numbers often holds real ones. */
+static void tells_measured_doubles_from_measured_floats(void **state)
+{
+    (void)state;
+    for (int trial = 0; trial < 300; trial++) {
+        int kind = trial % 3, length = kind == 0 ? 1 + trial / 3 % 40 : 40;
+        struct image image = row_pattern(length, kind == 0 ? 8 : 4);
+        for (int i = 0; i < length; i++) {
+            put_value(&image, sin(trial * 41 + i + 1));
+            if (kind > 0)
+                put_value(&image, kind == 1 ? cos(trial * 41 + i) : 0);
+        }
+        struct outcome outcome = read_image(&image);
+        if (kind == 0)
+            assert_true(outcome.ok && outcome.matrix.csr.value_type == VALUE_F64);
+        else
+            assert_refused(outcome, "give --petsc-scalar complex64");
         matrix_free(&outcome.matrix);
     }
 }
@@ -240,7 +265,8 @@ int main(void)
         cmocka_unit_test(reads_complex_values),
         cmocka_unit_test(tells_quadruples_from_complex_values),
         cmocka_unit_test(takes_rounding_noise_for_real),
-        cmocka_unit_test(warns_where_pairs_of_floats_are_rounder),
+        cmocka_unit_test(refuses_where_pairs_of_floats_are_rounder),
+        cmocka_unit_test(tells_measured_doubles_from_measured_floats),
         cmocka_unit_test(refuses_bad_structure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -87,10 +87,10 @@ void assert_matrix(struct outcome outcome, const char *expected)
     fprintf(stream, "%" PRId64 "x%" PRId64, a->rows, a->cols);
     for (int64_t row = 0; row < a->rows; row++)
         for (int64_t entry = csr_start(a, row); entry < csr_start(a, row + 1); entry++) {
-            const double *value = (const double *)a->values + entry * parts;
-            fprintf(stream, " %" PRId64 ",%" PRId64 "=%.15g", row + 1, csr_col(a, entry) + 1, value[0]);
+            double _Complex value = value_get_complex(a->values, a->value_type, entry);
+            fprintf(stream, " %" PRId64 ",%" PRId64 "=%.15g", row + 1, csr_col(a, entry) + 1, __real__ value);
             if (parts == 2)
-                fprintf(stream, "%+.15gi", value[1]);
+                fprintf(stream, "%+.15gi", __imag__ value);
         }
     fclose(stream);
     assert_string_equal(found, expected);

@@ -97,6 +97,15 @@ class Exchange(unittest.TestCase):
             self.assert_read(saved(np.savez, **CSR | dict(data=data, indices=indices)),
                              np.diag(data)[:, ::-1])
 
+    def test_single_precision_is_kept(self):
+        for dtype in np.float32, np.complex64:
+            matrix = sparse.csr_matrix(DENSE / 3).astype(dtype)
+            found = sparse.load_npz(self.written(matrix, "s.npz"))
+            self.assertEqual(found.dtype, dtype)
+            self.assert_same(found, matrix)
+            self.written(matrix, "s.petsc", "--value-type", matrix.dtype.name)
+            self.assert_same(read_petsc("s.petsc", matrix.dtype), matrix)
+
     def test_a_rounded_integer_is_warned_of(self):
         self.assert_read(saved(np.savez, **CSR | dict(data=[2**60, -2**63])), [[0, 2.0**60], [-2.0**63, 0]])
         self.assert_read(saved(np.savez, **CSR | dict(data=[2**53 + 1, 1])), [[0, 2.0**53], [1, 0]],

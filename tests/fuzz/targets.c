@@ -95,9 +95,9 @@ static struct read_options options_for(const struct fuzz_target *target, size_t 
 {
     static const struct read_options choices[] = {
         {0},
-        {.base = BASE_ONE, .undirected = true, .petsc_scalar = SCALAR_COMPLEX64},
-        {.base = BASE_ZERO, .shape = SHAPE_FIT, .petsc_scalar = SCALAR_FLOAT32},
-        {.shape = SHAPE_GIVEN, .rows = 9, .cols = 7, .petsc_scalar = SCALAR_COMPLEX128},
+        {.base = BASE_ONE, .undirected = true, .petsc_scalar = {true, VALUE_C64}},
+        {.base = BASE_ZERO, .shape = SHAPE_FIT, .petsc_scalar = {true, VALUE_F32}},
+        {.shape = SHAPE_GIVEN, .rows = 9, .cols = 7, .petsc_scalar = {true, VALUE_C128}},
         {.column_count = 4, .columns = {COLUMN_COL, COLUMN_ROW, COLUMN_REAL, COLUMN_IMAGINARY}},
     };
     enum { ONE_IN = 7 };

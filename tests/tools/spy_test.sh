@@ -7,7 +7,7 @@ cd "$SCRATCH" || exit
 unset COLUMNS NO_COLOR
 
 run "$SPMV" spy "$TANGLED" --orderings none,rcm
-check_equal "in the C locale, panels are ASCII and side by side" "4 x 4 with 6 entries
+check_equal "in the C locale, panels are ASCII and side by side" "4 x 4 with 6 entries in float64
 none        rcm
 +--------+  +--------+
 |      ##|  |  ##    |

@@ -84,6 +84,7 @@ function readingOptions(apply) {
   const menu = (name, values) => select([['', 'automatic'], ...values], String(source?.reading[name] ?? ''));
   /** @param {string} name @param {string} placeholder */
   const line = (name, placeholder) => el('input', { class: 'short', placeholder, value: source?.reading[name] });
+  const types = ['float32', 'float64', 'complex64', 'complex128'];
   const inputs = {
     index_base: menu('index_base', ['0', '1']),
     undirected: select(
@@ -96,7 +97,8 @@ function readingOptions(apply) {
     shape: line('shape', 'ROWSxCOLS'),
     columns: line('columns', 'row,col,value'),
     input_format: line('input_format', 'automatic'),
-    petsc_scalar: menu('petsc_scalar', ['float32', 'float64', 'complex64', 'complex128']),
+    value_type: menu('value_type', types),
+    petsc_scalar: menu('petsc_scalar', types),
   };
   const element = el(
     'details',
@@ -109,6 +111,7 @@ function readingOptions(apply) {
       field('Shape', inputs.shape),
       field('Columns', inputs.columns),
       field('Format', inputs.input_format),
+      field('Multiply in', inputs.value_type),
       field('PETSc values', inputs.petsc_scalar),
       el('button', {}, 'Read again'),
     ),

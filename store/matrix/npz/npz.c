@@ -217,5 +217,8 @@ bool npz_read(struct source *source, struct matrix *matrix)
                     "some values do not fit in double precision, and are rounded");
     ok = ok && triplets_finish(&npz.triplets, source, matrix);
     triplets_free(&npz.triplets);
+    const struct npy *data = &npz.arrays[DATA];
+    matrix->file_is_single = (data->kind == 'f' || data->kind == 'c') &&
+                             data->item_bytes <= parts_of(data->kind == 'c') * (int)sizeof(float);
     return ok;
 }

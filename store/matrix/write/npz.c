@@ -46,8 +46,7 @@ static void convert_columns(void *batch, const struct csr *a, int64_t first, int
 static void convert_values(void *batch, const struct csr *a, int64_t first, int64_t count)
 {
     for (int64_t i = 0; i < count; i++)
-        value_set_complex(batch, value_is_complex(a->value_type) ? VALUE_C128 : VALUE_F64, i,
-                          entry_value(a, first + i));
+        value_set_complex(batch, a->value_type, i, entry_value(a, first + i));
 }
 
 static bool add_bytes(struct archive *zip, const void *data, size_t bytes)
@@ -88,6 +87,7 @@ static bool add_array(struct archive *zip, const struct array *array, const stru
     union {
         int32_t narrow[2 * BATCH_WORDS];
         int64_t wide[BATCH_WORDS];
+        float singles[2 * BATCH_WORDS];
         double values[BATCH_WORDS];
     } batch;
     for (int64_t first = 0, count; first < items; first += count) {
@@ -108,7 +108,11 @@ static la_ssize_t take_zipped(struct archive *zip, void *stream, const void *dat
 bool npz_print(FILE *stream, const struct writing *writing, struct error *error)
 {
     const struct csr *a = writing->a;
-    bool wide = has_wide_indices(a), is_complex = value_is_complex(a->value_type);
+    bool wide = has_wide_indices(a);
+    static const char *const value_types[VALUE_TYPE_COUNT] = {[VALUE_F64] = NATIVE "f8",
+                                                              [VALUE_F32] = NATIVE "f4",
+                                                              [VALUE_C128] = NATIVE "c16",
+                                                              [VALUE_C64] = NATIVE "c8"};
     const char *index_type = wide ? NATIVE "i8" : NATIVE "i4";
     const int64_t shape[] = {a->rows, a->cols};
     const struct array arrays[] = {
@@ -116,7 +120,7 @@ bool npz_print(FILE *stream, const struct writing *writing, struct error *error)
         {"shape.npy", NATIVE "i8", 2, sizeof *shape, .items = shape},
         {"indptr.npy", index_type, a->rows + 1, index_bytes(wide), .convert = convert_pointers},
         {"indices.npy", index_type, a->nnz, index_bytes(wide), .convert = convert_columns},
-        {"data.npy", is_complex ? NATIVE "c16" : NATIVE "f8", a->nnz, sizeof(double) << is_complex,
+        {"data.npy", value_types[a->value_type], a->nnz, value_bytes(a->value_type),
          .convert = convert_values},
     };
     struct archive *zip = archive_write_new();

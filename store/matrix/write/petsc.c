@@ -1,4 +1,5 @@
-/* PETSc's binary matrix: big-endian, in double precision, with 32-bit integers if they are enough. */
+/* PETSc's binary matrix: big-endian, in the matrix's own value type, with 32-bit integers if they are enough.
+ */
 #include "store/matrix/petsc_values.h"
 #include "store/matrix/write/blocks.h"
 #include "store/matrix/write/layout.h"
@@ -17,26 +18,32 @@ static int64_t integer_at(const struct csr *a, int64_t item)
     return row < a->rows ? csr_length(a, row) : csr_col(a, row - a->rows);
 }
 
+static char *put_bits(char *at, uint64_t bits, bool wide)
+{
+    return wide ? mempcpy(at, &(uint64_t){htobe64(bits)}, sizeof(uint64_t))
+                : mempcpy(at, &(uint32_t){htobe32((uint32_t)bits)}, sizeof(uint32_t));
+}
+
 static char *put_integers(char *at, const void *context, int64_t first, int64_t end)
 {
     const struct csr *a = context;
     bool wide = needs_wide(a->rows, a->cols, (double)a->nnz);
-    for (int64_t item = first; item < end; item++) {
-        int64_t integer = integer_at(a, item);
-        if (wide)
-            at = mempcpy(at, &(uint64_t){htobe64((uint64_t)integer)}, sizeof(uint64_t));
-        else
-            at = mempcpy(at, &(uint32_t){htobe32((uint32_t)integer)}, sizeof(uint32_t));
-    }
+    for (int64_t item = first; item < end; item++)
+        at = put_bits(at, (uint64_t)integer_at(a, item), wide);
     return at;
 }
 
 static char *put_values(char *at, const void *context, int64_t first, int64_t end)
 {
+    const struct csr *a = context;
+    bool is_single = value_is_single(a->value_type);
     for (int64_t place = first; place < end; place++) {
-        uint64_t bits;
-        memcpy(&bits, &(double){value_part(context, place)}, sizeof bits);
-        at = mempcpy(at, &(uint64_t){htobe64(bits)}, sizeof bits);
+        double number = value_part(a, place);
+        uint32_t narrow;
+        uint64_t wide;
+        memcpy(&narrow, &(float){(float)number}, sizeof narrow);
+        memcpy(&wide, &number, sizeof wide);
+        at = put_bits(at, is_single ? narrow : wide, !is_single);
     }
     return at;
 }
