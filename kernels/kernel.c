@@ -53,7 +53,6 @@ struct kernel *kernel_create_mapped(const struct csr *a, const struct variant *v
                               .value_type = a->value_type,
                               .isa = variant->isa,
                               .in_panels = works_in_panels(variant, problem),
-                              .factor = 1,
                               .format = {.budget = budget}};
     int64_t vectors = program.in_panels ? min64(problem->vectors, LANES) : 1;
     program.traffic_bytes = (a->rows + a->cols) * vectors * (int64_t)value_bytes(a->value_type);

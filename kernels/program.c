@@ -60,7 +60,6 @@ struct product program_inner_product(const struct program *program, struct produ
         product.alpha = 1;
         product.beta = 0;
     }
-    product.alpha *= program->factor;
     return product;
 }
 

@@ -27,7 +27,6 @@ struct program {
     atomic_uint turn;
     void *staged_x; /* what phases that are not staging read in place of x, or NULL */
     void *staged_y; /* likewise, what they write */
-    double factor;  /* taken out of the values, and so to be multiplied into alpha */
 
     struct refill refills[REFILLS_MAX];
     int refill_count;

@@ -44,6 +44,13 @@ static struct variant with_stand_in(const struct variant *variant, enum ordering
     return known;
 }
 
+bool registry_name_is_whole(const struct variant *name)
+{
+    struct variant baseline = variant_baseline();
+    struct variant listed = with_stand_in(name, ORDER_RCM);
+    return variant_equal(name, &baseline) || (name->isa != ISA_NONE && has_listed_settings(&listed));
+}
+
 /* Why the variant cannot be used, or NULL. */
 static const char *objection(const struct variant *variant, const struct problem *problem)
 {
@@ -53,8 +60,7 @@ static const char *objection(const struct variant *variant, const struct problem
         return NULL;
     if (!isa_in(problem->isas, variant->isa))
         return "this processor lacks its instruction set";
-    struct variant listed = with_stand_in(variant, ORDER_RCM);
-    if (!has_listed_settings(&listed))
+    if (!registry_name_is_whole(variant))
         return "its family has no such settings";
     if (!variant_reads_in_place(variant) && max64(traits->rows, traits->cols) > CONVERTED_SIDE_MAX)
         return "the matrix is too large for 32-bit indices";
@@ -80,7 +86,7 @@ static const char *objection(const struct variant *variant, const struct problem
     if (variant->symmetric && (variant->packed || variant->ordering == ORDER_GRAY ||
                                variant->coding == CODING_ROW || variant->coding == CODING_COLUMN))
         return "its other settings break the symmetry";
-    if (!coding_suits(variant->coding, traits, problem->reproducible))
+    if (!coding_suits(variant->coding, traits))
         return "the values do not allow its coding";
     if (!variant->family->suits(variant, problem))
         return variant->family->limits;

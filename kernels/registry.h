@@ -34,6 +34,10 @@ static inline bool works_in_panels(const struct variant *variant, const struct p
     return problem->vectors > 1 && (!problem->column_major || variant->staged);
 }
 
+/* Whether the name leaves nothing to the planner, which does not depend on the matrix: dia/avx2 is whole,
+ * since dia needs no other setting. */
+bool registry_name_is_whole(const struct variant *name);
+
 /* Whether the variant is whole, is compiled, and suits the problem as far as the traits can tell. `error`
  * may be NULL. */
 bool registry_accepts(const struct variant *variant, const struct problem *problem, struct error *error);

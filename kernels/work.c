@@ -24,6 +24,7 @@ double work_decode_cycles(const struct variant *variant, const struct traits *tr
     double loads = work_vectors(variant, traits) / 2;
     switch (stream_of_coding(variant->coding)) {
     case STREAM_NONE:
+    case STREAM_ROW:
         return 0;
     case STREAM_BYTE:
         return variant->isa == ISA_AVX512 && traits->distinct_values <= TINY_DICTIONARY ? 1.2 : 5.5;

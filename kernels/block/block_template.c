@@ -7,6 +7,7 @@ struct walk {
     struct values values;
     const uint32_t *cols;
     int64_t slot;
+    int64_t row; /* the group's first */
     bool prefetch;
 };
 
@@ -25,9 +26,9 @@ INLINE void prefetch_block(enum stream stream, const struct walk *walk, int64_t 
 INLINE void add_column(enum stream stream, int lanes, int64_t height, struct walk *walk, scalar x,
                        vec sums[VECS])
 {
+    int64_t slot = slot_or_row(stream, walk->values, walk->slot, walk->row);
     FOR_EACH_VEC (v, lanes)
-        sums[v] =
-            vec_fused(decode_vec(stream, walk->values, walk->slot + v * VEC_WIDTH), vec_splat(x), sums[v]);
+        sums[v] = vec_fused(decode_vec(stream, walk->values, slot + v * VEC_WIDTH), vec_splat(x), sums[v]);
     walk->slot += height;
 }
 
@@ -60,41 +61,42 @@ INLINE void sum_group(enum stream stream, int lanes, int64_t height, int width, 
     }
 }
 
-/* For each block B at (i, j): y[i..] += alpha B x[j..] and y[j..] += B^T alpha x[i..]. */
-INLINE void add_mirrored(enum stream stream, int size, struct walk *walk, int64_t blocks, struct output out,
-                         int64_t row)
+/* For each block B at (i, j): y[i..] += alpha B x[j..] and y[j..] += alpha B^T x[i..]. */
+INLINE void add_mirrored(enum stream stream, int size, struct walk *walk, int64_t blocks, struct output out)
 {
     scalar row_x[LANES];
     scalar sums[LANES] = {0};
     FOR_EACH_LANE (lane, size)
-        row_x[lane] = scalar_multiply(out.alpha, walk->x[row + lane]);
+        row_x[lane] = walk->x[walk->row + lane];
     for (const uint32_t *end = walk->cols + blocks; walk->cols < end; walk->cols++) {
         prefetch_block(stream, walk, (int64_t)size * size);
         FOR_EACH_LANE (offset, size) {
             int64_t col = *walk->cols + offset;
             scalar x = walk->x[col];
-            scalar y = out.y[col];
+            scalar column_sum = 0;
             FOR_EACH_LANE (lane, size) {
                 scalar value = decode_scalar(stream, walk->values, walk->slot++);
                 sums[lane] = scalar_fused(value, x, sums[lane]);
-                y = scalar_fused(value, row_x[lane], y);
+                column_sum = lane == 0 ? scalar_multiply(value, row_x[0])
+                                       : scalar_fused(value, row_x[lane], column_sum);
             }
-            out.y[col] = y;
+            out.y[col] = scalar_fused(out.alpha, column_sum, out.y[col]);
         }
     }
     FOR_EACH_LANE (lane, size)
-        out.y[row + lane] += scalar_multiply(out.alpha, sums[lane]);
+        out.y[walk->row + lane] += scalar_multiply(out.alpha, sums[lane]);
 }
 
 INLINE void multiply_part(enum stream stream, int size, const struct block_format *format, int64_t part,
                           const struct product *product)
 {
-    const struct output out = output_coded(stream, format->values, product, false);
+    const struct output out = output_of(product);
     const struct block_cursor start = format->part_starts[part];
-    struct walk walk = {product->x, format->values, format->cols + start.block, start.slot, format->prefetch};
+    struct walk walk = {product->x, format->values,      format->cols + start.block,
+                        start.slot, format->parts[part], format->prefetch};
     const struct group *group = format->groups + start.group;
     int64_t end = format->parts[part + 1];
-    for (int64_t row = format->parts[part]; row < end; group++) {
+    for (; walk.row < end; group++) {
         int64_t height = size > 1 ? (uint32_t)size : group->height_or_mirrored;
         vec sums[VECS];
         if (size > 1)
@@ -104,13 +106,13 @@ INLINE void multiply_part(enum stream stream, int size, const struct block_forma
         else
             sum_group(stream, LANES, height, 1, &walk, group->blocks, sums);
         if (SELDOM(walk.prefetch)) {
-            prefetch_stream(out.y + row);
+            prefetch_stream(out.y + walk.row);
             prefetch_stream(walk.cols);
         }
-        put_first_lanes(out, row, min64(height, end - row), sums);
-        if (size > 1 && stream != STREAM_NONE && group->height_or_mirrored > 0)
-            add_mirrored(stream, size, &walk, group->height_or_mirrored, out, row);
-        row += height;
+        put_first_lanes(out, walk.row, min64(height, end - walk.row), sums);
+        if (size > 1 && group->height_or_mirrored > 0)
+            add_mirrored(stream, size, &walk, group->height_or_mirrored, out);
+        walk.row += height;
     }
 }
 
@@ -136,6 +138,8 @@ void TEMPLATE(block_task)(const void *format, int64_t task, const struct product
     const struct block_format *blocks = format;
     if (blocks->values.stream == STREAM_NONE)
         multiply_part(STREAM_NONE, 1, blocks, task, product);
+    else if (blocks->values.stream == STREAM_ROW)
+        multiply_part(STREAM_ROW, 1, blocks, task, product);
     else if (is_read_as(blocks->values.stream, STREAM_SINGLE))
         choose_size(STREAM_SINGLE, blocks, task, product);
     else

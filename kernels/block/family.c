@@ -17,7 +17,7 @@ static bool suits(const struct variant *variant, const struct problem *problem)
         return false;
     if (variant->block_size == 1)
         return !variant->symmetric;
-    return stream_of_coding(variant->coding) != STREAM_NONE;
+    return stream_has_slots(stream_of_coding(variant->coding));
 }
 
 static void propose_variants(struct proposals *proposals, const struct problem *problem)

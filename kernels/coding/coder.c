@@ -5,14 +5,13 @@
 
 enum { BYTE_DICTIONARY = 1 << 8, SHORT_DICTIONARY = 1 << 16 };
 
-bool coding_suits(enum value_coding coding, const struct traits *traits, bool reproducible)
+bool coding_suits(enum value_coding coding, const struct traits *traits)
 {
-    /* Taking a factor other than one out of a sum changes its rounding. */
     switch (coding) {
     case CODING_ONE:
-        return reproducible ? traits->unit_values != 0 : traits->one_value != 0;
+        return traits->one_value != 0;
     case CODING_ROW:
-        return traits->row_constant != 0 && !reproducible;
+        return traits->row_constant != 0;
     case CODING_COLUMN:
         return traits->column_constant != 0;
     case CODING_DICT8:
@@ -34,32 +33,40 @@ double coding_setup_cycles(enum value_coding coding)
     return cycles[coding];
 }
 
-static bool take_out_one_value(struct conversion *conversion)
+static bool tabulate_one_value(struct conversion *conversion)
 {
     const struct csr *a = &conversion->a;
-    double factor = a->nnz > 0 ? csr_value(a, 0) : 1;
-    if (!values_are_equal(a, conversion->team) || (conversion->reproducible && factor != 1))
+    struct values *values = &conversion->coder.values;
+    if (!values_are_equal(a, conversion->team))
         return conversion_decline(conversion, "the values are not all the same");
-    conversion->program->factor = factor;
-    return true;
+    if (a->nnz == 0 || csr_value(a, 0) == 1) {
+        values->stream = STREAM_NONE;
+        return true;
+    }
+    void *table =
+        conversion_array(conversion, ARRAY_VALUE_TABLE, ROW_VALUES_AHEAD, value_bytes(a->value_type));
+    for (int64_t row = 0; table && row < ROW_VALUES_AHEAD; row++)
+        value_set(table, a->value_type, row, csr_value(a, 0));
+    values->dictionary = table;
+    return table != NULL;
 }
 
-static bool take_out_row_values(struct conversion *conversion)
+static bool tabulate_row_values(struct conversion *conversion)
 {
     const struct csr *a = &conversion->a;
     if (!rows_are_constant(a, conversion->team))
         return conversion_decline(conversion, "the values vary within a row");
-    void *scale = conversion_array(conversion, ARRAY_VALUE_TABLE, a->rows, value_bytes(a->value_type));
-    if (!scale)
-        return false;
-    for (int64_t row = 0; row < a->rows; row++)
+    void *table = conversion_array(conversion, ARRAY_VALUE_TABLE, a->rows + ROW_VALUES_AHEAD,
+                                   value_bytes(a->value_type));
+    for (int64_t row = 0; table && row < a->rows; row++)
         if (csr_length(a, row) > 0)
-            value_set(scale, a->value_type, row, csr_value(a, csr_start(a, row)));
-    conversion->coder.values.row_scale = scale;
-    return true;
+            value_set(table, a->value_type, row, csr_value(a, csr_start(a, row)));
+    conversion->coder.values.dictionary = table;
+    conversion->coder.values.row_stride = 1;
+    return table != NULL;
 }
 
-static bool take_out_column_values(struct conversion *conversion)
+static bool tabulate_column_values(struct conversion *conversion)
 {
     const struct csr *a = &conversion->a;
     _Atomic uint64_t *keys = conversion_scratch(conversion, a->cols, sizeof *keys);
@@ -108,11 +115,11 @@ bool coder_prepare(struct conversion *conversion)
     conversion->coder.values.stream = stream_of_coding(conversion->variant.coding);
     switch (conversion->variant.coding) {
     case CODING_ONE:
-        return take_out_one_value(conversion);
+        return tabulate_one_value(conversion);
     case CODING_ROW:
-        return take_out_row_values(conversion);
+        return tabulate_row_values(conversion);
     case CODING_COLUMN:
-        return take_out_column_values(conversion);
+        return tabulate_column_values(conversion);
     case CODING_DICT8:
         return build_dictionary(conversion, BYTE_DICTIONARY);
     case CODING_DICT16:

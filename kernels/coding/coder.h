@@ -14,12 +14,13 @@ struct coder {
     uint16_t *codes;   /* for each place of the set */
 };
 
-bool coding_suits(enum value_coding coding, const struct traits *traits, bool reproducible);
+bool coding_suits(enum value_coding coding, const struct traits *traits);
 
 /* Per entry. */
 double coding_setup_cycles(enum value_coding coding);
 
-/* Checks that the values allow the variant's coding, and builds its dictionary or scales. */
+/* Checks that the values allow the variant's coding, and builds its dictionary or scales. No factor is ever
+ * taken out of a sum: the sum of x alone can overflow where that of the terms does not. */
 struct conversion;
 bool coder_prepare(struct conversion *conversion);
 
@@ -47,6 +48,7 @@ static inline void coder_put(const struct coder *coder, void *slots, int64_t slo
         ((uint16_t *)slots)[slot] = coder->codes[value_set_find(&coder->set, csr_value(a, entry))];
         break;
     case STREAM_NONE:
+    case STREAM_ROW:
         break;
     }
 }

@@ -5,12 +5,21 @@
 #include "kernels/coding/values.h"
 #include "kernels/simd/simd.h"
 
+/* What the functions below take as `slot`, for values from that slot on that belong to the rows from `row`
+ * on. */
+INLINE int64_t slot_or_row(enum stream stream, struct values values, int64_t slot, int64_t row)
+{
+    return stream == STREAM_ROW ? row * values.row_stride : slot;
+}
+
 /* The VEC_WIDTH values from `slot` on. */
 INLINE vec decode_vec(enum stream stream, struct values values, int64_t slot)
 {
     switch (stream) {
     case STREAM_NONE:
         return vec_splat(1);
+    case STREAM_ROW:
+        return vec_load((const scalar *)values.dictionary + slot);
     case STREAM_SINGLE:
         return vec_widen((const float *)values.slots + slot);
     case STREAM_TINY:
@@ -30,6 +39,8 @@ INLINE scalar decode_scalar(enum stream stream, struct values values, int64_t sl
     switch (stream) {
     case STREAM_NONE:
         return 1;
+    case STREAM_ROW:
+        return dictionary[slot];
     case STREAM_SINGLE:
         return ((const float *)values.slots)[slot];
     case STREAM_TINY:
@@ -56,7 +67,7 @@ INLINE scalar decode_scalar_times(enum stream stream, struct values values, int6
 /* Asks for the line that the stream will reach some way after `slot`. */
 INLINE void prefetch_values(enum stream stream, struct values values, int64_t slot)
 {
-    if (stream != STREAM_NONE)
+    if (stream_has_slots(stream))
         prefetch_stream((const char *)values.slots + slot * (int64_t)stream_bytes(stream, VALUE_TYPE));
 }
 
@@ -76,6 +87,8 @@ INLINE bool is_read_as(enum stream stream, enum stream compiled)
     do {                                                                                                     \
         if (is_read_as(stream, STREAM_NONE))                                                                 \
             function(STREAM_NONE, __VA_ARGS__);                                                              \
+        else if (is_read_as(stream, STREAM_ROW))                                                             \
+            function(STREAM_ROW, __VA_ARGS__);                                                               \
         else if (is_read_as(stream, STREAM_SINGLE))                                                          \
             function(STREAM_SINGLE, __VA_ARGS__);                                                            \
         else if (is_read_as(stream, STREAM_TINY))                                                            \

@@ -5,18 +5,12 @@
 #include <float.h>
 #include <math.h>
 
-static bool is_moderate(double value, enum value_type type)
-{
-    double limit = type == VALUE_F64 ? 0x1p100 : 0x1p30;
-    return fabs(value) <= limit && fabs(value) >= 1 / limit;
-}
-
 static bool entries_equal(const struct csr *a, int64_t first, int64_t end, double value)
 {
     for (int64_t entry = first; entry < end; entry++)
         if (csr_value(a, entry) != value)
             return false;
-    return is_moderate(value, a->value_type);
+    return isfinite(value);
 }
 
 static bool equal_to_first(void *context, int64_t first_row, int64_t end_row)
@@ -60,7 +54,7 @@ static bool equal_within_columns(void *context, int64_t first_row, int64_t end_r
         double value = csr_value(&a, entry);
         _Atomic uint64_t *key = &search->keys[csr_col(&a, entry)];
         uint64_t found = atomic_load_explicit(key, memory_order_relaxed);
-        if (found == 0 && !is_moderate(value, a.value_type))
+        if (found == 0 && !isfinite(value))
             return false;
         if (found == 0 && atomic_compare_exchange_strong(key, &found, value_key(value)))
             continue;

@@ -5,9 +5,7 @@
 #include "kernels/base/arena.h"
 #include "kernels/base/csr.h"
 
-/* The next three also ask that the values be of moderate size. Taking an Inf out of a sum would change which
- * rows are NaN, and with a zero, huge or tiny factor, vectors of ordinary size could overflow where in plain
- * CSR they do not. */
+/* The next three also ask that the values be finite, since padding multiplies them by zero. */
 
 bool values_are_equal(const struct csr *a, int threads);
 

@@ -7,7 +7,8 @@
 
 enum stream {
     STREAM_FULL,
-    STREAM_NONE,   /* every value is one; what was taken out is in alpha, row_scale or the staged x */
+    STREAM_NONE,   /* every value is one, or has been multiplied into the staged x */
+    STREAM_ROW,    /* no slots: an entry has its row's value in the dictionary */
     STREAM_SINGLE, /* floats */
     STREAM_TINY,   /* STREAM_BYTE with a dictionary that fits in registers */
     STREAM_BYTE,   /* 8-bit indices into the dictionary */
@@ -16,11 +17,14 @@ enum stream {
 
 enum { TINY_DICTIONARY = 16 };
 
+/* With STREAM_ROW, this many values may be read from any row on. */
+enum { ROW_VALUES_AHEAD = 32 };
+
 struct values {
     enum stream stream;
     void *slots;
     const void *dictionary;
-    const void *row_scale; /* with STREAM_NONE: what multiplies each row's sum, or NULL */
+    int64_t row_stride; /* with STREAM_ROW: 1, or 0 if all rows have the same value */
 };
 
 static inline enum stream stream_of_coding(enum value_coding coding)
@@ -28,6 +32,9 @@ static inline enum stream stream_of_coding(enum value_coding coding)
     switch (coding) {
     case CODING_NONE:
         return STREAM_FULL;
+    case CODING_ONE:
+    case CODING_ROW:
+        return STREAM_ROW;
     case CODING_DICT8:
         return STREAM_BYTE;
     case CODING_DICT16:
@@ -37,6 +44,11 @@ static inline enum stream stream_of_coding(enum value_coding coding)
     default:
         return STREAM_NONE;
     }
+}
+
+static inline bool stream_has_slots(enum stream stream)
+{
+    return stream != STREAM_NONE && stream != STREAM_ROW;
 }
 
 static inline size_t stream_bytes(enum stream stream, enum value_type type)

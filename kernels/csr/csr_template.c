@@ -24,7 +24,7 @@ OUTLINE scalar sum_range(const struct csr_format *format, const struct product *
 INLINE void multiply_row_by_row(struct shape shape, struct job job)
 {
     const struct csr a = job.format->a;
-    const struct output out = output_plain(job.product);
+    const struct output out = output_of(job.product);
     const int32_t *first_cols = job.format->first_cols;
     struct entries entries = entries_of(job.format, job.product);
     bool coded = shape.index_bytes < 4;
@@ -51,7 +51,7 @@ INLINE void multiply_by_fission(struct shape shape, struct job job)
     enum { BLOCK_ENTRIES = 1024 };
     const struct csr a = job.format->a;
     const struct entries entries = entries_of(job.format, job.product);
-    const struct output out = output_plain(job.product);
+    const struct output out = output_of(job.product);
     const int64_t last = csr_start(&a, job.end_row);
     _Alignas(CACHE_LINE_BYTES) scalar products[BLOCK_ENTRIES];
     scalar sum = 0;
@@ -175,7 +175,7 @@ static void multiply_along_merge_path(struct job job, int64_t part)
     const struct csr_format *format = job.format;
     int64_t entry = format->first_entries[part];
     if (job.first_row < job.end_row) {
-        put_row(output_plain(job.product), job.first_row,
+        put_row(output_of(job.product), job.first_row,
                 sum_range(format, job.product, entry, csr_start(&format->a, job.first_row + 1)));
         multiply_rows(job, job.first_row + 1, job.end_row);
         entry = csr_start(&format->a, job.end_row);
@@ -202,7 +202,7 @@ void TEMPLATE(csr_combine)(const void *format, int64_t task, const struct produc
 {
     const struct csr_format *csr = format;
     const scalar *partial_sums = csr->partial_sums;
-    struct output out = output_plain(product);
+    struct output out = output_of(product);
     scalar sum = 0;
     if (csr->variant.schedule == SCHEDULE_SPLIT) {
         for (int64_t part = 0; part < csr->parts; part++)

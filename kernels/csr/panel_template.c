@@ -72,7 +72,7 @@ INLINE void multiply_rows(struct shape shape, const struct panel_format *shared,
                                 format.a.values,
                                 format.a.nnz - 1,
                                 (1U << in.vectors) - 1};
-    const struct output out = output_plain(product);
+    const struct output out = output_of(product);
     int64_t end_row = csr_split(&format.a, task + 1, format.tasks, 3);
     for (int64_t row = csr_split(&format.a, task, format.tasks, 3); row < end_row; row++) {
         int64_t first = csr_start(&format.a, row);

@@ -5,6 +5,8 @@
 
 enum { DIA_VECS = DIA_ROWS / VEC_WIDTH };
 
+_Static_assert((int)DIA_ROWS <= ROW_VALUES_AHEAD, "the values of DIA_ROWS rows are read at once");
+
 INLINE void prefetch_rows(const scalar *vector)
 {
     enum { ROWS_AHEAD = 4 * DIA_ROWS, LINES = DIA_ROWS * sizeof(scalar) / CACHE_LINE_BYTES };
@@ -17,7 +19,8 @@ INLINE void add_diagonal(enum stream stream, bool constant, bool prefetch, bool 
                          vec sums[DIA_VECS])
 {
     const scalar *shifted = x + row + format->offsets[d];
-    int64_t slot = format->first_slots[d] + row * format->row_stride;
+    int64_t slot =
+        slot_or_row(stream, format->values, format->first_slots[d] + row * format->row_stride, row);
     vec value = constant ? vec_splat(((const scalar *)format->constants)[d]) : vec_zero();
     FOR_EACH_VEC (v, DIA_ROWS) {
         int64_t lane = v * VEC_WIDTH;
@@ -35,7 +38,7 @@ INLINE void multiply_part(enum stream stream, bool constant, bool prefetch, cons
                           int64_t part, const struct product *product)
 {
     const struct dia format = *shared;
-    const struct output out = output_coded(stream, format.values, product, false);
+    const struct output out = output_of(product);
     const scalar *x = product->x;
     int64_t end = format.parts[part + 1];
     for (int64_t row = format.parts[part]; row < end; row += DIA_ROWS) {

@@ -6,7 +6,7 @@
 void TEMPLATE(ell_task)(const void *format, int64_t task, const struct product *product)
 {
     const struct ell ell = *(const struct ell *)format;
-    const struct output out = output_plain(product);
+    const struct output out = output_of(product);
     const scalar *x = product->x;
     const scalar *values = ell.values.slots;
     int64_t triplet = ell.coo_starts[task];

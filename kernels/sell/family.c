@@ -39,7 +39,7 @@ static bool suits(const struct variant *variant, const struct problem *problem)
         return false;
     if (variant->symmetric && (variant->panel_cols || variant->gather))
         return false;
-    if (variant->gather && stream != STREAM_FULL && stream != STREAM_NONE)
+    if (variant->gather && stream != STREAM_FULL && stream_has_slots(stream))
         return false;
     /* Conversion looks at every row once for each panel. */
     if (variant->panel_cols && panels(variant, traits) > 8 + 4 * traits->row_mean)

@@ -75,7 +75,7 @@ static void write_chunk(const struct piece_writer *writer, const struct sell_pie
     bool plain_doubles =
         coder->values.stream == STREAM_FULL && a.value_type == VALUE_F64 && a.values && !coder->origins;
     if (a.wide_col || writer->format->height != LANES ||
-        !(plain_doubles || coder->values.stream == STREAM_NONE)) {
+        !(plain_doubles || !stream_has_slots(coder->values.stream))) {
         write_steps(writer, piece, plan, a, *coder, writer->format->height, piece->narrow, false);
         return;
     }

@@ -9,30 +9,15 @@ struct output {
     scalar *y;
     scalar alpha;
     scalar beta;
-    const scalar *row_scale;
 };
 
-INLINE struct output output_plain(const struct product *product)
+INLINE struct output output_of(const struct product *product)
 {
-    return (struct output){product->y, (scalar)product->alpha, (scalar)product->beta, NULL};
-}
-
-/* With `adds`, for rows that an earlier piece of the matrix has already been put in. */
-INLINE struct output output_coded(enum stream stream, struct values values, const struct product *product,
-                                  bool adds)
-{
-    struct output out = output_plain(product);
-    if (adds)
-        out.beta = 1;
-    if (stream == STREAM_NONE)
-        out.row_scale = values.row_scale;
-    return out;
+    return (struct output){product->y, (scalar)product->alpha, (scalar)product->beta};
 }
 
 INLINE void put_row(struct output out, int64_t row, scalar sum)
 {
-    if (out.row_scale)
-        sum = scalar_multiply(out.row_scale[row], sum);
     sum = scalar_scale(out.alpha, sum);
     out.y[row] = out.beta == 0 ? sum : sum + scalar_scale(out.beta, out.y[row]);
 }
@@ -40,8 +25,6 @@ INLINE void put_row(struct output out, int64_t row, scalar sum)
 /* VEC_WIDTH rows from `row` on. */
 INLINE void put_vec(struct output out, int64_t row, vec sums)
 {
-    if (out.row_scale)
-        sums = vec_multiply(vec_load(out.row_scale + row), sums);
     sums = vec_scale(out.alpha, sums);
     if (out.beta != 0)
         sums += vec_scale(out.beta, vec_load(out.y + row));
@@ -51,8 +34,6 @@ INLINE void put_vec(struct output out, int64_t row, vec sums)
 /* The VEC_WIDTH rows that `rows` lists. */
 INLINE void put_vec_scattered(struct output out, const uint32_t *rows, vec sums)
 {
-    if (out.row_scale)
-        sums = vec_multiply(vec_pick(out.row_scale, rows, 4), sums);
     sums = vec_scale(out.alpha, sums);
     if (out.beta != 0)
         sums += vec_scale(out.beta, vec_pick(out.y, rows, 4));
@@ -88,8 +69,7 @@ INLINE void put_first_lanes(struct output out, int64_t first_row, int64_t count,
         unsigned lanes = ((1U << count) - 1) >> v * VEC_WIDTH & ALL_VEC_LANES;
         if (lanes == 0)
             break;
-        vec y = out.row_scale ? vec_multiply(vec_load_masked(out.row_scale + row, lanes), sums[v]) : sums[v];
-        y = vec_scale(out.alpha, y);
+        vec y = vec_scale(out.alpha, sums[v]);
         if (out.beta != 0)
             y += vec_scale(out.beta, vec_load_masked(out.y + row, lanes));
         vec_store_masked(out.y + row, y, lanes);

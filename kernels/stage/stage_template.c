@@ -27,7 +27,7 @@ void TEMPLATE(stage_output)(const void *format, int64_t task, const struct produ
 {
     const struct staging staging = *(const struct staging *)format;
     const scalar *staged = staging.staged;
-    struct output out = output_plain(product);
+    struct output out = output_of(product);
     int64_t row = share_start(staging.count, task, staging.tasks);
     int64_t end = share_start(staging.count, task + 1, staging.tasks);
     for (; row + VEC_WIDTH <= end; row += VEC_WIDTH)

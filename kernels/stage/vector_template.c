@@ -5,7 +5,7 @@
 void TEMPLATE(vector_scale)(const void *format, int64_t task, const struct product *product)
 {
     const struct vector_format *rows = format;
-    struct output out = output_plain(product);
+    struct output out = output_of(product);
     int64_t end = share_start(rows->rows, task + 1, rows->tasks);
     for (int64_t row = share_start(rows->rows, task, rows->tasks); row < end; row++) {
         for (int64_t vector = 0; vector < product->vectors; vector++) {

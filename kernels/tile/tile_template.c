@@ -2,6 +2,18 @@
 #include "kernels/simd/output.h"
 #include "kernels/tile/tile.h"
 
+/* The values of VEC_WIDTH entries of a band, times `x`. */
+INLINE vec entries_times(enum stream stream, const struct tiles *format, int64_t first_row, int64_t slot,
+                         vec x)
+{
+    if (stream != STREAM_ROW)
+        return decode_times(stream, format->values, slot, x);
+    const scalar *row_values = format->values.dictionary;
+    return vec_multiply(format->values.row_stride ? vec_pick(row_values + first_row, format->rows + slot, 2)
+                                                  : vec_load(row_values),
+                        x);
+}
+
 /* For each entry of a tile: its product is added to its row's sum, or without `sums` written to its bin. */
 INLINE void multiply_tile(enum stream stream, bool binning, const struct tiles *shared, int64_t band,
                           int64_t panel, const struct product *product, scalar *sums)
@@ -9,6 +21,7 @@ INLINE void multiply_tile(enum stream stream, bool binning, const struct tiles *
     const struct tiles format = *shared;
     const scalar *x = (const scalar *)product->x + (panel << PANEL_BITS);
     scalar *products = format.products;
+    int64_t first_row = format.first_rows[band];
     int64_t slot = format.tile_starts[band * format.panels + panel];
     int64_t end = format.tile_starts[band * format.panels + panel + 1];
     for (; slot + LANES <= end; slot += LANES) {
@@ -20,7 +33,7 @@ INLINE void multiply_tile(enum stream stream, bool binning, const struct tiles *
             __builtin_prefetch(x + format.cols[slot + lane + TILE_ENTRIES_AHEAD]);
         FOR_EACH_VEC (v, LANES) {
             int64_t first = slot + v * VEC_WIDTH;
-            vec terms = decode_times(stream, format.values, first, vec_pick(x, format.cols + first, 2));
+            vec terms = entries_times(stream, &format, first_row, first, vec_pick(x, format.cols + first, 2));
             if (binning) {
                 vec_store(products + first, terms);
                 continue;
@@ -30,7 +43,8 @@ INLINE void multiply_tile(enum stream stream, bool binning, const struct tiles *
         }
     }
     for (; slot < end; slot++) {
-        scalar term = decode_scalar_times(stream, format.values, slot, x[format.cols[slot]]);
+        int64_t place = slot_or_row(stream, format.values, slot, first_row + format.rows[slot]);
+        scalar term = decode_scalar_times(stream, format.values, place, x[format.cols[slot]]);
         if (binning)
             products[slot] = term;
         else
@@ -66,8 +80,7 @@ void TEMPLATE(tile_task)(const void *format, int64_t task, const struct product 
         add_bins(tiles, task, sums);
     for (int64_t panel = 0; panel < tiles->panels && !tiles->products; panel++)
         WITH_STREAM(tiles->values.stream, multiply_tile, false, tiles, task, panel, product, sums);
-    put_band(output_coded(tiles->values.stream, tiles->values, product, false), tiles->first_rows[task], rows,
-             sums);
+    put_band(output_of(product), tiles->first_rows[task], rows, sums);
 }
 
 void TEMPLATE(tile_bin)(const void *format, int64_t task, const struct product *product)

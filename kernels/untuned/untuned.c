@@ -10,8 +10,7 @@ void untuned_multiply(const struct untuned *untuned, const struct product *produ
                               .threads = untuned->threads,
                               .rows = untuned->transposed ? a->cols : a->rows,
                               .value_type = a->value_type,
-                              .isa = untuned->isa,
-                              .factor = 1};
+                              .isa = untuned->isa};
     struct panel_format panels = {*a, untuned->threads, .in_order = true};
     program.in_panels =
         product->vectors > 1 && product->x_vector_stride == 1 && !untuned->transposed && !untuned->conjugated;

@@ -15,7 +15,7 @@ void TEMPLATE(untuned_rows)(const void *format, int64_t task, const struct produ
     const struct untuned untuned = *(const struct untuned *)format;
     const struct csr a = *untuned.a;
     const struct product in = *product;
-    const struct output out = output_plain(product);
+    const struct output out = output_of(product);
     const scalar *x = in.x;
     int64_t end_row = csr_split(&a, task + 1, untuned.threads, 2);
     for (int64_t row = csr_split(&a, task, untuned.threads, 2); row < end_row; row++) {
@@ -33,7 +33,7 @@ void TEMPLATE(untuned_columns)(const void *format, int64_t task, const struct pr
     const struct untuned untuned = *(const struct untuned *)format;
     const struct csr a = *untuned.a;
     const struct product in = *product;
-    const struct output out = output_plain(product);
+    const struct output out = output_of(product);
     int64_t first_col = share_start(a.cols, task, untuned.threads);
     uint64_t cols = share_start(a.cols, task + 1, untuned.threads) - first_col;
     for (int64_t col = first_col; col < first_col + (int64_t)cols; col++)

@@ -23,8 +23,15 @@ static bool has_reproducible_dot(const struct scene *scene)
     return scene->problem.reproducible && scene->allows_dot;
 }
 
+static bool has_one_real_vector(const struct scene *scene)
+{
+    return scene->problem.vectors <= 1 && !value_is_complex(scene->traits.value_type);
+}
+
 static struct check checks[] = {
     {"products keep the error bound, the place of Inf and NaN, and their bounds", check_products, .odds = 1},
+    {"no product overflows or underflows unless plain CSR does", check_exponent_range, .odds = 4,
+     has_one_real_vector},
     {"alpha = 0 reads neither A nor x", check_alpha_zero, .odds = 32},
     {"the bits are the same at any alignment", check_alignments, .odds = 8},
     {"a reproducible dot has the same bits in every kernel", check_reproducible_dot, .odds = 2,

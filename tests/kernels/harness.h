@@ -72,6 +72,7 @@ bool subject_multiply(const struct subject *subject, enum probe probe);
 
 /* A check reports what it finds through `fault`. */
 void check_products(const struct subject *subject);
+void check_exponent_range(const struct subject *subject);
 void check_alignments(const struct subject *subject);
 void check_alpha_zero(const struct subject *subject);
 void check_reproducible_dot(const struct subject *subject);
