@@ -96,7 +96,7 @@ static bool add_best_coding(struct proposals *proposals, struct variant variant,
                                                 CODING_NONE};
     for (size_t i = 0; i < COUNT_OF(codings); i++)
         if (add_coded(proposals, variant, codings[i], both_ways))
-            return stream_of_coding(codings[i]) != STREAM_NONE;
+            return stream_has_slots(stream_of_coding(codings[i]));
     return false;
 }
 
@@ -188,9 +188,9 @@ static void add_any_combination(struct proposals *proposals)
 int registry_matches(const struct variant *name, const struct problem *problem,
                      struct variant matches[CANDIDATES_MAX], struct error *error)
 {
-    if (registry_accepts(name, problem, NULL)) {
+    if (registry_name_is_whole(name)) {
         matches[0] = *name;
-        return 1;
+        return registry_accepts(name, problem, error);
     }
     struct proposals proposals = {.problem = problem, .family = name->family, .name = name, .list = matches};
     if (!name->ordering)

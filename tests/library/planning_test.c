@@ -73,6 +73,23 @@ static void the_parts_of_a_partial_name_are_kept(void **state)
     fixture_free(&f);
 }
 
+/* Only dia/rest suits this matrix, and a name with an instruction set has no room for `rest`. */
+static void a_whole_name_means_that_kernel_or_none(void **state)
+{
+    (void)state;
+    enum { ROWS = 3000 };
+    static int32_t row_ptr[ROWS + 1], col_idx[2 * ROWS];
+    for (int32_t row = 0, entry = 0; row < ROWS; row_ptr[++row] = entry) {
+        col_idx[entry++] = row;
+        col_idx[entry++] = (int32_t)(draw_stream(1, row) % ROWS);
+    }
+    spmv_csr matrix = {.rows = ROWS, .cols = ROWS, .row_ptr = row_ptr, .col_idx = col_idx};
+    assert_refused(&matrix, &OPTIONS(.kernel = "dia/portable"), SPMV_ERR_NOT_APPLICABLE, "dia/portable");
+    spmv_plan *plan = plan_with(&matrix, OPTIONS(.kernel = "dia"));
+    assert_non_null(strstr(spmv_plan_kernel(plan), "dia/rest/"));
+    spmv_plan_destroy(plan);
+}
+
 static void an_unknown_or_unsuitable_name_is_not_applicable(void **state)
 {
     (void)state;
@@ -213,6 +230,7 @@ int main(void)
         cmocka_unit_test(one_call_uses_the_arrays_as_they_are),
         cmocka_unit_test(a_full_name_comes_back_unchanged_and_a_family_is_completed),
         cmocka_unit_test(the_parts_of_a_partial_name_are_kept),
+        cmocka_unit_test(a_whole_name_means_that_kernel_or_none),
         cmocka_unit_test(an_unknown_or_unsuitable_name_is_not_applicable),
         cmocka_unit_test(threads_are_a_ceiling_and_exact_with_a_kernel),
         cmocka_unit_test(a_small_matrix_gets_one_thread),
