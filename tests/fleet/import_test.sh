@@ -99,7 +99,10 @@ expect_json "a user reports timings" 200 '.stored > 0 and (.kept_for_training | 
     "$(report 48879)" --header "Authorization: Bearer $token"
 check_equal "which no export holds" '"0000000000000001"' "$(exported | jq '.sample.fingerprint // empty')"
 key=$("$SPMV" machine --json | jq .key)
-reseal "$file" jq -c "if .twin then .twin.key = $key | .twin.probed_at = 1000 elif .sample then .measured_at = 1000 else . end" >"$bad"
+# A sample's key holds the instruction sets, which in the file are another processor's.
+sets=$(exported | jq -c '.sample.share.instruction_sets // empty')
+reseal "$file" jq -c "if .twin then .twin.key = $key | .twin.probed_at = 1000
+    elif .sample then .measured_at = 1000 | .sample.share.instruction_sets = $sets else . end" >"$bad"
 expect "a like node keeps its own later sample" 200 '.origin == "host" and .samples == 24 and .new_samples == 23' \
     /v1/import --data-binary "@$bad"
 expect "and takes the file's speeds under its own name" 200 ".probed_at == 1000 and .origin == \"host\" and .name == \"$HOSTNAME\"" /v1/machine
