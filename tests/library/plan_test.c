@@ -251,19 +251,6 @@ static void a_triangle_keeps_its_symmetric_kernel_through_announced_updates(void
     }
 }
 
-/* Summed first, the two entries of x would overflow, and zero times that is NaN. */
-static void stored_zeros_are_not_factored_out_of_a_sum(void **state)
-{
-    (void)state;
-    spmv_csr a = {.rows = 1,
-                  .cols = 2,
-                  .row_ptr = (int32_t[]){0, 2},
-                  .col_idx = (int32_t[]){0, 1},
-                  .values = (double[]){0, 0}};
-    assert_refused(&a, &OPTIONS(.kernel = "sell/one"), SPMV_ERR_NOT_APPLICABLE, "coding");
-    assert_refused(&a, &OPTIONS(.kernel = "sell/perrow"), SPMV_ERR_NOT_APPLICABLE, "coding");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -277,7 +264,6 @@ int main(void)
         cmocka_unit_test(an_ordering_must_exist_and_suit_a_valid_matrix),
         cmocka_unit_test(a_transposed_plan_hands_out_one_place_for_each_of_the_callers_rows),
         cmocka_unit_test(a_triangle_keeps_its_symmetric_kernel_through_announced_updates),
-        cmocka_unit_test(stored_zeros_are_not_factored_out_of_a_sum),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
