@@ -2,8 +2,8 @@
 
 #include "daemon/history/history.h"
 #include "daemon/history/listing.h"
+#include "store/database/forgetting.h"
 #include "store/database/history.h"
-#include "store/database/pruning.h"
 
 static const struct parameter decision_parameters[] = {
     LISTING_PARAMETERS, {"matrix", PARAMETER_COUNT, INT64_MAX}, {0}};
@@ -28,41 +28,47 @@ static struct reply get_decision(const struct call *call)
     return reply_record(call, &decision_query, "decision");
 }
 
-static struct reply reply_deleted(int64_t deleted)
+/* `what` is the kind of the one record that the path names, or NULL. */
+static struct reply reply_deleted(const struct call *call, const char *what, int64_t deleted)
 {
-    return reply_json(json_pack("{s:I}", "deleted", (json_int_t)deleted));
-}
-
-static struct reply delete_record(const struct call *call, enum history_record kind, const char *what)
-{
-    history_flush(call->service);
-    int64_t deleted = 0;
-    struct error error;
-    if (!database_delete_record(call->service->database, kind, call->caller.user, call_number(call), &deleted,
-                                &error))
-        return reply_problem(HTTP_SERVICE_UNAVAILABLE, "%s", error.message);
-    return deleted ? reply_deleted(deleted)
-                   : reply_problem(HTTP_NOT_FOUND, "you have no %s %s", what, call->subject);
-}
-
-static struct reply delete_matrix(const struct call *call)
-{
-    return delete_record(call, HISTORY_MATRIX, "matrix");
+    return deleted || !what ? reply_json(json_pack("{s:I}", "deleted", (json_int_t)deleted))
+                            : reply_problem(HTTP_NOT_FOUND, "you have no %s %s", what, call->subject);
 }
 
 static struct reply delete_decision(const struct call *call)
 {
-    return delete_record(call, HISTORY_DECISION, "decision");
+    history_flush(call->service);
+    bool found = false;
+    struct error error;
+    return database_delete_decision(call->service->database, call->caller.user, call_number(call), &found,
+                                    &error)
+               ? reply_deleted(call, "decision", found)
+               : reply_problem(HTTP_SERVICE_UNAVAILABLE, "%s", error.message);
+}
+
+static struct reply forget(const struct call *call,
+                           bool (*erase)(struct database *, struct forgetting *, struct error *),
+                           const char *what)
+{
+    history_flush(call->service);
+    struct forgetting forgetting = {.user_id = call->caller.user,
+                                    .matrix_id = call_number(call),
+                                    .with_samples = call->caller.administrator};
+    struct error error;
+    bool erased = erase(call->service->database, &forgetting, &error);
+    jobs_release_forgotten(call->service);
+    return erased ? reply_deleted(call, what, forgetting.deleted)
+                  : reply_problem(HTTP_SERVICE_UNAVAILABLE, "%s", error.message);
+}
+
+static struct reply delete_matrix(const struct call *call)
+{
+    return forget(call, database_forget_matrix, "matrix");
 }
 
 static struct reply delete_history(const struct call *call)
 {
-    history_flush(call->service);
-    int64_t deleted = 0;
-    struct error error;
-    return database_forget_user(call->service->database, call->caller.user, &deleted, &error)
-               ? reply_deleted(deleted)
-               : reply_problem(HTTP_SERVICE_UNAVAILABLE, "%s", error.message);
+    return forget(call, database_forget_user, NULL);
 }
 
 const struct route history_routes[] = {

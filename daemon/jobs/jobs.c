@@ -228,6 +228,19 @@ bool jobs_look(struct service *service, int64_t id, struct job *job, struct erro
     return loaded;
 }
 
+void jobs_release_forgotten(struct service *service)
+{
+    struct job newest;
+    struct error error;
+    if (database_load_job(service->database, service->machine_id, INT64_MAX, &newest, &error))
+        for (size_t i = 0; i < json_array_size(newest.uploads); i++) {
+            const json_t *upload = json_array_get(newest.uploads, i);
+            if (!upload_is_model(upload) && !json_object_get(upload, "matrix"))
+                upload_release(service, upload);
+        }
+    job_free(&newest);
+}
+
 void jobs_go_on(struct service *service)
 {
     uploads_sweep(service);

@@ -45,4 +45,7 @@ void jobs_go_on(struct service *service);
 /* After workers_stop: waits until the job has saved its place. */
 void jobs_wait(struct service *service);
 
+/* A job that can be resumed still has its files. Removes those of the matrices that have been forgotten. */
+void jobs_release_forgotten(struct service *service);
+
 #endif

@@ -115,7 +115,7 @@ static bool prepare_writer(sqlite3 *writer, bool logged, struct error *error)
 {
     return sql_execute(writer,
                        "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY; "
-                       "PRAGMA secure_delete = FAST; PRAGMA journal_size_limit = 4194304",
+                       "PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 4194304",
                        error) &&
            schema_migrate(writer, schema_steps, schema_version(), error) &&
            sql_execute(writer, logged ? "PRAGMA journal_mode = WAL" : "PRAGMA journal_mode = DELETE",

@@ -264,31 +264,8 @@ const struct page_query decision_query = {
     .order = "d.id",
 };
 
-struct deletion {
-    enum history_record kind;
-    int64_t user_id, id, rows;
-};
-
-static bool delete_record(sqlite3 *connection, void *context, struct error *error)
+bool database_delete_decision(struct database *database, int64_t user_id, int64_t id, bool *found,
+                              struct error *error)
 {
-    struct deletion *deletion = context;
-    unsigned before = sqlite3_total_changes(connection);
-    struct statement delete =
-        sql_prepare(connection, deletion->kind == HISTORY_MATRIX
-                                    ? "DELETE FROM matrices WHERE id = :id AND user_id = :user"
-                                    : "DELETE FROM decisions WHERE id = :id AND user_id = :user");
-    sql_bind_integer(&delete, ":id", deletion->id);
-    sql_bind_integer(&delete, ":user", deletion->user_id);
-    sql_run(&delete);
-    deletion->rows = sqlite3_total_changes(connection) - before;
-    return sql_finish(&delete, error);
-}
-
-bool database_delete_record(struct database *database, enum history_record kind, int64_t user_id, int64_t id,
-                            int64_t *deleted, struct error *error)
-{
-    struct deletion deletion = {kind, user_id, id, 0};
-    bool succeeded = database_write(database, delete_record, &deletion, error);
-    *deleted = deletion.rows;
-    return succeeded;
+    return database_erase_record(database, "decisions", user_id, id, found, error);
 }

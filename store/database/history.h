@@ -35,10 +35,8 @@ bool database_save_decisions(struct database *database, struct decision *const *
 /* Their subjects are the machine whose timings count, the matrix or 0 for all, and the decision. */
 extern const struct page_query matrices_query, decisions_query, decision_query;
 
-enum history_record { HISTORY_MATRIX, HISTORY_DECISION };
-
-/* Deletes it if it is this user's, and says how many rows that took: a matrix takes its decisions along. */
-bool database_delete_record(struct database *database, enum history_record kind, int64_t user_id, int64_t id,
-                            int64_t *deleted, struct error *error);
+/* It is not found unless it is this user's. */
+bool database_delete_decision(struct database *database, int64_t user_id, int64_t id, bool *found,
+                              struct error *error);
 
 #endif

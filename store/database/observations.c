@@ -89,24 +89,8 @@ bool database_save_observation(struct database *database, int64_t user_id, struc
     return saved;
 }
 
-/* Leaves the id 0 if there was no such run. */
-static bool remove_record(sqlite3 *connection, void *context, struct error *error)
-{
-    struct record *record = context;
-    struct statement delete =
-        sql_prepare(connection, "DELETE FROM observations WHERE id = :id AND user_id = :user");
-    sql_bind_integer(&delete, ":id", record->id);
-    sql_bind_integer(&delete, ":user", record->user_id);
-    sql_run(&delete);
-    record->id = sqlite3_changes(connection) > 0 ? record->id : 0;
-    return sql_finish(&delete, error);
-}
-
 bool database_delete_observation(struct database *database, int64_t user_id, int64_t id, bool *found,
                                  struct error *error)
 {
-    struct record record = {.user_id = user_id, .id = id};
-    bool succeeded = database_write(database, remove_record, &record, error);
-    *found = record.id != 0;
-    return succeeded;
+    return database_erase_record(database, "observations", user_id, id, found, error);
 }

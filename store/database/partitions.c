@@ -119,5 +119,5 @@ static bool erase(sqlite3 *connection, void *context, struct error *error)
 bool database_delete_partition(struct database *database, struct stored_partition *partition,
                                struct error *error)
 {
-    return database_write(database, erase, partition, error);
+    return database_erase(database, erase, partition, error);
 }

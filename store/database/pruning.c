@@ -2,6 +2,7 @@
 
 #include "kernels/base/numbers.h"
 #include "store/database/key.h"
+#include "store/database/writes.h"
 
 #include <stdlib.h>
 
@@ -192,29 +193,16 @@ bool database_prune(struct database *database, struct pruning *pruning, struct e
     return (pruning->deleted == 0 && free_pages <= FREE_PAGES_KEPT) || give_back_space(database, error);
 }
 
-struct forgetting {
-    int64_t user_id, rows;
-};
-
-static bool delete_all(sqlite3 *connection, void *context, struct error *error)
+bool sql_delete_history(sqlite3 *connection, int64_t user_id, int64_t *rows, struct error *error)
 {
-    struct forgetting *forgetting = context;
     for (const struct kind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++) {
         struct statement delete =
             sql_compose(connection, "DELETE FROM %s WHERE %s = :user", kind->table, kind->user);
-        sql_bind_integer(&delete, ":user", forgetting->user_id);
+        sql_bind_integer(&delete, ":user", user_id);
         sql_run(&delete);
-        forgetting->rows += sqlite3_changes(connection);
+        *rows += sqlite3_changes(connection);
         if (!sql_finish(&delete, error))
             return false;
     }
     return true;
-}
-
-bool database_forget_user(struct database *database, int64_t user_id, int64_t *deleted, struct error *error)
-{
-    struct forgetting forgetting = {user_id, 0};
-    bool forgotten = database_write(database, delete_all, &forgetting, error);
-    *deleted = forgetting.rows;
-    return forgotten;
 }

@@ -23,7 +23,4 @@ struct pruning {
  * transactions, and gives the space back to the file system. */
 bool database_prune(struct database *database, struct pruning *pruning, struct error *error);
 
-/* All of one user's history. */
-bool database_forget_user(struct database *database, int64_t user_id, int64_t *deleted, struct error *error);
-
 #endif

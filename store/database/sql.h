@@ -70,6 +70,14 @@ typedef bool sql_work(sqlite3 *connection, void *context, struct error *error);
  * may run on another caller's thread. */
 bool database_write(struct database *database, sql_work *work, void *context, struct error *error);
 
+/* A write that deletes at a user's wish, after which the file and its log hold no copy of what has gone. It
+ * waits for long reads. If only that wiping fails, the rows are deleted all the same. */
+bool database_erase(struct database *database, sql_work *work, void *context, struct error *error);
+
+/* The same for the row of the table that has this id, if it is this user's. */
+bool database_erase_record(struct database *database, const char *table, int64_t user_id, int64_t id,
+                           bool *found, struct error *error);
+
 /* Reads one state of the file, holding up neither advice nor writes. Such reads take turns. */
 bool database_read(struct database *database, sql_work *work, void *context, struct error *error);
 

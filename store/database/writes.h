@@ -7,7 +7,8 @@
 
 /* What came with an imported twin is under a row of the machines of its own, so that two names for one kind
  * of machine do not share a model. The key is this, for the twin's name, and then the twin's own key. */
-#define IMPORTED_PREFIX "('imported: ' || :name || ': ')"
+#define IMPORTED_MARK "imported: "
+#define IMPORTED_PREFIX "('" IMPORTED_MARK "' || :name || ': ')"
 
 /* As database_save_twin. */
 bool sql_save_twin(sqlite3 *connection, struct twin_row row, const struct twin *twin, struct error *error);
@@ -19,5 +20,8 @@ bool sql_serve_model(sqlite3 *connection, int64_t machine_id, const json_t *stor
 
 /* The row with that key, which is added if it is new. */
 bool sql_find_machine(sqlite3 *connection, const char *key, int64_t *machine_id, struct error *error);
+
+/* Every kind of the user's history that is pruned. Adds to `rows`. */
+bool sql_delete_history(sqlite3 *connection, int64_t user_id, int64_t *rows, struct error *error);
 
 #endif

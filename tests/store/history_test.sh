@@ -80,11 +80,11 @@ else
 fi
 
 expect "a decision is deleted" 200 '.deleted == 1' /v1/decisions/1 -X DELETE
-expect "a matrix takes its decisions along" 200 '.deleted == 3' /v1/matrices/2 -X DELETE
+expect "a matrix takes its decisions and its timing along" 200 '.deleted == 4' /v1/matrices/2 -X DELETE
 expect "but only once" 404 true /v1/matrices/2 -X DELETE
 check_equal "the command deletes too" "Deleted 2 records." "$("$SPMV" history forget 3)"
 
-ask 9 last
+ask 9 last && tell 9
 stop_daemon
 start_unprobed
 expect "what waits is written at the stop" 200 '.decisions[0].name == "last"' /v1/decisions
