@@ -54,8 +54,8 @@ static bool run(enum errand errand, struct settings *settings, char **argv, stru
 
 int main(int argc, char **argv)
 {
-    if (argc == 4 && strcmp(argv[1], WORKER_FLAG) == 0)
-        return task_main(argv[2], argv[3]);
+    if (argc == 3 && strcmp(argv[1], WORKER_FLAG) == 0)
+        return task_main(argv[2], getenv(WORKER_ARGUMENTS));
     prepare_process();
     struct settings settings;
     enum errand errand = ERRAND_SERVE;

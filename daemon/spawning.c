@@ -24,14 +24,15 @@ static bool is_from_systemd(const char *variable)
 }
 
 /* The daemon has shed its own OpenMP settings, so this one is not doubled. The caller frees the list. */
-static char **environment_for(bool bind_threads)
+static char **environment_for(char *arguments, bool bind_threads)
 {
     size_t count = 0, kept = 0;
     while (environ[count])
         count++;
-    char **variables = calloc(count + 2, sizeof *variables);
+    char **variables = calloc(count + 3, sizeof *variables);
     if (!variables)
         return NULL;
+    variables[kept++] = arguments;
     for (size_t i = 0; i < count; i++)
         if (!is_from_systemd(environ[i]))
             variables[kept++] = environ[i];
@@ -111,9 +112,12 @@ static void offer_to_oom_killer(pid_t process)
 int spawn_worker(const struct workers *workers, const struct assignment *assignment, bool bind_threads,
                  int pipe, pid_t *process)
 {
-    char *arguments = json_dumps(assignment->arguments, JSON_COMPACT);
-    char *argv[] = {"spmvd", WORKER_FLAG, (char *)assignment->task, arguments, NULL};
-    char **environment = environment_for(bind_threads);
+    char *json = json_dumps(assignment->arguments, JSON_COMPACT), *arguments = NULL;
+    if (json && asprintf(&arguments, WORKER_ARGUMENTS "=%s", json) < 0)
+        arguments = NULL;
+    free(json);
+    char *argv[] = {"spmvd", WORKER_FLAG, (char *)assignment->task, NULL};
+    char **environment = environment_for(arguments, bind_threads);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     int failure = arguments && environment ? arrange_descriptors(&actions, assignment, pipe) : ENOMEM;

@@ -8,7 +8,7 @@
 #include <poll.h>
 #include <stdarg.h>
 
-enum { WARNINGS_MAX = 100, CRASHES_MAX = 3 };
+enum { WARNINGS_MAX = 100, WARNING_BYTES = 900, CRASHES_MAX = 3 };
 
 /* Only a job that is done shows more. */
 #define RUNNING_PROGRESS_MAX 0.99
@@ -44,19 +44,32 @@ bool stint_enter(struct stint *stint, const char *phase, struct error *error)
     return stint_save(stint, error);
 }
 
+static void keep_warning(struct job *job, const char *warning)
+{
+    size_t count = json_array_size(job->warnings);
+    if (count <= WARNINGS_MAX)
+        json_array_append_new(
+            job->warnings,
+            text_to_json(count < WARNINGS_MAX ? warning : "there are more in the daemon's log"));
+}
+
 void stint_warn(struct stint *stint, const char *format, ...)
 {
-    char warning[900];
+    char warning[WARNING_BYTES];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(warning, sizeof warning, format, arguments);
     va_end(arguments);
     log_line("job %" PRId64 ": %s", stint->job.id, warning);
-    size_t count = json_array_size(stint->job.warnings);
-    if (count <= WARNINGS_MAX)
-        json_array_append_new(
-            stint->job.warnings,
-            text_to_json(count < WARNINGS_MAX ? warning : "there are more in the daemon's log"));
+    keep_warning(&stint->job, warning);
+}
+
+void stint_warn_of_upload(struct stint *stint, const char *name, const char *what, const char *cause)
+{
+    char warning[WARNING_BYTES];
+    snprintf(warning, sizeof warning, "%s %s: %s", name, what, cause);
+    log_line("job %" PRId64 ": an upload %s: %s", stint->job.id, what, cause);
+    keep_warning(&stint->job, warning);
 }
 
 bool stint_pause(const struct stint *stint, double seconds)

@@ -36,6 +36,9 @@ bool stint_enter(struct stint *stint, const char *phase, struct error *error);
 /* Goes to the log, and from the next save to the job's owner. */
 void stint_warn(struct stint *stint, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* The same as "NAME WHAT: CAUSE", but the log, which others read, does not get the name. */
+void stint_warn_of_upload(struct stint *stint, const char *name, const char *what, const char *cause);
+
 /* False if the job is being stopped, which its next worker will then find. */
 bool stint_pause(const struct stint *stint, double seconds);
 

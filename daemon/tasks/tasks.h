@@ -1,11 +1,13 @@
-/* The inside of a worker: `spmvd --worker TASK ARGUMENTS`. It prints lines of JSON: any number of {"news"},
- * then {"result"} or {"code", "message"}. */
+/* The inside of a worker: `spmvd --worker TASK`, with its arguments in the environment. It prints lines of
+ * JSON: any number of {"news"}, then {"result"} or {"code", "message"}. */
 #ifndef SPMV_DAEMON_TASKS_TASKS_H
 #define SPMV_DAEMON_TASKS_TASKS_H
 
 #include "profiler/json/fields.h"
 
 #define WORKER_FLAG "--worker"
+/* Not on the command line, where every user could read the names of a caller's matrices. */
+#define WORKER_ARGUMENTS "SPMVD_WORKER_ARGUMENTS"
 
 /* The descriptor of an assignment's output. */
 enum { TASK_OUTPUT = 3 };

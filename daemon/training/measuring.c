@@ -70,6 +70,11 @@ static bool await_quiet(struct measuring *measuring, struct error *error)
     return true;
 }
 
+static void pass_over(struct stint *stint, const char *name, const char *cause)
+{
+    stint_warn_of_upload(stint, name, "was not measured", cause);
+}
+
 /* `name` is an upload's, or NULL for a generated matrix. */
 static bool take_finding(struct measuring *measuring, const json_t *finding, const char *name,
                          struct error *error)
@@ -86,7 +91,10 @@ static bool take_finding(struct measuring *measuring, const json_t *finding, con
         tally_raise(&stint->job, name ? TALLY_UPLOADED : TALLY_GENERATED);
     } else if (json_is_true(json_object_get(finding, "wrong"))) {
         tally_raise(&stint->job, TALLY_WRONG);
-        stint_warn(stint, "WRONG RESULT on %s: %s", name ? name : "a generated matrix", cause);
+        if (name)
+            stint_warn_of_upload(stint, name, "gave a WRONG RESULT", cause);
+        else
+            stint_warn(stint, "WRONG RESULT on a generated matrix: %s", cause);
     } else if (json_integer_value(json_object_get(finding, "code")) == ERROR_SYSTEM) {
         tally_raise(&stint->job, TALLY_BUSY);
         if (++measuring->busy_streak == BUSY_STREAK)
@@ -95,7 +103,7 @@ static bool take_finding(struct measuring *measuring, const json_t *finding, con
     } else {
         tally_raise(&stint->job, TALLY_SKIPPED);
         if (name)
-            stint_warn(stint, "%s was not measured: %s", name, cause);
+            pass_over(stint, name, cause);
     }
     measuring->busy_streak = 0;
     return true;
@@ -131,10 +139,12 @@ static bool try_upload(struct measuring *measuring, const json_t *upload, const 
         return taken;
     }
     measuring->busy_streak = 0;
+    if (outcome == OUTCOME_CRASHED || outcome == OUTCOME_SILENT)
+        pass_over(stint, name, "its worker was lost");
     if (outcome != OUTCOME_REFUSED && outcome != OUTCOME_TOO_LARGE && outcome != OUTCOME_EXPIRED)
-        return survive(stint, outcome, name, error);
+        return survive(stint, outcome, "an upload", error);
     tally_raise(&stint->job, TALLY_SKIPPED);
-    stint_warn(stint, "%s was not measured: %s", name, error->message);
+    pass_over(stint, name, error->message);
     return true;
 }
 
@@ -145,7 +155,7 @@ static bool measure_upload(struct measuring *measuring, const json_t *upload, st
     measuring->busy_streak = 0;
     if (!has_time(measuring)) {
         tally_raise(&stint->job, TALLY_SKIPPED);
-        stint_warn(stint, "%s was not measured: the time ran out", name);
+        pass_over(stint, name, "the time ran out");
         return true;
     }
     do {
@@ -154,7 +164,7 @@ static bool measure_upload(struct measuring *measuring, const json_t *upload, st
             return false;
     } while (measuring->busy_streak > 0 && measuring->busy_streak < BUSY_STREAK);
     if (measuring->busy_streak > 0)
-        stint_warn(stint, "%s was not measured: the node was busy", name);
+        pass_over(stint, name, "the node was busy");
     return true;
 }
 

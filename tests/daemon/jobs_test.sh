@@ -100,7 +100,7 @@ for signal in KILL TERM; do
         .results.generated >= \$before.results.generated and .results.crashed == 1" /v1/jobs/2
     await_worker
     check_json "with a later matrix" ".seed == 7 and .index >= $(jq .results.next_index <<<"$before")" \
-        "$(tr '\0' '\n' <"/proc/$worker/cmdline" | tail -n 1)"
+        "$(tr '\0' '\n' <"/proc/$worker/environ" | sed -n 's/^SPMVD_WORKER_ARGUMENTS=//p')"
 done
 
 run "$SPMV" train --cancel

@@ -12,7 +12,7 @@ worker_is_gone() { ! grep -qs '^State:\s*[^Z[:space:]]' "/proc/$worker/status"; 
 
 # Sets $sender and $worker.
 start_upload() {
-    daemon_curl /v1/recommend --data-binary "@$slow" >"$SCRATCH/reply" &
+    daemon_curl '/v1/recommend?name=secret' --data-binary "@$slow" >"$SCRATCH/reply" &
     sender=$!
     wait_until 20 find_worker || {
         fail "a worker starts"
@@ -25,6 +25,7 @@ INVOCATION_ID=1 WATCHDOG_USEC=0 start_daemon --worker-cpus "$cpu" 9<LICENSE
 start_upload
 check "the worker is confined to its CPUs" grep -qx "Cpus_allowed_list:\s*$cpu" "/proc/$worker/status"
 check_equal "it has none of systemd's variables" 0 "$(grep -czE '^(INVOCATION_ID|WATCHDOG_USEC)=' "/proc/$worker/environ")"
+check_equal "its command line, which all can read, has nothing of the request" 0 "$(grep -cz secret "/proc/$worker/cmdline")"
 check "the worker's memory is capped" wait_until 10 grep -q '^Max address space *[0-9]' "/proc/$worker/limits"
 check "and it is the first to go if the node runs out" wait_until 10 grep -qx 1000 "/proc/$worker/oom_score_adj"
 check_equal "it holds none of the daemon's files" 0 \
