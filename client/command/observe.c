@@ -5,6 +5,7 @@
 #include "client/command/remote.h"
 #include "client/command/shell.h"
 #include "profiler/core/timing.h"
+#include "profiler/json/fields.h"
 #include "profiler/monitor/affinity.h"
 #include "profiler/monitor/recorder.h"
 #include "profiler/probe/topology.h"
@@ -28,7 +29,7 @@ struct settings {
     struct event_names events;
     const char *affinity, *label, *output;
     double interval_seconds;
-    bool no_store;
+    bool no_store, store_arguments;
 };
 
 struct session {
@@ -167,14 +168,26 @@ static int follow(const struct settings *settings, struct child *child, struct s
     return failure;
 }
 
+/* Arguments may hold secrets, and a path says more than which program it was. */
+static json_t *record_of(const struct invocation *invocation, const struct observation *observation)
+{
+    const struct settings *settings = invocation->settings;
+    json_t *record = observation_to_json(observation);
+    if (settings->store_arguments)
+        return record;
+    char program[COMMAND_BYTES] = "";
+    spell_command((const char *const[]){basename(invocation->operands[0]), NULL}, program, sizeof program);
+    return with_member(record, "command", text_to_json(program));
+}
+
 /* Having no daemon is normal, and is passed over in silence. */
-static void store(struct observation *observation)
+static void store(const struct invocation *invocation, struct observation *observation)
 {
     struct daemon_client client;
     if (!remote_find(&client))
         return;
     struct error error = {ERROR_NO_MEMORY, "out of memory"};
-    json_t *body = observation_to_json(observation);
+    json_t *body = record_of(invocation, observation);
     json_t *answer =
         body ? remote_ask(&client, "/v1/observations", body, STORE_PATIENCE_SECONDS, &error) : NULL;
     if (!answer)
@@ -190,7 +203,7 @@ static void report(const struct invocation *invocation, struct session *session)
     const struct settings *settings = invocation->settings;
     struct error error;
     if (!settings->no_store)
-        store(&session->observation);
+        store(invocation, &session->observation);
     if (invocation->quiet && !settings->output)
         return;
     if (invocation->format != OUTPUT_JSON)
@@ -261,15 +274,17 @@ const struct subcommand observe_subcommand = {
         OWN("label", "TEXT", "a name to find the run by", take_short_text, FIELD(label),
             .most = LABEL_BYTES - 1),
         OWN("output", "FILE", "write the report there, not on standard error", take_text, FIELD(output)),
-        OWN("no-store", NULL, "do not give the run to the daemon", take_flag, FIELD(no_store)), &json_option,
-        &quiet_option),
+        OWN("no-store", NULL, "do not give the run to the daemon", take_flag, FIELD(no_store)),
+        OWN("store-arguments", NULL, "store the command line, not only the program", take_flag,
+            FIELD(store_arguments)),
+        &json_option, &quiet_option),
     .settings_bytes = sizeof(struct settings),
     .run = run_observe,
     .summary = "run a command, pinned, and count its events and energy",
     .description =
         "Runs the command and counts events for it and its children. Its streams, signals and exit status "
         "pass through, and the report follows on standard error. If there is a daemon, it keeps the run for "
-        "'spmv observations'. Options must come before the command.",
+        "'spmv observations', without the command's arguments. Options must come before the command.",
     .more_help = print_affinities,
     .example = "spmv observe --affinity 'balanced 4' -- ./solver input.dat",
 };

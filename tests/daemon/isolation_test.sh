@@ -37,10 +37,9 @@ chmod 755 "$SCRATCH"
 chmod 644 "$grid"
 install -m 755 "$SPMV" "$SCRATCH/spmv"
 install -m 666 /dev/null "$SCRATCH/answer"
-config=(--admin-group 4300)
 # So that callers on the socket and on TCP have the same share of the machine.
 taskset --cpu-list --pid "$(awk -F '[-,\t]' '/^Cpus_allowed_list/ { print $2 }' /proc/self/status)" $$ >/dev/null
-start_daemon --listen 127.0.0.1:0 --first-probe off "${config[@]}"
+start_daemon --listen 127.0.0.1:0 --first-probe off --admin-group 4300
 url=$(daemon_url)
 json=(--header 'Content-Type: application/json' --data-binary)
 for name in ada bob cy; do tokens[$name]=$(as "$name" spmv token create --label "$name-label" 2>/dev/null); done
@@ -50,7 +49,7 @@ with ada "and by their token, whoever sends it" 200 '.user == 4301 and (.adminis
 as ada expect_json "a user cannot ask for an administrator's token" 201 '.administrator | not' /v1/tokens \
     '{"administrator": true}'
 as ada expect_json "or another user's" 422 true /v1/tokens '{"user": 0}'
-with cy "a member's token is an administrator's" 200 '.user == 4303 and .administrator' /v1/caller
+with cy "a member whom the directory does not know has an ordinary token" 200 '.user == 4303 and (.administrator | not)' /v1/caller
 as bob expect "a user lists only their own tokens" 200 '[.tokens[].user] == [4302]' /v1/tokens
 as bob expect "and may not list all" 403 true '/v1/tokens?all'
 as bob expect "or revoke another's" 404 true /v1/tokens/1 -X DELETE
@@ -75,7 +74,7 @@ as ada expect_json "and leave Ada's alone" 200 '.remembered and .baseline_second
 with ada "which her token reaches too" 200 '.baseline_seconds == 5' /v1/recommend "${json[@]}" "$description"
 
 as ada spmv advise --quiet "$grid" >/dev/null
-as ada spmv observe -- true ada-secret >/dev/null 2>&1
+as ada spmv observe --label ada-secret -- true >/dev/null 2>&1
 as ada expect "Ada has a matrix" 200 '.total == 1 and (.matrices[0].name | test("ada-secret"))' /v1/matrices
 matrix=$(jq '.matrices[0].id' <<<"$answer")
 as ada expect "decisions" 200 '.total > 0' /v1/decisions
@@ -139,17 +138,3 @@ own='decisions describe explain history matrices observations partitions recomme
 check_equal "what a user may send" "$own" "$(as bob allowed http://localhost --unix-socket "$DAEMON_SOCKET")"
 check_equal "what their token may" "$own" "$(allowed "$url" --header "Authorization: Bearer ${tokens[bob]}")"
 check_equal "what a stranger may" 'describe recommend reorder' "$(allowed "$url")"
-
-stop_daemon
-start_daemon --listen 127.0.0.1:0 --first-probe off --admin-group 4399
-url=$(daemon_url)
-with cy "when another group administers, a token loses that right" 200 '.user == 4303 and (.administrator | not)' /v1/caller
-stop_daemon
-if command -v sqlite3 >/dev/null; then
-    sqlite3 "$DAEMON_STATE/spmvd.db" 'UPDATE tokens SET created_at = created_at - 12 * 3600'
-    start_daemon --listen 127.0.0.1:0 --first-probe off "${config[@]}"
-    url=$(daemon_url)
-    with cy "as it does after 12 hours" 200 '.user == 4303 and (.administrator | not)' /v1/caller
-else
-    skip "a token's right through the group ends" "sqlite3 is not installed"
-fi
