@@ -27,16 +27,17 @@ struct caller {
     bool known; /* by peer credentials, or on TCP by a token */
     bool administrator;
     bool by_token;
+    bool owns_daemon; /* which is a user's own; on TCP that admits the caller, but does not make them known */
     uid_t user;
     pid_t process; /* 0 if it is in another PID namespace */
 };
 
 enum { SUBJECT_BYTES = 40, ANONYMOUS = -1 };
 
-/* Whose limits a caller is under. All who are not known count as one user. */
+/* Whose limits a caller is under. All strangers count as one user. */
 static inline int64_t caller_user(const struct caller *caller)
 {
-    return caller->known ? (int64_t)caller->user : ANONYMOUS;
+    return caller->known || caller->owns_daemon ? (int64_t)caller->user : ANONYMOUS;
 }
 
 struct traffic;

@@ -1,16 +1,18 @@
 #include "daemon/listeners.h"
 
+#include "daemon/caller.h"
 #include "daemon/log.h"
 #include "daemon/manager.h"
 #include "daemon/unix_socket.h"
 
+#include <string.h>
 #include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
 
 bool listeners_inherit(struct listeners *listeners, struct error *error)
 {
-    *listeners = (struct listeners){.unix_socket = -1, .tcp = -1};
+    *listeners = (struct listeners){.unix_socket = -1, .tcp = -1, .starting = -1};
     return manager_take_sockets(&listeners->unix_socket, &listeners->tcp, error);
 }
 
@@ -53,9 +55,44 @@ static bool prepare_tcp(struct listeners *listeners, struct service *service, st
     return mode != TCP_NAMED;
 }
 
+/* Root too may have a daemon of its own, where only its own programs look. */
+static bool is_personal(const char *socket_path)
+{
+    if (strcmp(socket_path, SYSTEM_SOCKET_PATH) == 0)
+        return false;
+    char paths[SOCKET_PATHS_MAX][SOCKET_PATH_BYTES];
+    for (int i = socket_default_paths(paths); i-- > 0;)
+        if (strcmp(socket_path, paths[i]) == 0)
+            return true;
+    return !daemon_has_system_user();
+}
+
+/* The daemon serves just as well without, so a failure is passed over. */
+static void announce_start(struct listeners *listeners, const char *socket_path)
+{
+    char path[SOCKET_PATH_BYTES];
+    snprintf(listeners->starting_path, sizeof listeners->starting_path, "%s" STARTING_ENDING, socket_path);
+    if (unix_socket_prepare(listeners->starting_path, path, NULL))
+        listeners->starting = unix_socket_listen(path, NULL);
+}
+
+static void end_start(struct listeners *listeners)
+{
+    if (listeners->starting < 0)
+        return;
+    unlink(listeners->starting_path);
+    close(listeners->starting);
+    listeners->starting = -1;
+}
+
 bool listeners_prepare(struct listeners *listeners, struct service *service, struct error *error)
 {
-    return prepare_unix(listeners, service, error) && prepare_tcp(listeners, service, error);
+    if (!prepare_unix(listeners, service, error))
+        return false;
+    service->is_personal = is_personal(service->socket_path);
+    if (listeners->unix_socket < 0)
+        announce_start(listeners, service->socket_path);
+    return prepare_tcp(listeners, service, error);
 }
 
 static ino_t inode_of(const char *path)
@@ -71,6 +108,7 @@ bool listeners_open(struct listeners *listeners, const struct service *service, 
             return false;
         listeners->inode = inode_of(service->socket_path);
     }
+    end_start(listeners);
     if (listeners->tcp >= 0)
         log_line("listening on %s", service->url);
     log_line("listening on %s", service->socket_path);
@@ -85,8 +123,9 @@ void listeners_withdraw(struct listeners *listeners, const struct service *servi
     listeners->inode = 0;
 }
 
-void listeners_close(const struct listeners *listeners)
+void listeners_close(struct listeners *listeners)
 {
+    end_start(listeners);
     if (listeners->unix_socket >= 0)
         close(listeners->unix_socket);
     if (listeners->tcp >= 0)

@@ -7,6 +7,8 @@
 struct listeners {
     int unix_socket, tcp; /* -1 for none */
     ino_t inode;          /* of the socket's file while it is the daemon's to remove, and else 0 */
+    int starting;         /* see STARTING_ENDING; -1 for none */
+    char starting_path[SOCKET_PATH_BYTES + sizeof STARTING_ENDING];
 };
 
 /* Before the process opens any file or starts a worker. */
@@ -21,6 +23,6 @@ bool listeners_open(struct listeners *listeners, const struct service *service, 
 /* Makes it disappear again, so that programs stop asking. */
 void listeners_withdraw(struct listeners *listeners, const struct service *service);
 
-void listeners_close(const struct listeners *listeners);
+void listeners_close(struct listeners *listeners);
 
 #endif

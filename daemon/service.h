@@ -21,6 +21,7 @@ struct service {
     char socket_path[SOCKET_PATH_BYTES];
     char url[URL_BYTES];  /* empty without TCP */
     bool beyond_loopback; /* other hosts can reach that address */
+    bool is_personal;     /* a user's own daemon, and not the system's */
     struct tls tls;
 
     struct topology topology;

@@ -73,8 +73,7 @@ static bool take_flags(char **argv, struct settings *settings, struct command_li
 /* A home that is out of reach has no file, but the system's is not passed over for want of permission. */
 static bool find_default_file(char path[PATH_MAX])
 {
-    char name[USER_NAME_BYTES];
-    if (geteuid() == 0 || (user_find_name(geteuid(), name) && strcmp(name, "spmvd") == 0)) {
+    if (daemon_has_system_user()) {
         snprintf(path, PATH_MAX, "%s", SYSTEM_FILE);
         return access(path, F_OK) == 0 || errno == EACCES;
     }

@@ -16,10 +16,30 @@
 /* Loading a model or stopping a worker can take a while on a loaded node. */
 #define PATIENCE_SECONDS 60.0
 
+/* A daemon that is still starting would pass for none, and what the command has measured would be lost. */
+static void await_start(void)
+{
+    char paths[SOCKET_PATHS_MAX][SOCKET_PATH_BYTES], starting[sizeof paths + sizeof STARTING_ENDING];
+    int count = daemon_client_paths(paths);
+    double deadline = clock_seconds() + PATIENCE_SECONDS;
+    for (int i = 0; i < count; i++) {
+        bool fits = snprintf(starting, sizeof starting, "%s" STARTING_ENDING, paths[i]) < SOCKET_PATH_BYTES;
+        int connection = fits ? daemon_socket_connect(starting, deadline, NULL) : -1;
+        if (connection < 0)
+            continue;
+        daemon_socket_receive(connection, &(char){0}, 1, 0, deadline, NULL);
+        close(connection);
+        return;
+    }
+}
+
 bool remote_find(struct daemon_client *client)
 {
     *client = (struct daemon_client){0};
-    return server_url() || daemon_client_open(client);
+    if (server_url())
+        return true;
+    await_start();
+    return daemon_client_open(client);
 }
 
 const char *remote_address(const struct daemon_client *client)

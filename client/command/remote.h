@@ -6,7 +6,7 @@
 #include "client/command/server.h"
 #include "client/lib/daemon_client.h"
 
-/* Whether there is a daemon to try. A named server always is one. */
+/* Whether there is a daemon to try, after waiting for one that is starting. A named server always is one. */
 bool remote_find(struct daemon_client *client);
 
 /* Its socket or URL. */

@@ -28,16 +28,21 @@ struct terms {
         patience_seconds; /* with a busy daemon, before the timeout starts again for its answer; 0 for none */
 };
 
+int daemon_client_paths(char paths[SOCKET_PATHS_MAX][SOCKET_PATH_BYTES])
+{
+    const char *named = secure_getenv("SPMV_SOCKET");
+    if (!named || !*named)
+        return socket_default_paths(paths);
+    return strcmp(named, "none") != 0 &&
+           snprintf(paths[0], SOCKET_PATH_BYTES, "%s", named) < SOCKET_PATH_BYTES;
+}
+
 bool daemon_client_open(struct daemon_client *client)
 {
     *client = (struct daemon_client){0};
     char paths[SOCKET_PATHS_MAX][SOCKET_PATH_BYTES];
-    int count = 1;
-    const char *named = secure_getenv("SPMV_SOCKET");
-    if (!named || !*named)
-        count = socket_default_paths(paths);
-    else if (strcmp(named, "none") == 0 ||
-             snprintf(paths[0], sizeof paths[0], "%s", named) >= SOCKET_PATH_BYTES)
+    int count = daemon_client_paths(paths);
+    if (count == 0)
         return false;
 
     for (int i = 0; i < count; i++) {

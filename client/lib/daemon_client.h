@@ -18,8 +18,10 @@ struct daemon_client {
     char sockets[SOCKET_PATHS_MAX][SOCKET_PATH_BYTES];
 };
 
-/* Looks for the socket that SPMV_SOCKET names, or else for the user's own and the system's. False with
- * SPMV_SOCKET=none, or if no socket is there. Holds no resources, so there is nothing to close. */
+/* The path that SPMV_SOCKET names, or else the user's own and the system's. Returns how many. */
+int daemon_client_paths(char paths[SOCKET_PATHS_MAX][SOCKET_PATH_BYTES]);
+
+/* False if none of those has a socket. Holds no resources, so there is nothing to close. */
 bool daemon_client_open(struct daemon_client *client);
 
 /* For the planner, with a deadline of a quarter of a second on each call, and for advice a little longer if

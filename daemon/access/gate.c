@@ -63,15 +63,36 @@ static bool identify_by_token(const struct service *service, const char *authori
                       "create' gives a new one");
     *caller = (struct caller){.known = true,
                               .by_token = true,
-                              .administrator = token_administers(&token, service->settings->admin_group),
+                              .administrator = token_may_administer(&token, service->settings->admin_group),
                               .user = token.user};
     return true;
+}
+
+/* Only the owner, and administrators whom they have named, can have made a token. */
+static bool check_owner(const struct caller *caller, struct reply *refusal)
+{
+    if (caller->owns_daemon || caller->by_token || caller->administrator)
+        return true;
+    return caller->known
+               ? REFUSE(refusal, HTTP_FORBIDDEN, "this daemon is another user's own")
+               : REFUSE(refusal, HTTP_UNAUTHORIZED,
+                        "this daemon is one user's own, and the kernel does not show the connection "
+                        "to be theirs; it needs a token, from their 'spmv dashboard' or 'spmv token "
+                        "create'");
+}
+
+static bool check_administrator(const struct caller *caller, enum access access, struct reply *refusal)
+{
+    return access != ACCESS_ADMINISTRATOR || caller->administrator ||
+           REFUSE(refusal, HTTP_FORBIDDEN,
+                  "only administrators may do this: root, the daemon's user, and its --admin-group");
 }
 
 bool gate_admit(const struct service *service, const struct arrival *arrival, enum access access,
                 struct caller *caller, struct reply *refusal)
 {
-    *caller = caller_identify(arrival->connection, service->settings->admin_group);
+    *caller = arrival->from_owner ? caller_owner()
+                                  : caller_identify(arrival->connection, service->settings->admin_group);
     bool on_tcp = !caller->known;
     enum site site = arrival->host ? site_of(service, arrival->host) : SITE_LOOPBACK;
     /* A browser reaches the Unix socket too, if a port is forwarded to it. */
@@ -84,12 +105,19 @@ bool gate_admit(const struct service *service, const struct arrival *arrival, en
     if (!caller->known && access > ACCESS_PUBLIC && (service->beyond_loopback || site == SITE_NAMED))
         return REFUSE(refusal, HTTP_UNAUTHORIZED,
                       "this address needs a token; 'spmv token create' gives one");
+    if (service->is_personal && access > ACCESS_PUBLIC && !check_owner(caller, refusal))
+        return false;
     if (!caller->known && access > ACCESS_ANYONE)
         return REFUSE(
             refusal, HTTP_FORBIDDEN,
             "this needs the Unix socket or a token; 'spmv dashboard' or 'spmv token create' gives one");
-    if (access == ACCESS_ADMINISTRATOR && !caller->administrator)
-        return REFUSE(refusal, HTTP_FORBIDDEN,
-                      "only administrators may do this: root, the daemon's user, and its --admin-group");
-    return true;
+    return check_administrator(caller, access, refusal);
+}
+
+bool gate_confirm(const struct service *service, enum access access, bool may_wait, struct caller *caller,
+                  struct reply *refusal)
+{
+    if (caller->by_token && caller->administrator && !user_always_administers(caller->user))
+        caller->administrator = may_wait && user_is_in_group(caller->user, service->settings->admin_group);
+    return check_administrator(caller, access, refusal);
 }

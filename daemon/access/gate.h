@@ -6,6 +6,7 @@
 
 struct arrival {
     int connection;
+    bool from_owner;
     const char *host, *origin, *authorization; /* the headers; NULL for one that is absent */
 };
 
@@ -13,5 +14,10 @@ struct arrival {
  * 403. For a path without a route, pass ACCESS_PUBLIC. Asks neither the disk nor a directory server. */
 bool gate_admit(const struct service *service, const struct arrival *arrival, enum access access,
                 struct caller *caller, struct reply *refusal);
+
+/* Before the route's handler runs. Settles whether a token has an administrator's rights through the group,
+ * which gate_admit only supposes. That takes the directory, so unless `may_wait` it has none. */
+bool gate_confirm(const struct service *service, enum access access, bool may_wait, struct caller *caller,
+                  struct reply *refusal);
 
 #endif

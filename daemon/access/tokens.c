@@ -13,7 +13,7 @@
 /* A token reads spmv_ID_SECRET. The prefix lets scanners of leaked secrets know one. */
 #define PREFIX "spmv_"
 
-enum { SECRET_BYTES = 32, SECRET_DIGITS = 2 * SECRET_BYTES, GROUP_RIGHTS_SECONDS = 12 * 3600 };
+enum { SECRET_BYTES = 32, SECRET_DIGITS = 2 * SECRET_BYTES };
 
 struct tokens {
     struct database *database;
@@ -177,11 +177,14 @@ bool tokens_revoke(struct tokens *tokens, int64_t id, struct error *error)
     return true;
 }
 
-/* Only the directory knows whether a user is still in the group, and it may be slow or down. So what comes
- * from the group lasts about as long as a login, whose groups are also fixed when it starts. */
-bool token_administers(const struct token *token, gid_t admin_group)
+bool token_may_administer(const struct token *token, gid_t admin_group)
 {
     return token->privileged && (user_always_administers(token->user) ||
-                                 (admin_group != NO_GROUP && token->admin_group == admin_group &&
-                                  time(NULL) < token->created_at + GROUP_RIGHTS_SECONDS));
+                                 (admin_group != NO_GROUP && token->admin_group == admin_group));
+}
+
+bool token_administers(const struct token *token, gid_t admin_group)
+{
+    return token_may_administer(token, admin_group) &&
+           (user_always_administers(token->user) || user_is_in_group(token->user, admin_group));
 }

@@ -25,7 +25,10 @@ bool tokens_from(struct tokens *tokens, int64_t id, struct token *token);
  * listed, to be revoked again. */
 bool tokens_revoke(struct tokens *tokens, int64_t id, struct error *error);
 
-/* Whether it has an administrator's rights at present. */
+/* Whether it has an administrator's rights, provided that its user is still one. */
+bool token_may_administer(const struct token *token, gid_t admin_group);
+
+/* Whether it has them at present. May wait for a directory server. */
 bool token_administers(const struct token *token, gid_t admin_group);
 
 #endif

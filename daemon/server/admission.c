@@ -64,6 +64,7 @@ bool admit_body(struct exchange *exchange, int64_t bytes)
 static bool admit_caller(struct exchange *exchange)
 {
     struct arrival arrival = {.connection = exchange->link->socket,
+                              .from_owner = exchange->link->from_owner,
                               .host = header(exchange, MHD_HTTP_HEADER_HOST),
                               .origin = header(exchange, MHD_HTTP_HEADER_ORIGIN),
                               .authorization = header(exchange, MHD_HTTP_HEADER_AUTHORIZATION)};

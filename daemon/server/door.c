@@ -26,7 +26,12 @@ static void on_connection(void *context, struct MHD_Connection *connection, void
     if (change == MHD_CONNECTION_NOTIFY_STARTED) {
         int socket = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
         struct caller caller = caller_identify(socket, NO_GROUP);
-        if (!(*link = link_open(door->links, socket, door->tls, caller_user(&caller))))
+        if (!caller.known && door->service->is_personal && caller_is_own_user(socket))
+            caller = caller_owner();
+        struct link *opened = *link = link_open(door->links, socket, door->tls, caller_user(&caller));
+        if (opened)
+            opened->from_owner = caller.owns_daemon;
+        else
             shutdown(socket, SHUT_RDWR);
     } else if (*link) {
         link_close(*link);

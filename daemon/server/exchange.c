@@ -1,5 +1,6 @@
 #include "daemon/server/exchange.h"
 
+#include "daemon/access/gate.h"
 #include "daemon/server/admission.h"
 
 #include <microhttpd.h>
@@ -66,8 +67,10 @@ static void handle(void *context)
 {
     struct exchange *exchange = context;
     json_t *json = NULL;
-    if (exchange->route->accepts == ACCEPTS_NOTHING ||
-        body_finish(&exchange->body, &json, &exchange->reply)) {
+    if (gate_confirm(exchange->service, exchange->route->access, exchange->pace == PACE_WAITING,
+                     &exchange->caller, &exchange->reply) &&
+        (exchange->route->accepts == ACCEPTS_NOTHING ||
+         body_finish(&exchange->body, &json, &exchange->reply))) {
         struct call call = {.service = exchange->service,
                             .caller = exchange->caller,
                             .subject = exchange->subject,

@@ -25,7 +25,8 @@ struct link {
     struct links *links;
     int socket;
     bool encrypted;
-    void *session; /* of GnuTLS, once a request has begun */
+    bool from_owner; /* over TCP to a user's own daemon */
+    void *session;   /* of GnuTLS, once a request has begun */
     struct account *account;
     bool seated; /* it counts against the limits on connections; otherwise it is past them */
 
