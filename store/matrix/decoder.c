@@ -1,7 +1,9 @@
-/* zlib inflates gzip, because libarchive 3.6 skips its checksums. libarchive does the others. */
+/* zlib inflates gzip, because libarchive 3.6 skips its checksums. libarchive does the other compressors, and iconv UTF-16. */
 #include "store/matrix/decoder.h"
 
 #include <archive.h>
+#include <errno.h>
+#include <iconv.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +14,14 @@ enum { LAYERS_MAX = 4, GZIP_WINDOW_BITS = 16 + MAX_WBITS };
 static const char gzip_signature[] = "\x1f\x8b";
 static const char damaged[] = "is cut short or damaged";
 static const char followed[] = "is damaged, or followed by other data";
+
+struct utf16 {
+    iconv_t converter;
+    char *next, *end; /* what waits in `text` */
+    size_t split_bytes;
+    char wide[SOURCE_BLOCK_BYTES + 4]; /* starts with the split_bytes of a character that two blocks share */
+    char text[2 * SOURCE_BLOCK_BYTES];
+};
 
 struct decoder {
     struct source *source;
@@ -29,6 +39,7 @@ struct decoder {
     struct archive *archive; /* NULL for gzip */
     z_stream gzip;
     bool in_member;
+    struct utf16 *utf16;
 };
 
 static int fail(struct decoder *decoder, const char *cause)
@@ -124,6 +135,31 @@ static ssize_t read_archive(struct decoder *decoder, void *buffer, size_t bytes)
     return got > 0 ? got : check_rest(decoder);
 }
 
+static ssize_t read_utf16(struct decoder *decoder, void *buffer, size_t bytes)
+{
+    struct utf16 *utf16 = decoder->utf16;
+    while (utf16->next == utf16->end) {
+        ssize_t got = fetch(decoder);
+        if (got < 0 || (got == 0 && utf16->split_bytes == 0))
+            return got;
+        memcpy(utf16->wide + utf16->split_bytes, decoder->block, (size_t)got);
+        utf16->split_bytes += (size_t)got;
+        char *wide = utf16->wide;
+        size_t room = sizeof utf16->text;
+        utf16->next = utf16->end = utf16->text;
+        if (iconv(utf16->converter, &wide, &utf16->split_bytes, &utf16->end, &room) == (size_t)-1 &&
+            (errno != EINVAL || got == 0)) {
+            source_error(decoder->source, ERROR_INVALID, WHOLE_FILE, "the UTF-16 text %s", damaged);
+            return -1;
+        }
+        memmove(utf16->wide, wide, utf16->split_bytes);
+    }
+    size_t waiting = (size_t)(utf16->end - utf16->next), taken = bytes < waiting ? bytes : waiting;
+    memcpy(buffer, utf16->next, taken);
+    utf16->next += taken;
+    return (ssize_t)taken;
+}
+
 ssize_t decoder_read(struct decoder *decoder, void *buffer, size_t bytes)
 {
     ssize_t got = decoder->read(decoder, buffer, bytes);
@@ -157,20 +193,47 @@ static bool open_archive(struct decoder *decoder)
     return !decoder->failed;
 }
 
-static bool starts_with(const struct source *source, const char *signature)
+static bool open_utf16(struct decoder *decoder)
 {
-    return source->head_bytes >= strlen(signature) && memcmp(source->head, signature, strlen(signature)) == 0;
+    decoder->read = read_utf16;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1)
+        return REFUSE(decoder->source, WHOLE_FILE, "this system cannot convert UTF-16; save the file as UTF-8");
+    decoder->utf16 = calloc(1, sizeof *decoder->utf16);
+    if (!decoder->utf16) {
+        iconv_close(converter);
+        return OUT_OF_MEMORY(decoder->source);
+    }
+    decoder->utf16->converter = converter;
+    return true;
+}
+
+static const struct coding {
+    const char *signature;
+    bool (*open)(struct decoder *decoder);
+} codings[] = {
+    {gzip_signature, open_gzip},
+    {"BZh", open_archive},              /* bzip2 */
+    {"\xfd\x37zXZ", open_archive},      /* xz */
+    {"\x28\xb5\x2f\xfd", open_archive}, /* zstd */
+    {"P*M\x18", open_archive},          /* the skippable frame with which pzstd starts */
+    {"\xff\xfe", open_utf16},
+    {"\xfe\xff", open_utf16},
+};
+
+static const struct coding *coding_of(const struct source *source)
+{
+    for (size_t i = 0; i < sizeof codings / sizeof *codings; i++)
+        if (source_starts_with(source, codings[i].signature))
+            return &codings[i];
+    return NULL;
 }
 
 bool decoder_is_needed(const struct source *source)
 {
-    /* bzip2, xz, zstd, and the skippable frame with which pzstd starts. What libarchive has left that starts
-     * like one of these is not one. */
-    static const char *const signatures[] = {"BZh", "\xfd\x37zXZ", "\x28\xb5\x2f\xfd", "P*M\x18"};
-    for (size_t i = 0; i < sizeof signatures / sizeof *signatures; i++)
-        if (starts_with(source, signatures[i]))
-            return !source->decoder || !source->decoder->archive;
-    return starts_with(source, gzip_signature);
+    /* What libarchive has left that starts like one of its streams is not one. */
+    const struct coding *coding = coding_of(source);
+    return coding && !(coding->open == open_archive && source->decoder && source->decoder->archive);
 }
 
 bool decoder_push(struct source *source)
@@ -187,7 +250,7 @@ bool decoder_push(struct source *source)
     decoder->head_bytes = source->head_bytes;
     memcpy(decoder->block, source->head, source->head_bytes);
     source->decoder = decoder;
-    return starts_with(source, gzip_signature) ? open_gzip(decoder) : open_archive(decoder);
+    return coding_of(source)->open(decoder);
 }
 
 void decoder_free(struct decoder *decoder)
@@ -196,6 +259,9 @@ void decoder_free(struct decoder *decoder)
         struct decoder *below = decoder->below;
         archive_read_free(decoder->archive);
         inflateEnd(&decoder->gzip);
+        if (decoder->utf16)
+            iconv_close(decoder->utf16->converter);
+        free(decoder->utf16);
         free(decoder);
         decoder = below;
     }

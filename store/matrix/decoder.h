@@ -1,11 +1,11 @@
-/* One layer of compression. Every byte of its input is accounted for: by a stream whose checksum is right, or
+/* One layer of compression, or UTF-16. Every byte of its input is accounted for: by a stream whose checksum is right, or
  * as zeros that pad it. */
 #ifndef SPMV_STORE_MATRIX_DECODER_H
 #define SPMV_STORE_MATRIX_DECODER_H
 
 #include "store/matrix/source.h"
 
-/* Whether the source's head starts a compressed stream. */
+/* Whether the source's head has the signature of one. */
 bool decoder_is_needed(const struct source *source);
 
 /* Lays a new source->decoder over what the head came from. The head is its first input. */

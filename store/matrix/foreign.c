@@ -56,11 +56,6 @@ static bool is_spreadsheet(const struct source *source)
             STARTS_WITH(source, NAME_OFFSET, "_rels/") || STARTS_WITH(source, NAME_OFFSET, "docProps/"));
 }
 
-static bool is_utf32(const struct source *source)
-{
-    return STARTS_WITH(source, 0, "\xff\xfe\0\0") || STARTS_WITH(source, 0, "\0\0\xfe\xff");
-}
-
 static bool is_petsc_vector(const struct source *source)
 {
     enum { PETSC_CLASS_VECTOR = 1211214 };
@@ -108,7 +103,6 @@ static const struct foreign_format foreign_formats[] = {
     {"Octave binary", "save it with -v7, load it with scipy.io.loadmat" THEN_WRITE, SIGNED("Octave-1-")},
     {"PETSc binary vector", "load it with PetscBinaryIO.py, and write it with numpy.savetxt",
      .recognise = is_petsc_vector},
-    {"UTF-32", "convert it with iconv -f UTF-32 -t UTF-8", .recognise = is_utf32},
     {"7-Zip", UNPACK, SIGNED("7z\xbc\xaf")},
     {"RAR", UNPACK, SIGNED("Rar!\x1a")},
     {"LZ4", UNPACK, SIGNED("\x04\x22\x4d\x18")},
@@ -141,18 +135,10 @@ const struct foreign_format *foreign_format_of(const struct source *source, bool
             continue;
         if (format->recognise ? format->recognise(source)
             : is_text         ? has_line(source, format->signature)
-                              : starts_with(source, 0, format->signature, strlen(format->signature)))
+                              : source_starts_with(source, format->signature))
             return format;
     }
     return NULL;
-}
-
-/* Text never has three zero bytes in a row, even as UTF-16. */
-static bool is_binary(const struct source *source)
-{
-    enum { LOOKED_AT_BYTES = 32 };
-    return memmem(source->head, source->head_bytes < LOOKED_AT_BYTES ? source->head_bytes : LOOKED_AT_BYTES,
-                  "\0\0\0", 3) != NULL;
 }
 
 bool foreign_refuse(struct source *source)
@@ -162,6 +148,8 @@ bool foreign_refuse(struct source *source)
         format = foreign_format_of(source, true);
     if (format)
         return REFUSE(source, WHOLE_FILE, "%s files are not read; %s", format->name, format->remedy);
-    return !is_binary(source) ||
-           REFUSE(source, WHOLE_FILE, "this is binary data, in no format that is known");
+    enum { LOOKED_AT_BYTES = 32 };
+    return !memchr(source->head, 0, source->head_bytes < LOOKED_AT_BYTES ? source->head_bytes : LOOKED_AT_BYTES) ||
+           REFUSE(source, WHOLE_FILE, "this is binary data, in no format that is known; if it is text, "
+           "as in UTF-32 or in UTF-16 without a byte-order mark, save it as UTF-8");
 }

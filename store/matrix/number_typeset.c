@@ -43,7 +43,6 @@ enum number_form number_parse_typeset(const char *token, size_t length, double *
     text[length] = '\0';
     replace(text, MINUS_SIGN, '-');
     replace(text, NARROW_SPACE, '\'');
-    replace(text, "  ", '\''); /* what a no-break space has become */
     replace(text, " ", '\'');
     enum number_form form = number_parse(text, strlen(text), value);
     if (form != NUMBER_INVALID)

@@ -1,11 +1,11 @@
 /* A source as its lines stand, for the formats where a column or an empty line has a meaning, or a line may
- * be of any length. Line ends and a byte-order mark are removed, and every other kind of blank is a space. */
+ * be of any length. Line ends are removed, and every kind of blank is a space. */
 #ifndef SPMV_STORE_MATRIX_RECORDS_H
 #define SPMV_STORE_MATRIX_RECORDS_H
 
-#include "store/matrix/source.h"
+#include "store/matrix/text.h"
 
-enum { SPAN_QUOTE_BYTES = 48 };
+enum { SPAN_QUOTE_BYTES = QUOTE_BYTES };
 
 struct span {
     const char *start, *end;
@@ -32,8 +32,10 @@ static inline bool span_take_word(struct span *rest, struct span *word)
 /* Whether all of it is a whole number, which R and MATLAB may write as 1e+05. */
 bool span_integer(struct span span, int64_t *value);
 
-/* Returns `quote`, filled with the span as it may be shown: escaped, and cut if long. */
-const char *span_quote(struct span span, char quote[SPAN_QUOTE_BYTES]);
+static inline const char *span_quote(struct span span, char quote[SPAN_QUOTE_BYTES])
+{
+    return field_quote((struct field){span.start, (size_t)span_length(span)}, quote);
+}
 
 struct records {
     struct source *source;
@@ -42,21 +44,14 @@ struct records {
     bool ended;        /* there is no present line */
     bool unterminated; /* it has no line end */
 
-    char *buffer, *next, *end;
-    int64_t capacity;
+    struct text lines;
     int64_t idle_bytes; /* in the lines that were skipped */
-    int unit_bytes;     /* 2 for UTF-16 */
-    bool big_endian, after_return, drained;
 };
 
 /* Call records_close whether or not this succeeds. */
 bool records_open(struct records *records, struct source *source);
 
 void records_close(struct records *records);
-
-/* For recognising a format: the lines of the source's head, held in `buffer`. If the file is longer, the last
- * line stops at its last whole word. These need no closing, and records_next cannot fail on them. */
-void records_of_head(struct records *records, const struct source *source, char buffer[SOURCE_HEAD_BYTES]);
 
 bool records_next(struct records *records);
 

@@ -184,6 +184,11 @@ void source_peek(struct source *peek, const struct source *source)
     peek->partial = source->head_bytes == SOURCE_HEAD_BYTES;
 }
 
+bool source_starts_with(const struct source *source, const char *signature)
+{
+    return source->head_bytes >= strlen(signature) && memcmp(source->head, signature, strlen(signature)) == 0;
+}
+
 int source_team(struct source *source, int64_t items)
 {
     if (team_size_for(SOURCE_THREADS_MAX, items) == 1)

@@ -94,6 +94,8 @@ void source_stand_in(struct source *stand_in, const struct source *source, struc
 /* The same with a copy of the head, which a recogniser can read like any source. Errors are dropped. */
 void source_peek(struct source *peek, const struct source *source);
 
+bool source_starts_with(const struct source *source, const char *signature);
+
 /* The threads to use for a pass over `items` entries. */
 int source_team(struct source *source, int64_t items);
 

@@ -5,61 +5,26 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Small enough to be parsed while they are still in the cache. Even, so that UTF-16 units stay whole. */
+/* Small enough to be parsed while they are still in the cache. */
 enum { REFILL_BYTES = 1 << 16, BLOCK_BYTES = 1 << 18 };
-enum { BUFFER_BYTES = TEXT_LINE_BYTES + BLOCK_BYTES + DIGITS_OVERREAD_BYTES };
 
-/* Of UTF-16 without a byte-order mark, which starts with ASCII. */
-static enum encoding unmarked_encoding(const struct source *source)
-{
-    const unsigned char *head = source->head;
-    if (source->head_bytes >= 4 && head[0] && !head[1] && head[2] && !head[3])
-        return ENCODING_UTF16_LITTLE;
-    if (source->head_bytes >= 4 && !head[0] && head[1] && !head[2] && head[3])
-        return ENCODING_UTF16_BIG;
-    return ENCODING_BYTES;
-}
+/* What a buffer holds beyond the longest line. */
+enum { SPARE_BYTES = BLOCK_BYTES + DIGITS_OVERREAD_BYTES };
 
 bool text_open(struct text *text, struct source *source)
 {
-    static const struct {
-        const char *bytes;
-        enum encoding encoding;
-    } marks[] = {{"\xef\xbb\xbf", ENCODING_BYTES},
-                 {"\xff\xfe", ENCODING_UTF16_LITTLE},
-                 {"\xfe\xff", ENCODING_UTF16_BIG}};
-
+    static const char mark[] = "\xef\xbb\xbf";
     *text = (struct text){
-        .source = source, .buffer = malloc(BUFFER_BYTES), .encoding = unmarked_encoding(source)};
+        .source = source, .buffer = malloc(TEXT_LINE_BYTES + SPARE_BYTES), .line_bytes = TEXT_LINE_BYTES};
     if (!text->buffer)
         return OUT_OF_MEMORY(source);
     text->next = text->whole_end = text->end = text->buffer;
-    for (size_t i = 0; i < sizeof marks / sizeof *marks; i++) {
-        size_t length = strlen(marks[i].bytes);
-        if (source->head_bytes >= length && memcmp(source->head, marks[i].bytes, length) == 0) {
-            text->encoding = marks[i].encoding;
-            return source_read(source, text->buffer, (int64_t)length) >= 0;
-        }
-    }
-    return true;
+    return !source_starts_with(source, mark) || source_read(source, text->buffer, sizeof mark - 1) >= 0;
 }
 
 void text_close(struct text *text)
 {
     free(text->buffer);
-}
-
-/* Only comments and titles may hold anything beyond ASCII, so nothing is lost by making it '?'. */
-static size_t narrow_utf16(char *data, size_t bytes, bool big_endian)
-{
-    for (size_t i = 0; i < bytes / 2; i++) {
-        char high = data[2 * i + !big_endian];
-        char low = data[2 * i + big_endian];
-        data[i] = (char)(high ? '?' : low);
-    }
-    if (bytes % 2)
-        data[bytes / 2] = '?';
-    return (bytes + 1) / 2;
 }
 
 /* CR LF becomes a blank and LF, and a lone CR becomes LF. Returns the new length, which is less if the data
@@ -75,12 +40,36 @@ static size_t unify_line_ends(struct text *text, char *data, size_t bytes)
     return bytes;
 }
 
-/* Text pasted from a web page has UTF-8 no-break spaces. [at, end) is whole lines, so at[1] exists. */
-static void unify_spaces(char *at, const char *end)
+/* Text pasted from a web page has no-break spaces. Each becomes one space, which keeps columns in place. */
+static void unify_spaces(struct text *text)
 {
-    for (; (at = memchr(at, '\xc2', (size_t)(end - at))); at++)
-        if (at[1] == '\xa0')
-            at[0] = at[1] = ' ';
+    char *kept = memchr(text->next, '\xc2', (size_t)(text->whole_end - text->next));
+    if (!kept)
+        return;
+    for (const char *at = kept; at < text->end; at++) {
+        bool is_space = at < text->whole_end && memcmp(at, "\xc2\xa0", 2) == 0;
+        *kept++ = (char)(is_space ? ' ' : *at);
+        at += is_space;
+    }
+    text->whole_end -= text->end - kept;
+    text->end = kept;
+}
+
+/* For a buffer that holds only the start of a line. */
+static bool lengthen(struct text *text)
+{
+    if (!text->has_long_lines)
+        return REFUSE(text->source, text->line + 1, "the line is longer than %d bytes", TEXT_LINE_BYTES);
+    int64_t kept = text->end - text->buffer;
+    text->line_bytes *= 2;
+    if (!source_afford(text->source, text->line + 1, (double)text->line_bytes))
+        return false;
+    char *buffer = realloc(text->buffer, (size_t)text->line_bytes + SPARE_BYTES);
+    if (!buffer)
+        return OUT_OF_MEMORY(text->source);
+    text->buffer = text->next = text->whole_end = buffer;
+    text->end = buffer + kept;
+    return true;
 }
 
 /* Moves the start of a line to `buffer`, and reads on until a line is whole, unless the file has ended. */
@@ -91,32 +80,29 @@ static bool fill(struct text *text, char *buffer, int64_t step_bytes)
     text->next = text->whole_end = buffer;
     text->end = buffer + kept;
 
-    while (text->whole_end == buffer) {
-        if (text->end - buffer >= TEXT_LINE_BYTES)
-            return REFUSE(text->source, text->line + 1, "the line is longer than %d bytes", TEXT_LINE_BYTES);
+    while (text->whole_end == text->next) {
+        if (text->end - text->next >= text->line_bytes && !lengthen(text))
+            return false;
         int64_t got = source_read(text->source, text->end, step_bytes);
         if (got < 0)
             return false;
         if (got == 0) {
-            text->unterminated = text->end > buffer && !text->source->partial;
+            text->unterminated = text->end > text->next && !text->source->partial;
             if (text->unterminated)
                 *text->end++ = '\n';
             else
-                text->end = buffer;
+                text->end = text->next;
             text->whole_end = text->end;
             break;
         }
-        size_t bytes = (size_t)got;
-        if (text->encoding != ENCODING_BYTES)
-            bytes = narrow_utf16(text->end, bytes, text->encoding == ENCODING_UTF16_BIG);
-        bytes = unify_line_ends(text, text->end, bytes);
+        size_t bytes = unify_line_ends(text, text->end, (size_t)got);
         char *last_line_end = memrchr(text->end, '\n', bytes);
         if (last_line_end)
             text->whole_end = last_line_end + 1;
         text->end += bytes;
     }
+    unify_spaces(text);
     memset(text->end, 0, DIGITS_OVERREAD_BYTES);
-    unify_spaces(buffer, text->whole_end);
     return true;
 }
 
@@ -127,13 +113,35 @@ bool text_refuse_idle(struct text *text)
     return false;
 }
 
+static bool has_line(const struct text *text)
+{
+    return text->next < text->whole_end;
+}
+
+static bool refill(struct text *text)
+{
+    return has_line(text) || text->is_block || fill(text, text->buffer, REFILL_BYTES);
+}
+
+bool text_next_unsplit(struct text *text)
+{
+    if (!refill(text))
+        return false;
+    text->line_start = text->next;
+    if (has_line(text)) {
+        text->next = (char *)rawmemchr(text->next, '\n') + 1;
+        text->line++;
+    }
+    return true;
+}
+
 static bool advance(struct text *text, bool plain)
 {
     text->field_count = 0;
     for (int64_t start = text->source->offset; text->field_count == 0;) {
-        if (text->next == text->whole_end && !text->is_block && !fill(text, text->buffer, REFILL_BYTES))
+        if (!refill(text))
             return false;
-        if (text->next == text->whole_end)
+        if (!has_line(text))
             return true;
         text->line_start = text->next;
         text->next += text_split(text, text->next, plain) - text->next;
@@ -169,7 +177,7 @@ bool text_open_block(struct text *block, const struct text *text, struct source 
     *block = (struct text){.source = stand_in,
                            .separator = text->separator,
                            .splits_complex = text->splits_complex,
-                           .buffer = malloc(BUFFER_BYTES),
+                           .buffer = malloc(TEXT_LINE_BYTES + SPARE_BYTES),
                            .is_block = true};
     return block->buffer != NULL;
 }

@@ -1,4 +1,4 @@
-/* A source as lines of fields, whatever its byte-order mark, line ends, indentation and comments. */
+/* A source of UTF-8 as lines of fields, whatever its line ends, indentation and comments. */
 #ifndef SPMV_STORE_MATRIX_TEXT_H
 #define SPMV_STORE_MATRIX_TEXT_H
 
@@ -14,7 +14,11 @@ struct field {
     size_t length;
 };
 
-enum encoding { ENCODING_BYTES, ENCODING_UTF16_LITTLE, ENCODING_UTF16_BIG };
+/* Control-Z is the end-of-file mark of DOS. Other control characters stay in a field, and spoil it. */
+static inline bool is_blank(char c)
+{
+    return c == ' ' || c == '\t' || c == '\f' || c == '\v' || c == '\x1a';
+}
 
 struct text {
     struct source *source;
@@ -29,7 +33,8 @@ struct text {
 
     /* buffer <= next <= whole_end <= end, and [next, whole_end) is whole lines, each ending in '\n'. */
     char *buffer, *next, *whole_end, *end;
-    enum encoding encoding;
+    int64_t line_bytes;  /* the longest line that the buffer holds */
+    bool has_long_lines; /* it grows to hold any */
     bool is_block;     /* it ends with its buffer */
     bool after_return; /* the latest byte was a carriage return */
     bool unterminated; /* the buffer holds the last line, which had no line end */
@@ -50,6 +55,9 @@ bool text_next(struct text *text);
 
 /* The same, but comments and quotation marks are text like any other. */
 bool text_next_with_comments(struct text *text);
+
+/* Moves to the very next line, which is [line_start, next) with its line end, and empty at the end of the file. */
+bool text_next_unsplit(struct text *text);
 
 /* Steps back, so that the present line is read again. */
 void text_unread(struct text *text);

@@ -3,13 +3,6 @@
 
 #include <string.h>
 
-/* Control-Z is the end-of-file mark of DOS, and A0 the no-break space of Latin-1. Other control characters
- * stay in a field, and spoil it. */
-static bool is_blank(char c)
-{
-    return c == ' ' || c == '\t' || c == '\f' || c == '\v' || c == '\x1a' || c == '\xa0';
-}
-
 static bool is_in_field(char c)
 {
     return (signed char)c > ' ' || !(is_blank(c) || c == '\n');

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <uchar.h>
 
 #define MARKET(words) "%%MatrixMarket " words "\n"
 #define SMALL "2x3 1,1=1.5 2,3=-20"
@@ -78,8 +79,23 @@ static void reads_utf16(void **state)
         for (size_t i = 0; text[i]; i++)
             wide[2 + 2 * i + big_endian] = (unsigned char)text[i];
         assert_matrix(read_matrix_bytes(wide, sizeof wide), SMALL);
-        assert_matrix(read_matrix_bytes(wide + 2, sizeof wide - 2), SMALL);
+        assert_refused(read_matrix_bytes(wide + 2, sizeof wide - 2), "save it as UTF-8");
+        assert_refused(read_matrix_bytes(wide, sizeof wide - 1), "the UTF-16 text is cut short");
     }
+}
+
+/* The comment's pairs of surrogates start at an odd unit, so one of them lies across two blocks. */
+static void reads_all_of_unicode_in_utf16(void **state)
+{
+    (void)state;
+    enum { PAIRS = 40000 };
+    static const char16_t start[] = u"\ufeff% ", end[] = u"\n0\u00a01 1.5\n1 0 \u221220\n";
+    static char16_t text[COUNT(start) + 2 * PAIRS + COUNT(end)];
+    char16_t *at = mempcpy(text, start, 3 * sizeof *start);
+    for (int i = 0; i < PAIRS; i++)
+        at = mempcpy(at, u"\U0001d538", 2 * sizeof *at);
+    at = mempcpy(at, end, sizeof end - sizeof *end);
+    assert_matrix(read_matrix_bytes(text, (size_t)(at - text) * sizeof *at), "2x2 1,2=1.5 2,1=-20");
 }
 
 static void warns_of_departures(void **state)
@@ -299,6 +315,7 @@ int main(void)
         cmocka_unit_test(reads_every_kind),
         cmocka_unit_test(reads_files_as_people_write_them),
         cmocka_unit_test(reads_utf16),
+        cmocka_unit_test(reads_all_of_unicode_in_utf16),
         cmocka_unit_test(warns_of_departures),
         cmocka_unit_test(refuses_with_line_and_cause),
         cmocka_unit_test(refuses_an_endless_line),

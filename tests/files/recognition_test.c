@@ -106,7 +106,7 @@ static void names_formats_that_it_does_not_read(void **state)
         {BYTES("\x80\4\x95"), "Python pickle files"},
         {BYTES("X\n\0\0\0\3"), "R data files"},
         {BYTES("PAR1\x15"), "Parquet files"},
-        {BYTES("\xff\xfe\0\0%\0\0\0"), "UTF-32 files"},
+        {BYTES("\xff\xfe\0\0%\0\0\0"), "as in UTF-32"},
         {BYTES("\0\x12\x7b\x4e\0\0\0\1"), "PETSc binary vector files"},
         {BYTES("# name: A\n# type: sparse matrix\n# nnz: 1\n1 1 5\n"), "Octave text files"},
         {BYTES("*vertices 2\n*Edges\n1 2\n"), "Pajek files"},

@@ -69,11 +69,14 @@ bool boeing_header_follows(struct records *records, bool *follows)
 
 bool boeing_recognise(const struct source *source)
 {
-    char buffer[SOURCE_HEAD_BYTES];
+    struct source peek;
     struct records records;
-    records_of_head(&records, source, buffer);
+    source_peek(&peek, source);
     bool follows = false;
-    return records_next_filled(&records) && boeing_header_follows(&records, &follows) && follows;
+    bool ok = records_open(&records, &peek) && records_next_filled(&records) &&
+              boeing_header_follows(&records, &follows);
+    records_close(&records);
+    return ok && follows;
 }
 
 static bool take_type(struct source *source, const char *type, struct boeing_header *header)

@@ -39,21 +39,26 @@ static bool is_named_as_graph(const struct source *source)
 
 /* A graph such as a ring has lines that are all as wide as its first, like a table. Then only the file's name
  * or the comment that our writer puts first can tell. */
-bool metis_recognise(const struct source *source)
+static bool says_that_it_is_a_graph(struct records *records)
 {
     static const char mark[] = "% METIS graph";
-    char buffer[SOURCE_HEAD_BYTES];
-    struct records records;
-    records_of_head(&records, source, buffer);
-    if (records_next(&records) && span_length(records.text) >= (int64_t)strlen(mark) &&
-        memcmp(records.text.start, mark, strlen(mark)) == 0)
-        return true;
-    if (adjacency_recognise(source))
-        return true;
-    if (!is_named_as_graph(source))
+    if (!records_next(records) || records->ended)
         return false;
+    if (strncmp(records->text.start, mark, strlen(mark)) == 0)
+        return true;
+    text_unread(&records->lines);
     struct metis_header header;
-    records_of_head(&records, source, buffer);
-    return records_next_filled(&records) && !metis_parse_header(records.text, &header) &&
-           header.vertices > 0 && header.edges >= header.vertices / 2;
+    return is_named_as_graph(records->source) && records_next_filled(records) &&
+           !metis_parse_header(records->text, &header) && header.vertices > 0 &&
+           header.edges >= header.vertices / 2;
+}
+
+bool metis_recognise(const struct source *source)
+{
+    struct source peek;
+    struct records records;
+    source_peek(&peek, source);
+    bool found = records_open(&records, &peek) && says_that_it_is_a_graph(&records);
+    records_close(&records);
+    return found || adjacency_recognise(source);
 }
