@@ -1,4 +1,5 @@
-/* zlib inflates gzip, because libarchive 3.6 skips its checksums. libarchive does the other compressors, and iconv UTF-16. */
+/* zlib inflates gzip, because libarchive 3.6 skips its checksums. libarchive does the other compressors, and
+ * iconv UTF-16. */
 #include "store/matrix/decoder.h"
 
 #include <archive.h>
@@ -198,7 +199,8 @@ static bool open_utf16(struct decoder *decoder)
     decoder->read = read_utf16;
     iconv_t converter = iconv_open("UTF-8", "UTF-16");
     if ((intptr_t)converter == -1)
-        return REFUSE(decoder->source, WHOLE_FILE, "this system cannot convert UTF-16; save the file as UTF-8");
+        return REFUSE(decoder->source, WHOLE_FILE,
+                      "this system cannot convert UTF-16; save the file as UTF-8");
     decoder->utf16 = calloc(1, sizeof *decoder->utf16);
     if (!decoder->utf16) {
         iconv_close(converter);
@@ -212,13 +214,11 @@ static const struct coding {
     const char *signature;
     bool (*open)(struct decoder *decoder);
 } codings[] = {
-    {gzip_signature, open_gzip},
-    {"BZh", open_archive},              /* bzip2 */
-    {"\xfd\x37zXZ", open_archive},      /* xz */
-    {"\x28\xb5\x2f\xfd", open_archive}, /* zstd */
-    {"P*M\x18", open_archive},          /* the skippable frame with which pzstd starts */
-    {"\xff\xfe", open_utf16},
-    {"\xfe\xff", open_utf16},
+    {gzip_signature, open_gzip},        {"BZh", open_archive}, /* bzip2 */
+    {"\xfd\x37zXZ", open_archive},                             /* xz */
+    {"\x28\xb5\x2f\xfd", open_archive},                        /* zstd */
+    {"P*M\x18", open_archive}, /* the skippable frame with which pzstd starts */
+    {"\xff\xfe", open_utf16},           {"\xfe\xff", open_utf16},
 };
 
 static const struct coding *coding_of(const struct source *source)

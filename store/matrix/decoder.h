@@ -1,5 +1,5 @@
-/* One layer of compression, or UTF-16. Every byte of its input is accounted for: by a stream whose checksum is right, or
- * as zeros that pad it. */
+/* One layer of compression, or UTF-16. Every byte of its input is accounted for: by a stream whose checksum
+ * is right, or as zeros that pad it. */
 #ifndef SPMV_STORE_MATRIX_DECODER_H
 #define SPMV_STORE_MATRIX_DECODER_H
 

@@ -149,7 +149,9 @@ bool foreign_refuse(struct source *source)
     if (format)
         return REFUSE(source, WHOLE_FILE, "%s files are not read; %s", format->name, format->remedy);
     enum { LOOKED_AT_BYTES = 32 };
-    return !memchr(source->head, 0, source->head_bytes < LOOKED_AT_BYTES ? source->head_bytes : LOOKED_AT_BYTES) ||
-           REFUSE(source, WHOLE_FILE, "this is binary data, in no format that is known; if it is text, "
-           "as in UTF-32 or in UTF-16 without a byte-order mark, save it as UTF-8");
+    return !memchr(source->head, 0,
+                   source->head_bytes < LOOKED_AT_BYTES ? source->head_bytes : LOOKED_AT_BYTES) ||
+           REFUSE(source, WHOLE_FILE,
+                  "this is binary data, in no format that is known; if it is text, "
+                  "as in UTF-32 or in UTF-16 without a byte-order mark, save it as UTF-8");
 }

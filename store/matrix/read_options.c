@@ -59,11 +59,22 @@ static bool parse_shape(struct read_options *options, const char *text, struct e
            TAKES(error, "N, ROWSxCOLS or fit", text);
 }
 
-static bool parse_undirected(struct read_options *options, const char *text, struct error *error)
+static bool parse_switch(const char *text, bool *is_on, bool *is_off, struct error *error)
 {
     int word = text && *text ? FIND_WORD(text, strlen(text), "false", "true", "0", "1") : 1;
-    options->undirected = word % 2 == 1;
+    *is_on = word % 2 == 1;
+    *is_off = !*is_on;
     return word >= 0 || TAKES(error, "true or false", text);
+}
+
+static bool parse_undirected(struct read_options *options, const char *text, struct error *error)
+{
+    return parse_switch(text, &options->undirected, &options->directed, error);
+}
+
+static bool parse_directed(struct read_options *options, const char *text, struct error *error)
+{
+    return parse_switch(text, &options->directed, &options->undirected, error);
 }
 
 static bool parse_columns(struct read_options *options, const char *text, struct error *error)
@@ -123,6 +134,7 @@ const struct read_option read_option_table[READ_OPTION_COUNT] = {
     {"index-base", "0|1", "the first id (default: 0 in a table, 1 in mtx)", .parse = parse_base},
     {"shape", "ROWSxCOLS", "a table's size, or 'fit' (default: largest id, square)", .parse = parse_shape},
     {"undirected", NULL, "each edge of a table goes both ways", .parse = parse_undirected},
+    {"directed", NULL, "entries stand as listed, whatever the comments say", .parse = parse_directed},
     {"columns", "LIST", "a table's columns, of row, col, value, imag and skip", .parse = parse_columns},
     {"value-type", "TYPE", "convert to float32, float64, complex64 or complex128", .parse = parse_value_type},
     {"petsc-scalar", "TYPE", "which of those a PETSc file holds", .parse = parse_petsc_scalar},

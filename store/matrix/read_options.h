@@ -46,8 +46,8 @@ struct read_options {
     enum index_base base;
     enum shape shape;
     int64_t rows, cols;
-    bool undirected;
-    int column_count; /* 0: as the table's header or width says */
+    bool undirected, directed; /* neither: as the file says */
+    int column_count;          /* 0: as the table's header or width says */
     enum column_role columns[COLUMNS_MAX];
     struct stated_type petsc_scalar; /* what the file holds */
     struct stated_type value_type;   /* what the matrix is to have; if not stated, the file's own */
@@ -64,7 +64,7 @@ struct read_option {
     bool local; /* it spends the reader's resources, so a daemon's caller may not set it */
 };
 
-enum { READ_OPTION_COUNT = 8 };
+enum { READ_OPTION_COUNT = 9 };
 
 extern const struct read_option read_option_table[READ_OPTION_COUNT];
 

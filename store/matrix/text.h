@@ -35,10 +35,10 @@ struct text {
     char *buffer, *next, *whole_end, *end;
     int64_t line_bytes;  /* the longest line that the buffer holds */
     bool has_long_lines; /* it grows to hold any */
-    bool is_block;     /* it ends with its buffer */
-    bool after_return; /* the latest byte was a carriage return */
-    bool unterminated; /* the buffer holds the last line, which had no line end */
-    int64_t open_line; /* that line, if it has fields; else 0 */
+    bool is_block;       /* it ends with its buffer */
+    bool after_return;   /* the latest byte was a carriage return */
+    bool unterminated;   /* the buffer holds the last line, which had no line end */
+    int64_t open_line;   /* that line, if it has fields; else 0 */
 
     /* The first line with each kind of decimal mark, or 0. */
     int64_t point_line, comma_line, doubtful_comma_line;
@@ -56,7 +56,8 @@ bool text_next(struct text *text);
 /* The same, but comments and quotation marks are text like any other. */
 bool text_next_with_comments(struct text *text);
 
-/* Moves to the very next line, which is [line_start, next) with its line end, and empty at the end of the file. */
+/* Moves to the very next line, which is [line_start, next) with its line end, and empty at the end of the
+ * file. */
 bool text_next_unsplit(struct text *text);
 
 /* Steps back, so that the present line is read again. */

@@ -55,7 +55,10 @@ export function usageCard({ file, reading, example }, valueType) {
   const said = el('span', { class: 'note', role: 'status' });
   const flags = Object.entries(reading)
     .filter(([, value]) => value)
-    .map(([name, value]) => ` --${name.replaceAll('_', '-')}${name === 'undirected' ? '' : ` ${shellWord(String(value))}`}`)
+    .map(([name, value]) => {
+      if (name === 'undirected') return value === 'false' ? ' --directed' : ' --undirected';
+      return ` --${name.replaceAll('_', '-')} ${shellWord(String(value))}`;
+    })
     .join('');
   /** @type {Usage | undefined} */
   let usage;

@@ -89,7 +89,8 @@ function readingOptions(apply) {
     index_base: menu('index_base', ['0', '1']),
     undirected: select(
       [
-        ['', 'directed'],
+        ['', 'automatic'],
+        ['false', 'directed'],
         ['true', 'undirected'],
       ],
       String(source?.reading.undirected ?? ''),
