@@ -38,7 +38,7 @@ static bool plan_once(spmv_plan **plan, const struct invocation *invocation, con
     return ok;
 }
 
-static bool multiply(const struct invocation *invocation, const struct matrix *matrix, struct error *error)
+static bool multiply(const struct invocation *invocation, struct matrix *matrix, struct error *error)
 {
     const struct settings *settings = invocation->settings;
     spmv_operation operation = settings->transpose ? SPMV_TRANSPOSE : SPMV_FORWARD;
@@ -46,12 +46,12 @@ static bool multiply(const struct invocation *invocation, const struct matrix *m
         operation = SPMV_CONJUGATE_TRANSPOSE;
     bool forward = operation == SPMV_FORWARD;
     struct vector_shape x_shape = forward ? vector_for_cols(matrix, "x") : vector_for_rows(matrix, "x");
-    struct vector_shape y_shape = forward ? vector_for_rows(matrix, "y") : vector_for_cols(matrix, "y");
     struct vector x = {0}, y = {0};
     spmv_plan *plan = NULL;
-    bool ok = (settings->x_path ? vector_load(&x, x_shape, settings->x_path, error)
+    bool ok = (settings->x_path ? vector_load(&x, x_shape, settings->x_path, matrix, error)
                                 : vector_fill(&x, x_shape, 1, error)) &&
-              vector_fill(&y, y_shape, 0, error) && plan_once(&plan, invocation, matrix, operation, error) &&
+              vector_fill(&y, (forward ? vector_for_rows : vector_for_cols)(matrix, "y"), 0, error) &&
+              plan_once(&plan, invocation, matrix, operation, error) &&
               vector_apply(plan, matrix->csr.value_type, operation, &x, &y, error);
     if (ok && !invocation->quiet)
         plan_mention(plan);
@@ -77,7 +77,11 @@ static bool check_usage(const struct invocation *invocation, struct error *error
 
 static bool run_multiply(const struct invocation *invocation, struct error *error)
 {
-    return with_matrix(invocation, multiply, error);
+    struct matrix matrix;
+    bool ok = read_matrix_file(&matrix, invocation->operands[0], invocation, error) &&
+              multiply(invocation, &matrix, error);
+    matrix_free(&matrix);
+    return ok;
 }
 
 const struct subcommand multiply_subcommand = {

@@ -22,4 +22,8 @@ bool read_matrix_file(struct matrix *matrix, const char *path, const struct invo
 
 bool read_vector_file(struct vector *vector, const char *path, struct error *error);
 
+/* The same, for a matrix that needs `length` values. */
+bool read_vector_for(struct vector *vector, const char *path, int64_t length, bool matrix_is_complex,
+                     struct error *error);
+
 #endif

@@ -6,6 +6,8 @@
 #include "profiler/json/fields.h"
 #include "store/files/file.h"
 
+#include <complex.h>
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -106,8 +108,25 @@ static bool check_system(const struct solving *solving, const struct csr *a, str
                 a->rows);
 }
 
-/* Without --rhs, b = A 1, whose solution is known. */
-static bool set_up(struct solving *solving, const struct matrix *matrix, struct error *error)
+/* If b = A 1 is nothing but rounding error, as for a graph's Laplacian, it says nothing of the ones. */
+static bool check_row_sums(const struct csr *a, const struct vector *b, struct error *error)
+{
+    double epsilon = value_is_single(a->value_type) ? FLT_EPSILON : DBL_EPSILON;
+    for (int64_t row = 0; row < a->rows; row++) {
+        double rounding = 0;
+        for (int64_t entry = csr_start(a, row); entry < csr_start(a, row + 1); entry++)
+            rounding += epsilon * cabs(value_get_complex(a->values, a->value_type, entry));
+        if (cabs(value_get_complex(b->values, b->is_complex ? VALUE_C128 : VALUE_F64, row)) >
+            rounding * (double)csr_length(a, row))
+            return true;
+    }
+    return a->rows == 0 ||
+           FAIL(error, ERROR_INVALID,
+                "each row sums to zero, so the matrix is singular and b = A 1 is no test of it; give --rhs");
+}
+
+/* Without --rhs, b = A 1, of which a solution is known. */
+static bool set_up(struct solving *solving, struct matrix *matrix, struct error *error)
 {
     const struct invocation *invocation = solving->invocation;
     const char *path = solving->wishes->b_path;
@@ -115,14 +134,16 @@ static bool set_up(struct solving *solving, const struct matrix *matrix, struct 
     spmv_options options = plan_options(invocation, invocation->kernel, invocation->calls);
     options.effort = SPMV_EFFORT_AUTO;
     return check_system(solving, &matrix->csr, error) &&
-           (path ? vector_load(&solving->b, b_shape, path, error)
+           (path ? vector_load(&solving->b, b_shape, path, matrix, error) &&
+                       check_system(solving, &matrix->csr, error)
                  : vector_fill(&solving->b, b_shape, 0, error)) &&
            vector_fill(&solving->x, vector_for_cols(matrix, "x"), 1, error) &&
            (solving->wishes->unpreconditioned || extract_diagonal(&solving->diagonal, matrix, error)) &&
            plan_matrix(&solving->plan, matrix, &options, error) &&
            (path || vector_apply(solving->plan, matrix->csr.value_type, SPMV_FORWARD, &solving->x,
                                  &solving->b, error)) &&
-           check_finite(&solving->b, path ? "b" : "b = A 1", error);
+           check_finite(&solving->b, path ? "b" : "b = A 1", error) &&
+           (path || check_row_sums(&matrix->csr, &solving->b, error));
 }
 
 static bool run_solver(struct solving *solving, enum value_type type, struct error *error)
@@ -130,7 +151,7 @@ static bool run_solver(struct solving *solving, enum value_type type, struct err
     if (!solving->invocation->quiet) {
         plan_mention(solving->plan);
         if (!solving->wishes->b_path)
-            say("no --rhs, so b = A 1 and the solution should be all ones");
+            say("no --rhs, so b = A 1 and the solution is all ones, unless A is singular");
     }
     struct linear_system system = {solving->plan, solving->b.length, type, solving->diagonal.values,
                                    solving->b.values};
@@ -180,8 +201,7 @@ static bool present(const struct solving *solving, struct error *error)
     return converged || FAIL(error, ERROR_INVALID, "%s", verdict.text);
 }
 
-static bool solve_matrix(const struct invocation *invocation, const struct matrix *matrix,
-                         struct error *error)
+static bool solve_matrix(const struct invocation *invocation, struct matrix *matrix, struct error *error)
 {
     const struct wishes *wishes = invocation->settings;
     struct solving solving = {.invocation = invocation, .wishes = wishes};
@@ -246,7 +266,12 @@ static bool run_solve(const struct invocation *invocation, struct error *error)
 {
     struct invocation widening = *invocation;
     widening.reading.options.widens = !invocation->kernel;
-    return write_output(invocation, NULL, error) && with_matrix(&widening, solve_matrix, error);
+    struct matrix matrix = {0};
+    bool ok = write_output(invocation, NULL, error) &&
+              read_matrix_file(&matrix, invocation->operands[0], &widening, error) &&
+              solve_matrix(invocation, &matrix, error);
+    matrix_free(&matrix);
+    return ok;
 }
 
 const struct subcommand solve_subcommand = {

@@ -43,19 +43,19 @@ static bool make_complex(struct vector *vector, struct vector_shape shape, struc
     return ok;
 }
 
-bool vector_load(struct vector *vector, struct vector_shape shape, const char *path, struct error *error)
+bool vector_load(struct vector *vector, struct vector_shape shape, const char *path, struct matrix *matrix,
+                 struct error *error)
 {
-    if (!read_vector_file(vector, path, error))
+    if (!read_vector_for(vector, path, shape.length, shape.is_complex, error))
         return false;
-    if (vector->is_complex && !shape.is_complex)
-        return FAIL(error, ERROR_INVALID,
-                    "%s: %s has two numbers for each value, as if complex, but the matrix is real", path,
-                    shape.name);
     if (vector->length != shape.length)
         return FAIL(error, ERROR_INVALID,
                     "%s: %s has %" PRId64 " value%s, but the matrix has %" PRId64 " %s%s", path, shape.name,
                     vector->length, plural(vector->length), shape.length, shape.side, plural(shape.length));
-    return vector->is_complex == shape.is_complex || make_complex(vector, shape, error);
+    if (vector->is_complex)
+        return matrix_retype(matrix, value_is_single(matrix->csr.value_type) ? VALUE_C64 : VALUE_C128,
+                             share_free_bytes(), error);
+    return !shape.is_complex || make_complex(vector, shape, error);
 }
 
 static bool check_range(const struct vector *x, enum value_type type, struct error *error)

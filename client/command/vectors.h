@@ -19,9 +19,10 @@ struct vector_shape {
 struct vector_shape vector_for_rows(const struct matrix *matrix, const char *name);
 struct vector_shape vector_for_cols(const struct matrix *matrix, const char *name);
 
-/* After either of these, call vector_free whatever happens. */
+/* After either of these, call vector_free whatever happens. A complex file makes the matrix complex too. */
 bool vector_fill(struct vector *vector, struct vector_shape shape, double value, struct error *error);
-bool vector_load(struct vector *vector, struct vector_shape shape, const char *path, struct error *error);
+bool vector_load(struct vector *vector, struct vector_shape shape, const char *path, struct matrix *matrix,
+                 struct error *error);
 
 /* y = op(A) x, by a plan whose values are of `type`. */
 bool vector_apply(const spmv_plan *plan, enum value_type type, spmv_operation operation,

@@ -55,6 +55,7 @@ bool adjacency_recognise(const struct source *source);
 
 bool boeing_recognise(const struct source *source);
 bool boeing_read(struct source *source, struct matrix *matrix);
+bool boeing_read_right_side(struct source *source, struct vector *vector);
 
 bool npz_recognise(const struct source *source);
 bool npz_read(struct source *source, struct matrix *matrix);
@@ -68,7 +69,8 @@ bool market_read(struct source *source, struct matrix *matrix);
 bool petsc_recognise(const struct source *source);
 bool petsc_read(struct source *source, struct matrix *matrix);
 
-/* Reads Matrix Market, or else one value a line. On failure the caller frees the vector. */
+/* Reads Matrix Market, a Boeing file's right-hand side, or else one value a line. On failure the caller frees
+ * the vector. */
 bool vector_read_source(struct source *source, struct vector *vector);
 
 #endif

@@ -42,7 +42,8 @@ bool matrix_read(struct matrix *matrix, const char *path, const struct read_opti
 bool matrix_read_descriptor(struct matrix *matrix, int descriptor, const char *name,
                             const struct read_options *options, struct error *error);
 
-/* One value a line, which if complex is "re im", or a Matrix Market file of one row or one column. */
+/* One value a line, which if complex is "re im", a Matrix Market file of one row or one column, or the
+ * right-hand side in a Harwell-Boeing file. */
 bool vector_read(struct vector *vector, const char *path, const struct read_options *options,
                  struct error *error);
 

@@ -52,6 +52,10 @@ struct read_options {
     struct stated_type petsc_scalar; /* what the file holds */
     struct stated_type value_type;   /* what the matrix is to have; if not stated, the file's own */
     bool widens;                     /* then take single precision as double */
+
+    /* The matrix that a vector is for, by which a count or an index is told from a value. */
+    int64_t vector_length; /* 0: unknown, and every number is a value unless a header says otherwise */
+    bool matrix_is_complex;
 };
 
 struct read_option {

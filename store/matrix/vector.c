@@ -1,6 +1,6 @@
 #include "store/matrix/array.h"
 #include "store/matrix/formats.h"
-#include "store/matrix/preamble.h"
+#include "store/matrix/vector_meaning.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -34,6 +34,8 @@ static bool copy_row_or_column(struct source *source, const struct matrix *matri
 struct listing {
     struct text text;
     struct vector *vector;
+    struct vector_opening opening;
+    struct vector_evidence evidence;
     int64_t capacity;
     struct layout layout;
     int64_t next_index; /* where the lines are numbered */
@@ -57,10 +59,23 @@ static bool append(struct listing *listing, struct source *source, const double 
     return true;
 }
 
+static bool check_skipped_lines(const struct batch *batch)
+{
+    struct text again = batch->text;
+    again.next = batch->start;
+    again.line = batch->start_line;
+    while (again.line < batch->text.line && text_next_with_comments(&again) && again.field_count > 0)
+        if (!vector_check_filled(&again))
+            return false;
+    return true;
+}
+
 static bool take(void *context, const struct batch *batch)
 {
     struct listing *listing = context;
     const int64_t *indices = batch->indices[COLUMN_ROW];
+    if (batch->text.line - batch->start_line > batch->count && !check_skipped_lines(batch))
+        return false;
     if (listing->vector->length == 0)
         listing->next_index = indices[0] > 0;
     for (int64_t entry = 0; entry < batch->count && layout_has(&listing->layout, COLUMN_ROW); entry++)
@@ -74,9 +89,11 @@ static bool take(void *context, const struct batch *batch)
 /* Whether each line starts with its number or name, as from R or pandas. */
 static bool has_row_names(const struct text *text, struct header header)
 {
+    bool lacks_value = text->separator && text->field_count == 1;
     bool is_announced =
-        header.count == text->field_count - (text->paired != 0) && header.count > 1 &&
-        (header.names[0] == NAME_EMPTY || header.names[0] == NAME_ASIDE || header.names[0] == NAME_ROW);
+        header.count == text->field_count - (text->paired != 0) + lacks_value && header.count > 1 &&
+        (header.names[0] == NAME_EMPTY || header.names[0] == NAME_ASIDE || header.names[0] == NAME_ROW ||
+         (header.count == 2 && header.names[0] == NAME_UNKNOWN && header.names[1] == NAME_REAL));
     return margin_of(text) == 0 && (is_announced || has_quoted_row_name(text));
 }
 
@@ -109,6 +126,60 @@ static bool read_row(struct listing *listing)
     return text_finish(text);
 }
 
+/* An assignment in MATLAB's language, as from PETSc's view for it: one real value a line, up to "];". */
+static bool read_bracketed(struct listing *listing)
+{
+    struct text *text = &listing->text;
+    for (double value; text->field_count > 0 && *text->fields[0].start != ']';) {
+        if (text->field_count > 1)
+            return REFUSE(text->source, text->line, "expected one value a line, but found %d fields",
+                          text->field_count);
+        if (!text_real(text, 0, &value) || !append(listing, text->source, &value, 1) || !text_next(text))
+            return false;
+    }
+    if (text->field_count == 0)
+        return REFUSE(text->source, text->line, "the file ends before the closing bracket");
+    if (!text_next(text))
+        return false;
+    text->open_line = 0;
+    return text->field_count == 0
+               ? text_finish(text)
+               : REFUSE(text->source, text->line, "the file goes on after the closing bracket");
+}
+
+static bool opens_bracket(const struct preamble *preamble)
+{
+    const char *bracket = strrchr(preamble->last, '[');
+    return bracket && bracket[1 + strspn(bracket + 1, " \t")] == '\n';
+}
+
+/* numpy.savetxt makes the header a comment. */
+static struct header header_of(const struct listing *listing, const struct preamble *preamble)
+{
+    const char *comment = listing->opening.comment;
+    struct header header = header_parse(comment, strchr(comment, ',') ? ',' : 0);
+    bool names_all = header.count == listing->text.field_count && !header_has(&header, NAME_UNKNOWN);
+    return names_all && !preamble->last_line ? header : preamble_header(preamble, listing->text.separator);
+}
+
+/* Gives roles to the two numbers at the end of a line. */
+static void lay_out_pair(struct listing *listing, const struct header *header)
+{
+    struct layout *layout = &listing->layout;
+    enum column_role *roles = layout->roles + layout->field_count;
+    bool is_named = header->count == listing->text.field_count;
+    enum column_name last = is_named ? header->names[header->count - 1] : NAME_UNKNOWN;
+    bool ends_with_index = !listing->text.paired && layout->field_count == layout->margin &&
+                           (last == NAME_ASIDE || last == NAME_ROW);
+    bool is_swapped = is_named && header->names[header->count - 2] == NAME_IMAGINARY;
+    roles[is_swapped] = COLUMN_REAL;
+    roles[!is_swapped] = ends_with_index ? COLUMN_ROW : COLUMN_IMAGINARY;
+    listing->vector->is_complex = !ends_with_index;
+    if (!listing->text.paired && !header_has(header, NAME_IMAGINARY))
+        listing->evidence.pairing = is_named ? PAIRS_OF_UNKNOWN_NAMES : PAIRS_UNNAMED;
+    layout->field_count += 2;
+}
+
 /* The first line decides whether the vector is complex. */
 static bool read_listing(struct listing *listing)
 {
@@ -116,20 +187,26 @@ static bool read_listing(struct listing *listing)
     struct layout *layout = &listing->layout;
     struct preamble preamble;
     text->splits_complex = true;
-    if (!preamble_read(text, 1, &preamble))
+    if (!preamble_read(text, 1, &preamble) ||
+        (listing->opening.first_is_the_size && !preamble_read(text, 1, &preamble)))
         return false;
+    listing->evidence.has_heading = preamble.headings > 0;
     if (text->field_count == 0)
         return append(listing, text->source, &(double){0}, 0);
+    if (opens_bracket(&preamble))
+        return read_bracketed(listing);
     *layout = (struct layout){.margin = margin_of(text),
                               .sides = {SIDE_MAX},
                               .promised = -1,
                               .width_hint = "; all must be like the first"};
     while (layout->field_count < layout->margin)
         layout->roles[layout->field_count++] = COLUMN_SKIPPED;
-    struct header header = preamble_header(&preamble, text->separator);
+    struct header header = header_of(listing, &preamble);
     if (has_row_names(text, header))
         layout->roles[layout->field_count++] = text_is_number(text, 0) ? COLUMN_ROW : COLUMN_SKIPPED;
     int parts = text->field_count - layout->field_count;
+    if (parts == 0 || (parts == 1 && text->separator && header_has(&header, NAME_IMAGINARY)))
+        return REFUSE(text->source, text->line, "cell %d is empty", text->field_count + 1);
     bool has_remarks = text->separator && header.count >= text->field_count &&
                        header.count > layout->field_count + 1 && !header_has(&header, NAME_IMAGINARY) &&
                        text_count_numbers(text) == 1 + layout_has(layout, COLUMN_ROW);
@@ -140,11 +217,13 @@ static bool read_listing(struct listing *listing)
     if (parts > 2 || text->field_count > COLUMNS_MAX)
         return REFUSE(text->source, text->line, "expected one value a line, but found %d fields",
                       text->field_count);
-    listing->vector->is_complex = parts == 2;
-    for (int part = 0; part < parts; part++)
-        layout->roles[layout->field_count++] = COLUMN_REAL + part;
+    if (parts == 2)
+        lay_out_pair(listing, &header);
+    else
+        layout->roles[layout->field_count++] = COLUMN_REAL;
     while (has_remarks && layout->field_count < header.count)
         layout->roles[layout->field_count++] = COLUMN_SKIPPED;
+    listing->evidence.is_one_column = layout->field_count == layout->margin + 1;
     text_unread(text);
     return entries_read(text, layout, take, listing);
 }
@@ -157,8 +236,11 @@ bool vector_read_source(struct source *source, struct vector *vector)
         matrix_free(&matrix);
         return ok;
     }
-    struct listing listing = {.vector = vector};
-    bool ok = foreign_refuse(source) && text_open(&listing.text, source) && read_listing(&listing);
+    if (boeing_recognise(source))
+        return boeing_read_right_side(source, vector);
+    struct listing listing = {.vector = vector, .evidence = {&listing.text, &listing.opening}};
+    bool ok = vector_opening_read(source, &listing.opening) && text_open(&listing.text, source) &&
+              read_listing(&listing) && vector_settle(vector, &listing.evidence);
     text_close(&listing.text);
     return ok;
 }

@@ -27,7 +27,7 @@ complex_product() {
 }
 check_equal "a complex value is re im" "3 -1,4 1" "$(complex_product)"
 check_equal "x may be real" "4 -2,7 1" "$(complex_product --x <(seq 2))"
-check_equal "or complex" "1 1,2 1" "$(complex_product --x <(printf '0 1\n1 0\n'))"
+check_equal "or complex" "1 1,2 1" "$(complex_product --x <(printf 're im\n0 1\n1 0\n'))"
 check_equal "--transpose does not conjugate" "3 1,4 -1" "$(complex_product --transpose)"
 check_equal "--conjugate-transpose does" "3 -1,4 1" "$(complex_product --conjugate-transpose)"
 check_json "info names the complex type" '.value_type == "complex128" and .matrix.nnz == 4' "$("$SPMV" info "$COMPLEX" --json)"

@@ -54,7 +54,7 @@ done
 refused 1 "absent?.mtx: No such file or directory" info "$SCRATCH/absent"$'\n'.mtx
 refused 1 "Is a directory" info "$SCRATCH"
 refused 1 "x has 2 values, but the matrix has 3 columns" multiply "$SMALL" --x <(seq 2)
-refused 1 "but the matrix is real" multiply "$SMALL" --x <(printf '%s 0\n' 1 2 3)
+refused 1 "could be an index and a value" multiply "$SMALL" --x <(printf '%s 0\n' 1 2 3)
 refused 1 "b has 2 values, but the matrix has 3 rows" solve "$SMALL" --method cg --rhs <(seq 2)
 refused 1 "b is not finite in row 2" solve "$SMALL" --method cg --rhs <(printf '%s\n' 1 nan 3)
 refused 1 "absent/x: No such file" solve "$BAND" --method cg --output "$SCRATCH/absent/x"

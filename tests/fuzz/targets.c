@@ -104,6 +104,8 @@ static struct read_options options_for(const struct fuzz_target *target, size_t 
     struct read_options options = choices[bytes % ONE_IN == 0 ? bytes / ONE_IN % COUNT_OF(choices) : 0];
     options.max_bytes = LIMIT_BYTES;
     options.threads = 1;
+    options.vector_length = (int64_t)bytes % 5;
+    options.matrix_is_complex = bytes % 3 == 0;
     options.format = target->format ? format_named(target->format) : NULL;
     return options;
 }

@@ -128,15 +128,20 @@ static bool take_sizes(struct source *source, const int64_t *sizes, struct boein
                   fields, source->size_bytes);
 }
 
-static bool read_formats(struct records *records, struct boeing_header *header)
+static void skip_spaces(struct span *rest)
 {
-    static const char *const parts[BOEING_PARTS] = {"pointers", "indices", "values"};
+    while (rest->start < rest->end && *rest->start == ' ')
+        rest->start++;
+}
+
+static bool read_formats(struct records *records, struct boeing_header *header, bool *has_fourth)
+{
+    static const char *const parts[] = {"pointers", "indices", "values"};
     if (!records_next_filled(records))
         return false;
     struct span rest = records->text;
-    for (int part = 0; part < BOEING_PARTS - (header->fields[BOEING_VALUES] == 0); part++) {
-        while (rest.start < rest.end && *rest.start == ' ')
-            rest.start++;
+    for (int part = 0; part < BOEING_RIGHT_SIDE - (header->fields[BOEING_VALUES] == 0); part++) {
+        skip_spaces(&rest);
         struct span format = rest;
         char quote[SPAN_QUOTE_BYTES];
         if (span_length(rest) == 0)
@@ -147,7 +152,25 @@ static bool read_formats(struct records *records, struct boeing_header *header)
                           "the format of the %s, at '%s', is not one like (10I8) or (1P,4E20.12)",
                           parts[part], span_quote(format, quote));
     }
+    skip_spaces(&rest);
+    *has_fourth = header->fields[BOEING_VALUES] > 0 && span_length(rest) > 0 &&
+                  fortran_take_format(&rest, &header->formats[BOEING_RIGHT_SIDE]);
     return true;
+}
+
+/* Their type, of up to three letters that blanks may part, and their number. */
+static void take_right_sides(const struct records *records, bool has_format, struct boeing_header *header)
+{
+    struct span rest = records->text, word;
+    skip_spaces(&rest);
+    header->right_sides_line = records->line;
+    span_quote(rest, header->right_sides_quote);
+    bool is_full = (*rest.start | 0x20) == 'f';
+    int64_t count = 0;
+    while (span_take_word(&rest, &word) && !span_integer(word, &count))
+        continue;
+    if (has_format && is_full && count == 1)
+        header->fields[BOEING_RIGHT_SIDE] = header->rows * header->value_parts;
 }
 
 bool boeing_header_read(struct records *records, struct boeing_header *header)
@@ -160,14 +183,17 @@ bool boeing_header_read(struct records *records, struct boeing_header *header)
             records->source, WHOLE_FILE,
             "there is no Boeing header: a title, counts of lines, and a type and sizes such as 'rua 5 5 11'");
     header->size_line = records->line;
+    bool has_fourth_format = false;
     memcpy(header->lines, opening.lines + 1, sizeof header->lines);
     if (!take_type(records->source, opening.type, header) ||
-        !take_sizes(records->source, opening.sizes, header) || !read_formats(records, header) ||
-        !records_next_filled(records))
+        !take_sizes(records->source, opening.sizes, header) ||
+        !read_formats(records, header, &has_fourth_format) || !records_next_filled(records))
         return false;
 
     struct span rest = records->text, word;
     bool has_fifth_line = span_take_word(&rest, &word) && strchr("fFmM", *word.start) && *word.start;
-    header->has_right_sides = has_fifth_line || opening.lines[1 + BOEING_PARTS] > 0;
+    header->has_right_sides = has_fifth_line || header->lines[BOEING_RIGHT_SIDE] > 0;
+    if (has_fifth_line)
+        take_right_sides(records, has_fourth_format, header);
     return !has_fifth_line || records_next_filled(records);
 }

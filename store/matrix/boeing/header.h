@@ -6,7 +6,7 @@
 #include "store/matrix/assemble.h"
 #include "store/matrix/boeing/fortran.h"
 
-enum boeing_part { BOEING_POINTERS, BOEING_INDICES, BOEING_VALUES, BOEING_PARTS };
+enum boeing_part { BOEING_POINTERS, BOEING_INDICES, BOEING_VALUES, BOEING_RIGHT_SIDE, BOEING_PARTS };
 
 struct boeing_header {
     int64_t size_line;
@@ -15,6 +15,9 @@ struct boeing_header {
     enum mirror mirror;
     bool elemental; /* a sum of small dense matrices, each on a list of variables */
     bool has_right_sides;
+    int64_t
+        right_sides_line; /* that describes them, or 0. Their part has fields only for a single, full one */
+    char right_sides_quote[SPAN_QUOTE_BYTES];
     int64_t rows, cols;
     int64_t lists; /* of indices: columns or elements */
     int64_t fields[BOEING_PARTS], lines[BOEING_PARTS];

@@ -4,7 +4,8 @@
 
 #include <inttypes.h>
 
-static const char *const part_names[BOEING_PARTS] = {"pointers", "indices", "values"};
+static const char *const part_names[BOEING_PARTS] = {"pointers", "indices", "values",
+                                                     "values of the right-hand side"};
 
 void section_start(struct section *section, struct records *records, const struct boeing_header *header,
                    enum boeing_part part)
@@ -143,7 +144,8 @@ bool section_finish(struct section *section)
         return REFUSE(records->source, records->line, "the line goes on after the last of the %" PRId64 " %s",
                       section->taken, name);
     /* Otherwise the right-hand sides could make up for numbers that are missing. */
-    if (section->irregular && header->has_right_sides && section->lines != header->lines[section->part])
+    if (section->irregular && header->has_right_sides && section->part != BOEING_RIGHT_SIDE &&
+        section->lines != header->lines[section->part])
         return REFUSE(records->source, records->line,
                       "the %s take %" PRId64 " lines, but the header says %" PRId64, name, section->lines,
                       header->lines[section->part]);
