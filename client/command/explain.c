@@ -20,6 +20,8 @@ static bool explain(const struct invocation *invocation, const struct subject *s
 {
     const struct settings *settings = invocation->settings;
     struct request request = subject->request;
+    if (!twin->local)
+        request.max_extra_bytes = 0;
     twin_adapt_request(twin, invocation->threads, &request);
     struct speed_inquiry inquiry = {.a = &subject->matrix.csr,
                                     .request = &request,
@@ -27,8 +29,12 @@ static bool explain(const struct invocation *invocation, const struct subject *s
                                     .kernel = invocation->kernel,
                                     .may_measure = !settings->estimate};
     struct consultation consultation;
-    if (twin->origin == TWIN_HOST) {
-        consult(&consultation, invocation, &request, ALTERNATIVES_MAX);
+    if (twin_is_real(twin)) {
+        consult_about(&consultation, invocation,
+                      &(struct inquiry){.request = &request,
+                                        .alternatives = ALTERNATIVES_MAX,
+                                        .twin = twin->origin == TWIN_HOST ? NULL : twin,
+                                        .choice = &settings->machine});
         json_decref(consultation.answer);
         inquiry.advice = &consultation.advice;
     }

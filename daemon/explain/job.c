@@ -29,13 +29,14 @@ static bool run(struct stint *stint, struct error *error)
 {
     const json_t *settings = stint->job.settings;
     struct caller owner = {.known = true, .administrator = true, .user = (uid_t)stint->job.user_id};
+    struct explain_client client = {&owner, stint->service->share, settings};
     struct explain_options options;
     struct twin twin = {0};
     json_t *description = NULL, *order = NULL;
     if (explain_options_read(settings, &options, error) &&
         twins_choose(stint->service, NULL, NULL, options.threads, &twin, error) &&
         (twin.origin != TWIN_HOST || (description = describe(stint, error))))
-        order = explain_order(stint->service, &owner, &twin, settings, description, error);
+        order = explain_order(stint->service, &client, &twin, description, error);
     json_decref(description);
     twin_free(&twin);
     return order && study_run(stint, "explain", with_member(order, "measure", json_true()), error);

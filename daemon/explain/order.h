@@ -4,9 +4,15 @@
 
 #include "daemon/machines/twins.h"
 
-/* Returns the arguments of task_explain beyond the caller's `options`. With the matrix's `description`, which
- * is for this host alone and may be NULL, they hold the advice that POST /v1/recommend would give. */
-json_t *explain_order(struct service *service, const struct caller *caller, const struct twin *twin,
-                      const json_t *options, const json_t *description, struct error *error);
+struct explain_client {
+    const struct caller *caller;
+    struct share share; /* of this host; a worker's own is less, since it gives way to other work */
+    const json_t *options;
+};
+
+/* Returns the arguments of task_explain beyond the client's options. With the matrix's `description`, which
+ * may be NULL, they hold the advice that POST /v1/recommend would give. */
+json_t *explain_order(struct service *service, const struct explain_client *client, const struct twin *twin,
+                      const json_t *description, struct error *error);
 
 #endif

@@ -1,5 +1,6 @@
 #include "daemon/explain/routes.h"
 
+#include "daemon/advising.h"
 #include "daemon/explain/order.h"
 #include "daemon/relay.h"
 #include "daemon/tasks/explaining.h"
@@ -17,16 +18,17 @@ static const struct parameter explain_parameters[] = {
     {0},
 };
 
-/* The model and the timings that advise on this host are the daemon's, so there a first worker describes
- * the matrix. For any other machine the cost model ranks, and one worker does it all. */
+/* Models and timings are the daemon's, so for a machine that may have them a first worker describes the
+ * matrix. For any other the cost model ranks, and one worker does it all. */
 static struct reply explain_on(const struct call *call, const struct twin *twin)
 {
     struct reply reply;
     json_t *description = NULL;
-    if (twin->origin == TWIN_HOST && !(description = call_worker(call, "describe", 0, &reply)))
+    if (twin_is_real(twin) && !(description = call_worker(call, "describe", 0, &reply)))
         return reply;
     struct error error;
-    json_t *order = explain_order(call->service, &call->caller, twin, call->query, description, &error);
+    struct explain_client client = {&call->caller, presume_share(call), call->query};
+    json_t *order = explain_order(call->service, &client, twin, description, &error);
     json_decref(description);
     if (!order)
         return reply_problem(HTTP_INTERNAL_SERVER_ERROR, "%s", error.message);

@@ -32,10 +32,10 @@ static json_t *place_of(const struct call *call, struct twin *twin, struct reque
 {
     int64_t memory_bytes = twin->machine.levels[twin->machine.level_count - 1].size_bytes;
     twin->local = false;
+    if (!json_object_get(call->query, "max_extra_bytes"))
+        request.max_extra_bytes = 0;
     twin_adapt_request(twin, (int)min64(threads, twin->machine.cpus), &request);
     request.share.isas = twin->machine.isas;
-    if (!json_object_get(call->query, "max_extra_bytes"))
-        request.max_extra_bytes = memory_bytes / 2 + 1;
     json_t *advice = twin->origin == TWIN_HOST
                          ? advise_on_host(call->service, &call->caller, &request, 0, false)
                          : advise_on_twin(call->service, twin, &request, 0, false, &(struct advice){0});

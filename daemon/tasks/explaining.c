@@ -25,21 +25,20 @@ bool explain_options_read(const json_t *json, struct explain_options *options, s
     return false;
 }
 
-/* The daemon's request and advice if it sent them, and otherwise a request from the matrix alone. */
-static bool pose(struct task *task, const struct explain_options *options, struct speed_inquiry *inquiry,
-                 struct request *request, struct advice *advice, struct error *error)
+/* The daemon's request and advice. Without advice, the request lacks the matrix's description too. */
+static bool pose(struct task *task, struct speed_inquiry *inquiry, struct request *request,
+                 struct advice *advice, struct error *error)
 {
     const json_t *posed = fields_member(&task->arguments, "request");
-    *request = (struct request){.calls = options->calls};
-    share_detect(&request->share, 0);
+    const json_t *advised = fields_member(&task->arguments, "advice");
+    *request = (struct request){0};
     inquiry->request = request;
-    if (posed) {
+    if (advised) {
         inquiry->advice = advice;
-        return request_from_json(posed, request, error) &&
-               advice_from_json(fields_member(&task->arguments, "advice"), request, advice, error);
+        return request_from_json(posed, request, error) && advice_from_json(advised, request, advice, error);
     }
-    twin_adapt_request(inquiry->twin, options->threads, request);
-    return features_extract(inquiry->a, 1, FEATURES_THOROUGH, NULL, &request->traits, &request->fingerprint,
+    return request_options_from_json(posed, request, error) &&
+           features_extract(inquiry->a, 1, FEATURES_THOROUGH, NULL, &request->traits, &request->fingerprint,
                             error);
 }
 
@@ -54,7 +53,7 @@ static json_t *explain(struct task *task, const struct csr *a, struct error *err
     fields_bool(&task->arguments, "measure", &inquiry.may_measure);
     if (explain_options_read(task->arguments.object, &options, error) &&
         twin_from_json(fields_member(&task->arguments, "twin"), &twin, error) &&
-        pose(task, &options, &inquiry, &request, &advice, error)) {
+        pose(task, &inquiry, &request, &advice, error)) {
         inquiry.kernel = options.kernel;
         explanation = explain_matrix(&inquiry, error);
     }

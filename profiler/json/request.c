@@ -114,16 +114,20 @@ bool description_retype(struct traits *traits, enum value_type type, struct erro
     return true;
 }
 
-json_t *request_to_json(const struct request *request)
+json_t *with_request_options(json_t *json, const struct request *request)
 {
     const struct share *share = &request->share;
     json_t *part =
         json_pack("{s:i, s:i, s:s}", "threads", share->threads, "ranks", share->ranks, "cpus", share->cpus);
-    json_t *json = description_to_json(&request->traits, request->fingerprint);
     json = with_member(json, "share", with_member(part, "instruction_sets", isas_to_json(share->isas)));
     json = with_member(json, "calls", json_integer(request->calls));
     json = with_member(json, "max_extra_bytes", json_integer(request->max_extra_bytes));
     return with_member(json, "reproducible", json_boolean(request->reproducible));
+}
+
+json_t *request_to_json(const struct request *request)
+{
+    return with_request_options(description_to_json(&request->traits, request->fingerprint), request);
 }
 
 static bool read_share(const json_t *json, struct share *share, struct error *error)

@@ -27,6 +27,9 @@ bool description_retype(struct traits *traits, enum value_type type, struct erro
 /* A description with "share", "calls", "max_extra_bytes" and "reproducible". */
 json_t *request_to_json(const struct request *request);
 
+/* Adds those four to an object, as with_member does. */
+json_t *with_request_options(json_t *json, const struct request *request);
+
 /* Where one of those four is missing, `request` keeps what it held. */
 bool request_from_json(const json_t *json, struct request *request, struct error *error);
 

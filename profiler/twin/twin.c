@@ -88,8 +88,7 @@ void twin_free(struct twin *twin)
 
 bool twin_is_provisional(const struct twin *twin)
 {
-    bool real = twin->origin == TWIN_HOST || twin->origin == TWIN_STORED || twin->local;
-    return (real && twin->probed_at == 0) || twin->busy || twin->confined;
+    return ((twin_is_real(twin) || twin->local) && twin->probed_at == 0) || twin->busy || twin->confined;
 }
 
 /* Threads add up until they reach the whole machine's rate. */

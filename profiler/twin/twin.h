@@ -89,6 +89,12 @@ void twin_free(struct twin *twin);
 /* Replaces its graph with a regular one for its numbers, without devices. */
 bool twin_lay_out(struct twin *twin, struct error *error);
 
+/* A machine that exists, as it is. Only such a one can have timings or a trained model. */
+static inline bool twin_is_real(const struct twin *twin)
+{
+    return twin->origin == TWIN_HOST || twin->origin == TWIN_STORED;
+}
+
 /* A real machine whose probe was disturbed or confined, or never taken. */
 bool twin_is_provisional(const struct twin *twin);
 

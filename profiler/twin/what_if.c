@@ -18,6 +18,8 @@ void twin_adapt_request(const struct twin *twin, int threads, struct request *re
     struct share *share = &request->share;
     if (!twin->local)
         *share = (struct share){.threads = (int)min64(machine->cpus, THREADS_MAX), .ranks = 1};
+    if (!twin->local && request->max_extra_bytes == 0)
+        request->max_extra_bytes = machine->levels[machine->level_count - 1].size_bytes / 2 + 1;
     if (threads > 0)
         share->threads = threads;
     if (twin->origin != TWIN_HOST)

@@ -23,7 +23,8 @@ bool changes_check(const char *changes, struct error *error);
 bool twin_change(struct twin *twin, const char *changes, int threads, struct error *error);
 
 /* Moves a request from the caller's share of this host to the twin: its instruction sets, and `threads` of
- * its CPUs or for 0 all of them. Does nothing but set the threads if the twin is this host. */
+ * its CPUs or for 0 all of them. On another machine, a max_extra_bytes of 0 becomes half of its memory. Does
+ * nothing but set the threads if the twin is this host. */
 void twin_adapt_request(const struct twin *twin, int threads, struct request *request);
 
 /* Ranks an adapted request by the cost model alone, since timings and trained models hold only for the
