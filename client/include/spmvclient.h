@@ -15,7 +15,7 @@
  *     SPMV_SOCKET   the daemon's socket, or "none". By default the user's own daemon, then the system's
  *     SPMV_KERNEL   a kernel to prefer; where it does not apply, planning goes on
  *     SPMV_LOG=1    one line per plan on standard error: what was chosen and why
- *     SPMV_CHECK=1  slow: each multiply fails if the arrays have changed behind the plan
+ *     SPMV_CHECK=1  slow: each multiply checks the whole arrays for changes, not only a few values
  */
 #ifndef SPMVCLIENT_H
 #define SPMVCLIENT_H
@@ -35,7 +35,7 @@ typedef enum spmv_status {
     SPMV_ERR_INVALID_MATRIX = 2,   /* the arrays do not describe a matrix; the message names the row */
     SPMV_ERR_NO_MEMORY = 3,
     SPMV_ERR_NOT_APPLICABLE = 4, /* the kernel or ordering is unknown, or unsuitable here */
-    SPMV_ERR_MATRIX_CHANGED = 5  /* found by SPMV_CHECK=1 */
+    SPMV_ERR_MATRIX_CHANGED = 5  /* the arrays have changed behind the plan; see spmv_plan_update_values */
 } spmv_status;
 
 typedef enum spmv_index_type {
@@ -216,7 +216,11 @@ spmv_status spmv_apply_dot(const spmv_plan *plan, spmv_operation operation, cons
 /* Takes new values on the same pattern, in the order and form that the plan was made from: the old array,
  * changed, or another to borrow in its place. NULL means all ones. If the kernel no longer suits the values,
  * the plan changes kernel. SPMV_ERR_INVALID_MATRIX, for a diagonal block of an spmv_bsr, leaves the plan as
- * it was. After SPMV_ERR_NO_MEMORY it can only be updated again or destroyed. */
+ * it was. After SPMV_ERR_NO_MEMORY it can only be updated again or destroyed.
+ *
+ * Each product compares a few of the borrowed values with what they were. If the matrix was rescaled or
+ * reassembled without this call, it returns SPMV_ERR_MATRIX_CHANGED and leaves y alone, whatever the kernel.
+ * Only SPMV_CHECK=1 is sure to see a change of a few entries. */
 spmv_status spmv_plan_update_values(spmv_plan *plan, const void *values);
 
 /* The kernel's full name, such as "sell/c8/s512/i16/avx2". Valid until the plan is updated or destroyed. Here

@@ -123,7 +123,7 @@ static spmv_status apply(const spmv_plan *plan, const struct arguments *call)
         return status_with_message(
             SPMV_ERR_NOT_APPLICABLE,
             "a reproducible plan offers only the operations that its options announced");
-    if (product.alpha != 0 && check_arrays(plan, true) != SPMV_OK)
+    if (product.alpha != 0 && !watch_passes(&plan->watch, input))
         return SPMV_ERR_MATRIX_CHANGED;
 
     double _Complex dot = 0;

@@ -16,6 +16,12 @@ static bool ask_daemon(void *context, const struct request *request, struct advi
     return daemon.ask(daemon.context, request, advice);
 }
 
+static void note_arrays(spmv_plan *plan)
+{
+    if (!plan->op.options.copies)
+        watch_note(&plan->watch, &plan->op.input);
+}
+
 /* `input` is NULL if the matrix struct was refused, with `error` set. */
 static spmv_status create(spmv_plan **plan, const struct input *input, const spmv_options *options,
                           struct error *error)
@@ -40,7 +46,7 @@ static spmv_status create(spmv_plan **plan, const struct input *input, const spm
         spmv_plan_destroy(handle);
         return status_of_error(error);
     }
-    handle->checked = environment_flag("SPMV_CHECK") && !wanted.copies;
+    handle->watch.thorough = environment_flag("SPMV_CHECK") && !wanted.copies;
     note_arrays(handle);
     for (int i = 0; i < handle->op.direction_count && environment_flag("SPMV_LOG"); i++)
         log_plan(&handle->op.directions[i].plan);
@@ -80,7 +86,7 @@ spmv_status spmv_plan_update_values(spmv_plan *plan, const void *values)
 {
     if (!plan)
         return status_with_message(SPMV_ERR_INVALID_ARGUMENT, "the plan is NULL");
-    if (check_arrays(plan, false) != SPMV_OK)
+    if (watch_check_pattern(&plan->watch, &plan->op.input) != SPMV_OK)
         return SPMV_ERR_MATRIX_CHANGED;
     struct error error;
     if (!operator_update_values(&plan->op, values, &error))

@@ -175,11 +175,13 @@ bool operator_create(struct linear_operator *op, const struct input *input,
 
 bool operator_offers(const struct linear_operator *op, enum operation operation)
 {
+    if (!op->options.plan.reproducible)
+        return true;
     bool announced = false;
     for (enum operation other = 0; other < OPERATION_COUNT; other++)
         announced |= op->options.announced[other] && without_idle_conjugate(&op->input, other) ==
                                                          without_idle_conjugate(&op->input, operation);
-    return announced || !op->options.plan.reproducible;
+    return announced;
 }
 
 static bool kernel_takes(const struct plan *plan, const struct product *product, bool with_dot)

@@ -143,12 +143,15 @@ contains
 
     subroutine check_borrowing()
         real(real64), allocatable, target :: own(:)
+        real(real64) :: y(3)
+        integer :: stat
 
-        ! The baseline reads the caller's values on every call, so it would miss this change only in a copy.
+        ! The plan would miss this change only in a copy.
         allocate (own, source=values)
         call spmv_plan_create(plan, spmv_csr(3, 4, row_ptr, col_idx), own, spmv_options(kernel='csr/plain'))
         own(:) = 2 * values
-        call check_is('the values are not copied', 2 * dense)
+        call spmv_apply(plan, values(:4), y, stat=stat)
+        call check('the values are not copied', stat == SPMV_ERR_MATRIX_CHANGED)
 
         call spmv_plan_create(plan, spmv_csr(3, 4, row_ptr, col_idx), own, spmv_options(copy_matrix=.true.))
         own(:) = 3 * values
