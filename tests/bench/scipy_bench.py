@@ -125,7 +125,7 @@ def bench_pagerank(edges):
           f"of {matrix_bytes / 1e9:.2f} GB", flush=True)
 
     def through_plan():
-        seconds, plan = timed(spmvclient.plan, links, expected_calls=PAGERANK_STEPS)
+        seconds, plan = timed(spmvclient.plan, links, expected_calls=PAGERANK_STEPS, copy=False)
         print(f"  planning  {seconds:.2f} s: {plan.info.kernel} on {plan.info.threads} threads, "
               f"holding {plan.info.extra_bytes / 1e9:.2f} GB", flush=True)
         return seconds, *timed(run_pagerank, plan, share)

@@ -22,6 +22,15 @@ def _widened_bytes(stored: Stored, dtype: np.dtype[Any]) -> int:
     return 0 if stored.values is None or dtype == stored.dtype else stored.values.size * dtype.itemsize
 
 
+def _permutation_bytes(options: dict[str, Any]) -> int:
+    return 0 if options["permutation"] is None else int(options["permutation"].nbytes)
+
+
+def room_bytes(options: dict[str, Any]) -> float:
+    """What the options leave for copies of the matrix's arrays."""
+    return float(options["max_extra_bytes"] or np.inf) - _permutation_bytes(options)
+
+
 class Handle:
     """One spmv_plan, and the arrays that it borrows."""
 
@@ -99,8 +108,7 @@ class Handles:
         return Handles, (self.stored, self._options)
 
     def _copied_bytes(self, stored: Stored) -> int:
-        permutation = self._options["permutation"]
-        return stored.own_bytes + (0 if permutation is None else int(permutation.nbytes))
+        return stored.own_bytes + _permutation_bytes(self._options)
 
     def _held_bytes(self) -> int:
         planned_bytes = sum(handle.info().extra_bytes for handle in set(self._handles.values()))
@@ -174,6 +182,8 @@ class Handles:
             reason = info.reason
             if copied_bytes > 0:
                 reason += f" The package holds {copied_bytes} bytes of copied arrays."
+            if not self.stored.copy:
+                reason += " It borrows the matrix's arrays where it can, so changes need update_values."
             forward = self._handles.get((_library.FORWARD, self.stored.dtype))
             if operation != _library.FORWARD and handle is forward:
                 reason += " This product runs untuned on the forward plan, since its own could not be made."

@@ -26,7 +26,7 @@ class NotApplicableError(ValueError):
 
 
 class MatrixChangedError(RuntimeError):
-    """SPMV_CHECK=1 found that the matrix has changed behind its plan."""
+    """A matrix whose arrays are borrowed has changed behind its plan."""
 
 
 @dataclasses.dataclass(frozen=True)

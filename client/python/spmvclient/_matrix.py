@@ -75,13 +75,22 @@ def _check_range(indices: Array, count: int) -> None:
                          f"where its shape allows 0 to {count - 1}")
 
 
+def _is_canonical(matrix: Any) -> bool:
+    """Of a compressed matrix. SciPy caches its own answer, which outlives changes to the arrays."""
+    indices = matrix.indices[:matrix.indptr[-1]]
+    in_order = np.ones(len(indices) + 1, bool)
+    np.less(indices[:-1], indices[1:], out=in_order[1:-1])
+    in_order[matrix.indptr] = True
+    return bool(in_order.all())
+
+
 def keeps_its_order(matrix: Any) -> bool:
     """SciPy sorts and sums the `data` of other matrices unasked, in calls that seem only to read them."""
-    return bool(matrix.format == "dia" or matrix.format in _COMPRESSED and matrix.has_canonical_format)
+    return matrix.format == "dia" or matrix.format in _COMPRESSED and _is_canonical(matrix)
 
 
 def canonical(matrix: Any, dtype: np.dtype[Any]) -> Any:
-    """The matrix itself if it can be borrowed, and otherwise new CSR: sorted, and summed in `dtype`."""
+    """The matrix itself if the library can take it, and otherwise new CSR: sorted, and summed in `dtype`."""
     block_rows, block_cols = _block_shape(matrix)
     if matrix.format in _COMPRESSED and block_rows == block_cols and keeps_its_order(matrix):
         return matrix
@@ -94,7 +103,9 @@ def canonical(matrix: Any, dtype: np.dtype[Any]) -> Any:
         matrix = copying.copy(matrix)  # astype would tidy the original
         matrix.data = packed(matrix.data, dtype)
     rows = matrix.tocsr(copy=True)
-    rows.sum_duplicates()
+    if not _is_canonical(rows):
+        rows.has_sorted_indices = rows.has_canonical_format = False
+        rows.sum_duplicates()
     return rows.copy() if rows.nnz < matrix.nnz else rows  # lest views keep the longer arrays alive
 
 
@@ -146,10 +157,9 @@ class Pattern:
         """A canonical matrix's values in this pattern's order, with zero for each entry that it lacks."""
         if matrix.shape != self.shape:
             raise ValueError(f"the matrix has shape {matrix.shape}, but the planned one has {self.shape}")
-        if not self.matches(matrix):
-            _check_range(matrix.indices[:matrix.indptr[-1]], _lines(matrix)[1])
-            size = self.block_size
-            matrix = matrix.tobsr((size, size)) if self.form == "bsr" else matrix.asformat(self.form)
+        _check_range(matrix.indices[:matrix.indptr[-1]], _lines(matrix)[1])
+        size = self.block_size
+        matrix = matrix.tobsr((size, size)) if self.form == "bsr" else matrix.asformat(self.form)
         if self.matches(matrix):
             return np.asarray(matrix.data)
         ours, theirs = self._positions(), Pattern.of(matrix, False)._positions()

@@ -1,6 +1,7 @@
 """The LinearOperator, and the function that makes one."""
 from __future__ import annotations
 
+import math
 from typing import Any, Literal
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import ArrayLike, DTypeLike
 from scipy.sparse.linalg import LinearOperator
 
 from . import _library, _matrix
-from ._handles import Handles
+from ._handles import Handles, room_bytes
 from ._library import Array
 from ._stored import Stored
 
@@ -105,13 +106,24 @@ class Plan(LinearOperator):  # type: ignore[misc]  # SciPy has no annotations
         return self._multiply_ready(x) if self._is_ready(x) else super().__matmul__(x)
 
     def _matmat(self, x: Array) -> Array:
-        return self.apply(x)
+        """From SciPy 1.18, x may be a stack of matrices along its leading axes."""
+        if x.ndim <= 2:
+            return self.apply(x)
+        columns = np.moveaxis(x, -2, 0)
+        y = self.apply(columns.reshape(len(columns), math.prod(columns.shape[1:])))
+        return np.moveaxis(y.reshape(len(y), *columns.shape[1:]), 0, -2)
 
     def _rmatmat(self, x: Array) -> Array:
         return self._adjoint()._matmat(x)
 
     def _matvec(self, x: Array) -> Array:
-        return self._multiply_ready(x) if self._is_ready(x) else self.apply(x)
+        """x is a vector or one column; from SciPy 1.18, it may be a stack of vectors along its last axis."""
+        if self._is_ready(x):
+            return self._multiply_ready(x)
+        if x.ndim == 1 or x.shape == (self.shape[1], 1):
+            return self.apply(x)
+        y = self.apply(x.reshape(math.prod(x.shape[:-1]), x.shape[-1]).T)
+        return y.T.reshape(*x.shape[:-1], len(y))
 
     def _rmatvec(self, x: Array) -> Array:
         return self._adjoint()._matvec(x)
@@ -173,12 +185,11 @@ def _permutation(given: ArrayLike, rows: int) -> Array:
 def plan(A: Any, expected_calls: float = 1000, *, dtype: DTypeLike = None, threads: int = 0,
          effort: Literal["auto", "predict", "exhaustive"] = "auto", kernel: str | None = None,
          reproducible: bool = False, max_extra_bytes: float = 0, vectors: int = 1,
-         order: Literal["C", "F"] = "C", values_will_change: bool = False, copy: bool = False,
+         order: Literal["C", "F"] = "C", values_will_change: bool = False, copy: bool | None = None,
          permutation: ArrayLike | None = None) -> Plan:
     """Chooses the fastest kernel for a SciPy sparse matrix or array, and returns it as a LinearOperator.
 
-    The plan borrows A's arrays and keeps them alive. After changing A's values, call `update_values`; A's
-    pattern must not be changed in place.
+    The plan holds the matrix as it is now, whatever is done to A later. `update_values` gives it new values.
 
     Args:
         expected_calls: The products that the plan will serve, which decide how much tuning pays.
@@ -192,7 +203,8 @@ def plan(A: Any, expected_calls: float = 1000, *, dtype: DTypeLike = None, threa
         vectors: Tune for products with matrices of about this many columns.
         order: How those matrices are laid out, as in NumPy.
         values_will_change: Prepare for quick `update_values`.
-        copy: Copy A's arrays, so that nothing done to A affects the plan.
+        copy: False saves memory by borrowing A's arrays: call `update_values` after changing A's values, and
+            leave its pattern alone. None does that only if `max_extra_bytes` has no room for a copy.
         permutation: An ordering p of a square A, such that `A[p][:, p]` is the reordered matrix. Kernels
             under it, named with "given", join the candidates. Vectors stay in A's numbering.
 
@@ -220,4 +232,5 @@ def plan(A: Any, expected_calls: float = 1000, *, dtype: DTypeLike = None, threa
     _matrix.check(A)
     options["permutation"] = None if permutation is None else _permutation(permutation, A.shape[0])
     value_type = _matrix.value_type(np.dtype(A.dtype if dtype is None else dtype))
-    return Plan(Handles(Stored.of(A, value_type, bool(copy)), options))
+    stored = Stored.of(A, value_type, None if copy is None else bool(copy), room_bytes(options))
+    return Plan(Handles(stored, options))

@@ -28,16 +28,25 @@ class Stored:
     #: What a bare array of values is laid out by. None if it might be in another order than the one meant.
     source: Pattern | None
     dtype: np.dtype[Any]
-    copy: bool
+    copy: bool  #: otherwise the caller's arrays are borrowed wherever the library can read them
     pattern_bytes: int
     #: None stands for all ones, which spares a graph's adjacency matrix an array of floats.
     values: Array | None = None
     values_bytes: int = 0
 
     @staticmethod
-    def of(given: Any, dtype: np.dtype[Any], copy: bool) -> Stored:
+    def of(given: Any, dtype: np.dtype[Any], copy: bool | None, room_bytes: float) -> Stored:
+        """With `copy` None, the arrays are copied if that fits in `room_bytes`."""
         _check_fit(given.dtype, dtype)
         matrix = _matrix.canonical(given, dtype)
+        if copy is None and room_bytes < np.inf:
+            borrowing = Stored._of_canonical(given, matrix, dtype, copy=False)
+            if borrowing._whole_bytes() > room_bytes:
+                return borrowing
+        return Stored._of_canonical(given, matrix, dtype, copy is not False)
+
+    @staticmethod
+    def _of_canonical(given: Any, matrix: Any, dtype: np.dtype[Any], copy: bool) -> Stored:
         pattern = Pattern.of(matrix, copy and matrix is given)
         indices, source = pattern.indices, None
         if matrix is given:
@@ -52,6 +61,12 @@ class Stored:
     def own_bytes(self) -> int:
         return self.pattern_bytes + self.values_bytes
 
+    def _whole_bytes(self) -> int:
+        """Its own and the borrowed."""
+        patterns = {self.pattern, self.source or self.pattern}
+        index_bytes = sum(array.nbytes for pattern in patterns for array in pattern.indices)
+        return index_bytes + (0 if self.values is None else self.values.nbytes)
+
     def _holding(self, data: Array, given_type: np.dtype[Any], given_data: object) -> Stored:
         if given_type.kind in "biu" and data.size > 0 and data.min() == 1 == data.max():
             return dataclasses.replace(self, values=None, values_bytes=0)
@@ -62,6 +77,8 @@ class Stored:
     def _with_matrix(self, given: Any) -> Stored:
         _matrix.check(given)
         _check_fit(given.dtype, self.dtype)
+        if self.source is self.pattern and self.pattern.matches(given):
+            return self._holding(given.data, given.dtype, given.data)
         data = self.pattern.values_from(_matrix.canonical(given, self.dtype))
         # With two orders in play, a bare array could be in either.
         source = self.source if self.source and self.source.matches(given) else None

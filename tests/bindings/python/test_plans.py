@@ -1,6 +1,7 @@
 """What a plan holds, and what it refuses."""
 import concurrent.futures
 import gc
+import itertools
 import pickle
 import sys
 import threading
@@ -35,11 +36,11 @@ class Permutation(unittest.TestCase):
 
 
 class Ownership(unittest.TestCase):
-    def test_arrays_live_as_long_as_the_plan(self):
+    def test_borrowed_arrays_live_as_long_as_the_plan(self):
         a, x = matrix(), numbers(12)
         expected = a.T @ x
         arrays = [weakref.ref(array) for array in (a.indptr, a.indices, a.data)]
-        transpose = spmvclient.plan(a).T
+        transpose = spmvclient.plan(a, copy=False).T
         del a
         gc.collect()
         self.assertTrue(all(array() is not None for array in arrays))
@@ -47,11 +48,39 @@ class Ownership(unittest.TestCase):
         del transpose
         self.assertTrue(all(array() is None for array in arrays))
 
-    def test_a_copy_ignores_the_original(self):
-        a, x = matrix(), numbers(18)
-        expected, plan = a @ x, spmvclient.plan(a, kernel="csr/plain", copy=True)
-        a.data[:], a.indices[:] = 0, 0
-        assert_same(plan @ x, expected)
+    def test_a_plan_holds_what_it_was_given(self):
+        def change_one(a):
+            a.data.flat[7] += 1
+
+        def thin_out(a):
+            a.data[::3] = 0
+            a.eliminate_zeros()
+
+        def wipe(a):
+            a.data[...], a.indices[:] = 0, 0
+
+        x = numbers(12, "float32")
+        options = {}, {"copy": True}, {"max_extra_bytes": 1e6}
+        for form, kernel, change, option in itertools.product(
+                ["csr", "csc", "bsr"], ["csr/plain", "sell"], [change_one, thin_out, wipe], options):
+            with self.subTest(form=form, kernel=kernel, change=change.__name__, **option):
+                a = matrix(12, 12, "float32").asformat(form)
+                dense, plan = a.toarray(), spmvclient.plan(a, kernel=kernel, **option)
+                change(a)
+                for vector in x, x.astype("float64"):
+                    assert_same(plan @ vector, dense @ vector)
+                    assert_same(plan.T @ vector, dense.T @ vector)
+
+    def test_a_plan_that_borrows_says_so_and_notices_rescaling(self):
+        options = {"copy": False}, {"max_extra_bytes": 1}
+        for option, kernel in zip(options, ["sell", "csr/plain"]):
+            a, x = matrix(), numbers(18)
+            plan = spmvclient.plan(a, kernel=kernel, **option)
+            self.assertIn("borrows", plan.info.reason)
+            a *= 2
+            self.assertRaises(spmvclient.MatrixChangedError, plan.matvec, x)
+            plan.update_values(a)
+            assert_same(plan @ x, a @ x)
 
     def test_scipy_may_tidy_the_original(self):
         a = scipy.sparse.csr_matrix(([1.0, 2.0, 4.0, 8.0], [1, 0, 1, 0], [0, 3, 4]))
@@ -104,6 +133,13 @@ class Budget(unittest.TestCase):
                 self.assertAlmostEqual(traced_bytes, copied_bytes, delta=20000)
                 self.assertAlmostEqual(plan.info.extra_bytes, copied_bytes, delta=100)
                 assert_same(plan @ x, self.a @ x)
+
+    def test_one_copy_is_made_if_it_fits(self):
+        rows_bytes = 12 * self.a.nnz + 4 * 10001
+        for a, limit, copied_bytes in [(self.a, 0, rows_bytes), (self.a.tocoo(), 0, rows_bytes),
+                                       (self.a, rows_bytes, rows_bytes), (self.a, rows_bytes - 1, 0)]:
+            plan = spmvclient.plan(a, 1, max_extra_bytes=limit)
+            self.assertAlmostEqual(plan.info.extra_bytes, copied_bytes, delta=100)
 
     def test_a_wider_plan_counts(self):
         plan = spmvclient.plan(self.a.astype("float32"), max_extra_bytes=1)

@@ -76,6 +76,25 @@ class Products(unittest.TestCase):
         assert_same((2 * plan + plan).matvec(x), 3 * a @ x)
         assert_same((plan.T @ plan) @ x, a.T @ (a @ x))
 
+    def test_stacks_of_vectors_and_of_matrices(self):
+        """Before SciPy 1.18 the public methods refuse them, so those that they call stand in."""
+        takes_stacks = tuple(map(int, scipy.__version__.split(".")[:2])) >= (1, 18)
+        prefix = "" if takes_stacks else "_"
+        for shape, dtype in itertools.product([(6, 6), (4, 6), (6, 1)], ["float64", "complex128"]):
+            dense = numbers(shape, dtype)
+            plan = spmvclient.plan(scipy.sparse.csr_matrix(dense))
+            pairs = (plan, dense), (plan.T, dense.T), (plan.T.H, dense.conj())
+            for (ours, theirs), stack in itertools.product(pairs, [(6,), (3,), (6, 6), (0, 2)]):
+                for side, factor in ("", theirs), ("r", theirs.conj().T):
+                    with self.subTest(shape=ours.shape, dtype=dtype, stack=stack, side=side):
+                        x = numbers((*stack, factor.shape[1]), "complex128")
+                        assert_same(getattr(ours, f"{prefix}{side}matvec")(x), x @ factor.T)
+                        x = numbers((*stack, factor.shape[1], 6))
+                        assert_same(getattr(ours, f"{prefix}{side}matmat")(x), factor @ x)
+                        if takes_stacks and not side:
+                            assert_same(ours @ x, theirs @ x)
+                            assert_same(x.swapaxes(-1, -2) @ ours.T, x.swapaxes(-1, -2) @ theirs.T)
+
     def test_apply_in_place(self):
         a = matrix(dtype="complex128")
         for plan, dense in (spmvclient.plan(a), a.toarray()), (spmvclient.plan(a).H.T, a.toarray().conj()):

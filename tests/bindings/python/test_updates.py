@@ -83,21 +83,35 @@ class Updates(unittest.TestCase):
                 plan.update_values(given)
                 assert_same(plan @ x, a @ x)
 
-    def test_a_copying_plan_copies_them(self):
+    def test_the_plan_holds_them(self):
         a, x = matrix(), numbers(18)
-        plan = spmvclient.plan(a, kernel="csr/plain", copy=True)
+        plan = spmvclient.plan(a, kernel="csr/plain")
         for bare in False, True:
             twice = 2 * a
             plan.update_values(twice.data if bare else twice)
             twice.data[:] = 0
             assert_same(plan @ x, 2 * a @ x)
 
-    def test_a_pattern_changed_in_place_is_refused(self):
-        a = matrix()
-        plan = spmvclient.plan(a)
+    def test_a_pattern_thinned_in_place_serves_unless_it_is_borrowed(self):
+        a, x = matrix(), numbers(18)
+        plan, borrowing = spmvclient.plan(a), spmvclient.plan(a, copy=False)
         a.data[::3] = 0
         a.eliminate_zeros()
-        self.assertRaisesRegex(ValueError, "in place", plan.update_values, a)
+        self.assertRaisesRegex(ValueError, "in place", borrowing.update_values, a)
+        plan.update_values(a)
+        assert_same(plan @ x, a @ x)
+
+    def test_flags_that_scipy_has_cached_are_not_trusted(self):
+        x = numbers(18)
+        for number, a in enumerate(untidy_forms(matrix())):
+            with self.subTest(number):
+                a.has_canonical_format = True
+                plan = spmvclient.plan(a)
+                assert_same(plan @ x, a @ x)
+                self.assertRaisesRegex(ValueError, "pass the matrix", plan.update_values, a.data)
+                for given in 2 * a, a, scipy.sparse.coo_matrix(3 * a.toarray()):
+                    plan.update_values(given)
+                    assert_same(plan @ x, given @ x)
 
     def test_wrong_ones_change_nothing(self):
         a, x = matrix(), numbers(18)
