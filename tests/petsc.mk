@@ -1,6 +1,6 @@
 # The programs of tests/cluster/petsc*_check.sh, and `make bench-petsc`.
 
-PETSC_TESTS := $(addprefix $(BUILD)/tests/cluster/petsc_,products lifetime derived)
+PETSC_TESTS := $(addprefix $(BUILD)/tests/cluster/petsc_,products lifetime derived writes)
 PETSC_BENCH := $(BUILD)/bench/petsc
 petsc_test_objects = $(1:%=$(BUILD)/obj/tests/cluster/petsc/%.o)
 # For tests/cluster/petsc/fixture.c.

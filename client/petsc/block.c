@@ -1,10 +1,14 @@
 /* PETSc's object states say when to look, and digests of the arrays say what has changed. The states alone
  * would not do: they rise when nothing has changed, and the nonzero state stands still through
- * MatResetPreallocation and the renumbering of an off-diagonal block's columns. */
+ * MatResetPreallocation and the renumbering of an off-diagonal block's columns.
+ *
+ * No state tells of a write to an array that the program holds. Such a block is watched: its plan reads the
+ * arrays in place, as AIJ does, or where the options rule that out they are digested before every product. */
 #include "client/petsc/block.h"
 
 #include "client/petsc/composed.h"
 #include "client/petsc/digest.h"
+#include "client/petsc/ownership.h"
 
 #include <petsc/private/petscimpl.h>
 
@@ -35,6 +39,8 @@ struct planned {
     uint64_t pattern_digest, values_digest;
     int value_changes;
     PetscBool expects_changes;
+    PetscBool written_unseen; /* the values have once changed while the states stood still */
+    PetscBool watched, in_place;
     PetscInt entries, filled_rows;
 };
 
@@ -141,6 +147,13 @@ static PetscErrorCode plan_afresh(struct planned *planned, const spmv_csr *csr, 
         PetscFunctionReturn(0);
 
     options.kernel = role == BLOCK_DIAGONAL && *settings->kernel ? settings->kernel : NULL;
+    /* A reproducible transpose needs a copy. */
+    planned->in_place =
+        planned->watched && !options.kernel && !(options.reproducible && options.operations != SPMV_FORWARD);
+    if (planned->in_place) {
+        options.max_extra_bytes = 1;
+        options.values_will_change = 1;
+    }
     /* A forced kernel may be one that suits only some values. */
     options.values_will_change |= !options.kernel && planned->value_changes >= CHANGES_THAT_MAKE_A_HABIT;
     planned->expects_changes = options.values_will_change || options.kernel;
@@ -148,6 +161,15 @@ static PetscErrorCode plan_afresh(struct planned *planned, const spmv_csr *csr, 
     spmv_status status = spmv_plan_create(&planned->plan, csr, &options);
     PetscCall(PetscLogEventEnd(plan_event, 0, 0, 0, 0));
     PetscCheck(status == SPMV_OK, PETSC_COMM_SELF, PETSC_ERR_LIB, "spmv: %s", spmv_last_error());
+    PetscFunctionReturn(0);
+}
+
+static PetscErrorCode update_values(spmv_plan *plan, const void *values, PetscBool *done)
+{
+    PetscFunctionBeginUser;
+    PetscCall(PetscLogEventBegin(update_event, 0, 0, 0, 0));
+    *done = spmv_plan_update_values(plan, values) == SPMV_OK;
+    PetscCall(PetscLogEventEnd(update_event, 0, 0, 0, 0));
     PetscFunctionReturn(0);
 }
 
@@ -164,11 +186,8 @@ static PetscErrorCode follow_arrays(struct planned *planned, const spmv_csr *csr
     if (usable && planned->plan && values != planned->values_digest) {
         planned->value_changes = PetscMin(planned->value_changes + 1, CHANGES_THAT_MAKE_A_HABIT);
         usable = planned->expects_changes || planned->value_changes < CHANGES_THAT_MAKE_A_HABIT;
-        if (usable) {
-            PetscCall(PetscLogEventBegin(update_event, 0, 0, 0, 0));
-            usable = spmv_plan_update_values(planned->plan, csr->values) == SPMV_OK;
-            PetscCall(PetscLogEventEnd(update_event, 0, 0, 0, 0));
-        }
+        if (usable)
+            PetscCall(update_values(planned->plan, csr->values, &usable));
     }
     if (!usable)
         PetscCall(plan_afresh(planned, csr, role, settings));
@@ -178,23 +197,67 @@ static PetscErrorCode follow_arrays(struct planned *planned, const spmv_csr *csr
     PetscFunctionReturn(0);
 }
 
+/* A product with no vectors does nothing but compare the plan's samples. */
+static PetscBool samples_differ(const spmv_plan *plan)
+{
+    const PetscScalar one = 1;
+    return plan && spmv_apply_many(plan, SPMV_FORWARD, SPMV_ROW_MAJOR, 0, &one, NULL, 0, &one, NULL, 0) ==
+                       SPMV_ERR_MATRIX_CHANGED;
+}
+
+/* Deals with what would make the library refuse the product. An update in place moves no values, and so
+ * leaves the digest as it is. */
+static PetscErrorCode follow_samples(Mat block, struct planned *planned)
+{
+    spmv_csr csr;
+
+    PetscFunctionBeginUser;
+    if (!samples_differ(planned->plan))
+        PetscFunctionReturn(0);
+    planned->written_unseen = PETSC_TRUE;
+    planned->current = PETSC_FALSE;
+    if (planned->in_place) {
+        PetscCall(borrow_arrays(block, &csr));
+        PetscCall(update_values(planned->plan, csr.values, &planned->current));
+    }
+    PetscFunctionReturn(0);
+}
+
+static PetscErrorCode look_at_arrays(Mat block, struct planned *planned, enum block_role role,
+                                     const struct settings *settings)
+{
+    PetscBool watched = settings->watch_arrays == PETSC_BOOL3_TRUE || planned->written_unseen;
+    spmv_csr csr;
+
+    PetscFunctionBeginUser;
+    if (!watched && settings->watch_arrays == PETSC_BOOL3_UNKNOWN)
+        PetscCall(ownership_is_programs(block, &watched));
+    planned->current = planned->current && watched == planned->watched;
+    planned->watched = watched;
+    PetscCall(borrow_arrays(block, &csr));
+    PetscCall(follow_arrays(planned, &csr, role, settings));
+    PetscFunctionReturn(0);
+}
+
 PetscErrorCode block_refresh(Mat block, enum block_role role, Mat owner, const struct settings *settings,
                              const spmv_plan **plan)
 {
     struct planned *planned;
     struct stamp now;
-    spmv_csr csr;
 
     PetscFunctionBeginUser;
     PetscCall(find_or_create(block, &planned));
     PetscCall(PetscObjectGetId((PetscObject)owner, &now.owner));
     PetscCall(PetscObjectStateGet((PetscObject)owner, &now.owner_state));
     PetscCall(PetscObjectStateGet((PetscObject)block, &now.state));
-    if (!planned->current || settings->watch_arrays || memcmp(&now, &planned->stamp, sizeof now) != 0) {
-        PetscCall(borrow_arrays(block, &csr));
-        PetscCall(follow_arrays(planned, &csr, role, settings));
-        planned->stamp = now;
-    }
+    if (memcmp(&now, &planned->stamp, sizeof now) != 0 ||
+        (planned->plan && planned->watched && !planned->in_place))
+        PetscCall(look_at_arrays(block, planned, role, settings));
+    planned->stamp = now;
+    if (planned->current)
+        PetscCall(follow_samples(block, planned));
+    if (!planned->current)
+        PetscCall(look_at_arrays(block, planned, role, settings));
     *plan = planned->plan;
     PetscFunctionReturn(0);
 }

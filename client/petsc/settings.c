@@ -13,6 +13,7 @@ PetscErrorCode settings_read(Mat matrix, struct settings *settings)
 {
     PetscInt calls = 1000, threads = 0, extra_mib = 0, effort = SPMV_EFFORT_AUTO, fair_threads;
     PetscBool transpose = PETSC_FALSE, values_will_change = PETSC_FALSE, reproducible = PETSC_FALSE;
+    PetscBool watch = PETSC_FALSE, watch_is_set = PETSC_FALSE;
     const struct {
         const char *name, *help;
         PetscInt *value, most;
@@ -28,7 +29,6 @@ PetscErrorCode settings_read(Mat matrix, struct settings *settings)
         {"-spmv_transpose", "Plan MatMultTranspose too, on a copy", &transpose},
         {"-spmv_values_will_change", "Prepare for new values from the start", &values_will_change},
         {"-spmv_reproducible", "The same bits whatever the kernel and threads", &reproducible},
-        {"-spmv_watch_arrays", "Look for changes before every product; slow", &settings->watch_arrays},
         {"-spmv_view", "Print each rank's kernels when first planned", &settings->view},
     };
 
@@ -41,6 +41,10 @@ PetscErrorCode settings_read(Mat matrix, struct settings *settings)
     for (size_t i = 0; i < PETSC_STATIC_ARRAY_LENGTH(switches); i++)
         PetscCall(PetscOptionsBool(switches[i].name, switches[i].help, MANUAL, *switches[i].value,
                                    switches[i].value, NULL));
+    PetscCall(
+        PetscOptionsBool("-spmv_watch_arrays",
+                         "Expect writes that PETSc is not told of; if unset, to the program's own arrays",
+                         MANUAL, watch, &watch, &watch_is_set));
     PetscCall(PetscOptionsEList("-spmv_effort", "How hard to look for a kernel", MANUAL, efforts,
                                 PETSC_STATIC_ARRAY_LENGTH(efforts), efforts[effort], &effort, NULL));
     PetscCall(PetscOptionsString("-spmv_kernel", "A kernel to force on the diagonal block", MANUAL, "",
@@ -53,6 +57,7 @@ PetscErrorCode settings_read(Mat matrix, struct settings *settings)
                    counts[i].most, *counts[i].value);
 
     PetscCall(cpus_fair_threads(PetscObjectComm((PetscObject)matrix), &fair_threads));
+    settings->watch_arrays = watch_is_set ? PetscBoolToBool3(watch) : PETSC_BOOL3_UNKNOWN;
     settings->options.expected_calls = calls;
     settings->options.threads = (int32_t)(threads > 0 ? threads : fair_threads);
     settings->options.max_extra_bytes = (int64_t)extra_mib << 20;

@@ -5,9 +5,9 @@
 #include "client/petsc/spmvpetsc.h"
 
 struct settings {
-    spmv_options options; /* but for the kernel */
-    char kernel[256];     /* to force on the diagonal block, or empty */
-    PetscBool watch_arrays;
+    spmv_options options;    /* but for the kernel */
+    char kernel[256];        /* to force on the diagonal block, or empty */
+    PetscBool3 watch_arrays; /* unknown: only if they are the program's own */
     PetscBool view;
 };
 

@@ -28,5 +28,7 @@ for ranks in 1 2 4; do
     relay "$ranks ranks" $ranks lifetime
     relay "$ranks ranks" $ranks derived -spmv_transpose
 done
+relay "1 ranks" 1 writes
+relay "2 ranks" 2 writes
 BORROW_ARRAYS=1 relay "on PETSc's arrays" 1 products -spmv_kernel csr/plain
 BORROW_ARRAYS=1 relay "converted, two threads" 2 products -spmv_kernel sell -spmv_threads 2

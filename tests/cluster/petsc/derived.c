@@ -68,6 +68,9 @@ static PetscErrorCode check_reuse(const struct derivation *derivation)
     PetscCall(fixture_products_agree(attached, twin, &agree));
     PetscCall(fixture_count_products(attached, &products));
     PetscCall(fixture_report(agree && products > 0, derivation->name, "plans follow MAT_REUSE_MATRIX"));
+    if (derivation->derive != local_rows)
+        PetscCall(fixture_report(library_calls.latest_options.max_extra_bytes == 0, derivation->name,
+                                 "the arrays count as PETSc's, so any kernel may serve"));
     PetscCall(MatDestroy(&attached));
     PetscCall(MatDestroy(&twin));
     return MatDestroy(&source);

@@ -17,11 +17,11 @@ __typeof__(spmv_plan_update_values) __wrap_spmv_plan_update_values;
 __typeof__(spmv_plan_destroy) __wrap_spmv_plan_destroy;
 __typeof__(spmv_apply) __wrap_spmv_apply;
 
-/* The plan multiplies from a copy, as converted kernels do, so that a missed change always shows. */
+/* Where it may, the plan multiplies from a copy, as converted kernels do, so that a missed change shows. */
 spmv_status __wrap_spmv_plan_create(spmv_plan **plan, const spmv_csr *matrix, const spmv_options *options)
 {
     spmv_options copying = library_calls.latest_options = *options;
-    copying.copy_matrix = !getenv("BORROW_ARRAYS");
+    copying.copy_matrix = !getenv("BORROW_ARRAYS") && options->max_extra_bytes != 1;
     spmv_status status = __real_spmv_plan_create(plan, matrix, &copying);
     library_calls.plans += status == SPMV_OK;
     return status;

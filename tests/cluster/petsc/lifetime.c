@@ -107,23 +107,15 @@ static PetscErrorCode count_work(Mat matrix, Mat twin)
 static PetscErrorCode read_options(Mat matrix, Mat twin)
 {
     const spmv_options *given = &library_calls.latest_options;
-    Mat blocks[2];
-    PetscScalar *values;
     PetscCall(MatSetOptionsPrefix(matrix, "own_"));
     PetscCall(PetscOptionsInsertString(NULL, "-own_spmv_expected_calls 77 -own_spmv_threads 3 "
                                              "-own_spmv_effort predict -own_spmv_max_extra_mib 5 "
-                                             "-own_spmv_reproducible -own_spmv_watch_arrays"));
+                                             "-own_spmv_reproducible"));
     PetscCall(spmv_petsc_attach(matrix));
     PetscCall(fixture_report(given->expected_calls == 77 && given->threads == 3 && given->reproducible &&
                                  given->effort == SPMV_EFFORT_PREDICT && given->max_extra_bytes == 5 << 20,
                              "options under the matrix's prefix", "reach the plan"));
-    PetscCall(MatGetDiagonalBlock(matrix, &blocks[0]));
-    PetscCall(MatGetDiagonalBlock(twin, &blocks[1]));
-    for (int i = 0; i < 2; i++) {
-        PetscCall(MatSeqAIJGetCSRAndMemType(blocks[i], NULL, NULL, &values, NULL));
-        values[0] = 99;
-    }
-    return expect(matrix, twin, PETSC_TRUE, "a watched array, written behind PETSc's back");
+    return expect(matrix, twin, PETSC_TRUE, "with those options");
 }
 
 static PetscErrorCode refuse(Mat matrix, Mat twin)
