@@ -4,8 +4,6 @@
 #include "kernels/base/team.h"
 #include "kernels/stage/vector_tasks.h"
 
-#include <omp.h>
-
 /* One multiply, as the members of a team see it. */
 struct call {
     const struct phase *phases;
@@ -20,9 +18,8 @@ static void run_phase(struct call *call, const struct phase *phase, int index, i
 {
     struct product product = phase->staging ? call->outer : call->inner;
     product.member = member;
-    if (members > 1 && index > 0 && !phase->follows) {
-#pragma omp barrier
-    }
+    if (members > 1 && index > 0 && !phase->follows)
+        team_barrier();
     bool dynamic = phase->dynamic && members > 1;
     for (int64_t task = member; task < phase->tasks;) {
         phase->run(phase->format, task, &product);
@@ -30,22 +27,13 @@ static void run_phase(struct call *call, const struct phase *phase, int index, i
     }
 }
 
-static void run_phases(struct call *call, int member, int members)
+static void run_phases(void *context, int member, int members)
 {
+    struct call *call = context;
     for (int index = 0; index < call->phase_count; index++)
         run_phase(call, &call->phases[index], index, member, members);
     if (call->last)
         run_phase(call, call->last, call->phase_count, member, members);
-}
-
-static void run_call(struct call *call, int team)
-{
-    if (team == 1) {
-        run_phases(call, 0, 1);
-        return;
-    }
-#pragma omp parallel num_threads(team)
-    run_phases(call, omp_get_thread_num(), omp_get_num_threads());
 }
 
 struct product program_inner_product(const struct program *program, struct product product)
@@ -80,7 +68,7 @@ static void run_product(struct program *program, const struct product *product, 
     }
     if (takes_turns)
         turn_take(&program->turn);
-    run_call(&call, team);
+    team_gather(team, run_phases, &call);
     if (takes_turns)
         turn_end(&program->turn);
 }
@@ -133,6 +121,6 @@ bool program_refill(struct program *program, const void *values)
         phases[i] = (struct phase){COMPLEX_TASK_FOR(vector_refill, program->value_type, program->isa),
                                    &formats[i], team, .follows = true};
     }
-    run_call(&(struct call){phases, program->refill_count, .inner = {.x = values}}, team);
+    team_gather(team, run_phases, &(struct call){phases, program->refill_count, .inner = {.x = values}});
     return true;
 }

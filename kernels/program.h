@@ -1,5 +1,5 @@
 /* A program is all that a multiply needs: phases of tasks, and the memory that they work on. This is the only
- * place where a multiply meets OpenMP. */
+ * place where a multiply meets a team of threads. */
 #ifndef SPMV_KERNELS_PROGRAM_H
 #define SPMV_KERNELS_PROGRAM_H
 

@@ -17,7 +17,7 @@ bool subject_describe(struct subject *subject, const struct invocation *invocati
     struct request *request = &subject->request;
     *request = (struct request){.calls = invocation->calls ? invocation->calls : DEFAULT_CALLS,
                                 .reproducible = invocation->reproducible,
-                                .max_extra_bytes = share_free_bytes() / 2 + 1}; /* as for a default plan */
+                                .max_extra_bytes = share_budget_bytes()};
     share_detect(&request->share, invocation->threads);
     return features_extract(&subject->matrix.csr, request->share.threads, FEATURES_THOROUGH, NULL,
                             &request->traits, &request->fingerprint, error);

@@ -147,7 +147,8 @@ typedef struct spmv_options {
     size_t size;            /* of this struct, so that it can grow */
     int64_t expected_calls; /* multiplies that the plan will serve; 0 means 1000 */
     /* The most memory that planning and the plan may hold beyond the caller's arrays and up to 128 KiB of
-     * bookkeeping. 0: half of what is free to this process. 1 allows only the caller's arrays. */
+     * bookkeeping. 0: half of the free memory, divided among the job's ranks on the node. 1 allows only
+     * the caller's arrays. */
     int64_t max_extra_bytes;
     const char *kernel; /* a name to force; parts left out are the planner's choice */
     int32_t threads;    /* 0: what OpenMP and the job's CPUs allow. Else a ceiling; exact with `kernel` */

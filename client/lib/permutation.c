@@ -2,6 +2,7 @@
 #include "client/lib/forms.h"
 #include "client/lib/handle.h"
 #include "client/lib/status.h"
+#include "kernels/base/float_mode.h"
 
 #include <string.h>
 
@@ -43,8 +44,10 @@ static spmv_status order_rows(const struct csr *a, enum ordering ordering, int t
     struct error error;
     struct arena scratch = {0};
     int32_t *narrow = arena_alloc(&scratch, a->rows, sizeof *narrow);
+    bool was_default = float_mode_use_default(true);
     bool computed =
         narrow ? ordering_compute(ordering, a, threads, NULL, narrow, &error) : fail_for_memory(&error);
+    float_mode_use_default(was_default);
     spmv_status status = computed ? hand_out(narrow, a->rows, order) : status_of_error(&error);
     arena_release(&scratch);
     return status;

@@ -4,7 +4,7 @@
 
 #include <petscsys.h>
 
-/* Collective. Gives 0, which leaves the choice to libspmvclient, if this rank shares no CPU. */
+/* Collective. Gives 0, which leaves the choice to libspmvclient, if it too finds that no CPU is shared. */
 PetscErrorCode cpus_fair_threads(MPI_Comm comm, PetscInt *threads);
 
 #endif

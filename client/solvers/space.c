@@ -17,18 +17,34 @@ struct operands {
 /* Works on the doubles from `first` up to `end`, which hold whole values. */
 typedef double complex part_function(const struct operands *operands, int64_t first, int64_t end);
 
+struct pass {
+    const struct space *space;
+    part_function *function;
+    const struct operands *operands;
+    int64_t parts;
+    double complex *results;
+};
+
+static void run_share(void *context, int member, int members)
+{
+    const struct pass *pass = context;
+    int64_t length = pass->space->length, parts = pass->parts;
+    int width = pass->space->is_complex ? 2 : 1;
+    for (int64_t part = share_start(parts, member, members), end = share_start(parts, member + 1, members);
+         part < end; part++)
+        pass->results[part] = pass->function(pass->operands, width * share_start(length, part, parts),
+                                             width * share_start(length, part + 1, parts));
+}
+
 /* The length alone decides the parts, and their results are added in order. */
 static double complex sum_over_parts(const struct space *space, part_function *function,
                                      struct operands operands)
 {
     int64_t parts = min64(PARTS_MAX, max64(1, space->length / PART_LENGTH_MIN));
-    int width = space->is_complex ? 2 : 1;
     double complex results[PARTS_MAX];
     operands.is_complex = space->is_complex;
-#pragma omp parallel for schedule(static) num_threads(team_size(space->threads)) if (parts > 1)
-    for (int64_t part = 0; part < parts; part++)
-        results[part] = function(&operands, width * share_start(space->length, part, parts),
-                                 width * share_start(space->length, part + 1, parts));
+    team_gather(parts > 1 ? space->threads : 1, run_share,
+                &(struct pass){space, function, &operands, parts, results});
     double complex sum = 0;
     for (int64_t part = 0; part < parts; part++)
         sum += results[part];

@@ -1,25 +1,58 @@
 #include "kernels/base/team.h"
 
+#include "kernels/base/float_mode.h"
+#include "kernels/base/numbers.h"
+#include "kernels/base/process.h"
+#include "kernels/base/spare_threads.h"
+
 #include <omp.h>
-#include <pthread.h>
 #include <sched.h>
 
-static unsigned forks; /* between the first process and this one */
+/* Counting spare threads is dear, and where they are short it takes the last ones for a moment. */
+enum { PLENTY_HOLDS_SECONDS = 1, SHORTAGE_HOLDS_SECONDS = 60 };
 
-static void note_fork(void)
+/* libgomp keeps a pool for each calling thread, and fits it to each team of more than one. */
+static _Thread_local struct pool {
+    int size;           /* of the last team, with its caller */
+    int room;           /* a size that the system was found to allow */
+    bool is_short;      /* and no more */
+    double known_until; /* by omp_get_wtime */
+} pool = {.size = 1};
+
+/* The pool takes at most half of the threads that it could, since the host program and the job's other
+ * processes may be starting theirs, and an ended thread is not free at once. */
+static void find_room(int threads)
 {
-    forks++;
+    int workers = pool.size - 1;
+    workers += spare_threads(2 * (threads - 1) - workers);
+    pool.room = (int)max64(pool.size, 1 + workers / 2);
+    pool.is_short = pool.room < threads;
+    pool.known_until = omp_get_wtime() + (pool.is_short ? SHORTAGE_HOLDS_SECONDS : PLENTY_HOLDS_SECONDS);
 }
 
-/* At load time, because the host program's own use of OpenMP before a fork is just as fatal as ours. */
-__attribute__((constructor)) static void watch_for_forks(void)
+/* Starts the threads while the room is there, and in the host program's mode, which they inherit. */
+static int grow_pool(int threads)
 {
-    pthread_atfork(NULL, NULL, note_fork);
+    bool was_default = float_mode_use_default(false);
+    if ((threads > pool.room && !pool.is_short) || omp_get_wtime() > pool.known_until)
+        find_room(threads);
+    int size = (int)min64(threads, pool.room);
+    if (size > pool.size) {
+#pragma omp parallel num_threads(size)
+        {
+#pragma omp barrier
+        }
+    }
+    float_mode_use_default(was_default);
+    return size;
 }
 
 int team_size(int threads)
 {
-    return threads <= 1 || forks > 0 || omp_get_level() > 0 ? 1 : threads;
+    if (threads <= 1 || process_lost_its_threads() || omp_get_level() > 0)
+        return 1;
+    pool.size = threads > pool.size ? grow_pool(threads) : threads;
+    return pool.size;
 }
 
 int team_size_for(int threads, int64_t items)
@@ -29,24 +62,58 @@ int team_size_for(int threads, int64_t items)
     return items < ITEMS_WORTH_A_TEAM ? 1 : team_size(threads);
 }
 
+static void work_in_mode(float_mode mode, team_work *work, void *context, int member, int members)
+{
+    float_mode own = float_mode_get();
+    if (own != mode)
+        float_mode_set(mode);
+    work(context, member, members);
+    if (own != mode)
+        float_mode_set(own);
+}
+
+void team_gather(int threads, team_work *work, void *context)
+{
+    int team = team_size(threads);
+    float_mode mode = float_mode_without_traps(float_mode_get());
+    if (team == 1) {
+        work_in_mode(mode, work, context, 0, 1);
+        return;
+    }
+#pragma omp parallel num_threads(team) firstprivate(mode, work, context)
+    work_in_mode(mode, work, context, omp_get_thread_num(), omp_get_num_threads());
+}
+
+void team_barrier(void)
+{
+#pragma omp barrier
+}
+
+struct parts {
+    int64_t count;
+    bool (*job)(void *context, int64_t part);
+    void *context;
+    atomic_bool failed;
+};
+
+static void run_parts(void *context, int member, int members)
+{
+    struct parts *parts = context;
+    for (int64_t part = member; part < parts->count && !parts->failed; part += members)
+        if (!parts->job(parts->context, part))
+            parts->failed = true;
+}
+
 bool team_run(int team, int64_t parts, bool (*job)(void *context, int64_t part), void *context)
 {
-    atomic_bool succeeded = true;
-    if (team <= 1) {
-        for (int64_t part = 0; part < parts && succeeded; part++)
-            succeeded = job(context, part);
-        return succeeded;
-    }
-#pragma omp parallel for num_threads(team) schedule(static, 1)
-    for (int64_t part = 0; part < parts; part++)
-        if (succeeded && !job(context, part))
-            succeeded = false;
-    return succeeded;
+    struct parts all = {parts, job, context, false};
+    team_gather(team, run_parts, &all);
+    return !all.failed;
 }
 
 void turn_take(atomic_uint *turn)
 {
-    unsigned held = forks + 1;
+    unsigned held = process_generation() + 1;
     while (atomic_exchange_explicit(turn, held, memory_order_acquire) == held)
         sched_yield();
 }

@@ -8,12 +8,23 @@
 
 enum { THREADS_MAX = 1024 };
 
-/* The team to ask OpenMP for in place of `threads`: one thread inside another parallel region, where a
- * nested team would allocate, and in a forked child, where libgomp would wait for threads that are gone. */
+/* The team to ask OpenMP for in place of `threads`, just before asking. It is one thread inside another
+ * parallel region, where a nested team would allocate, and in a forked child that has lost its threads. It is
+ * smaller than `threads` where the system would refuse them. */
 int team_size(int threads);
 
 /* team_size for a pass over `items` entries or rows: one thread if there is too little to share. */
 int team_size_for(int threads, int64_t items);
+
+typedef void team_work(void *context, int member, int members);
+
+/* Calls `work` on each member of a team of up to `threads`, in the caller's rounding and flush modes. Nothing
+ * traps, since a kernel's idle lanes may raise what no row does. Afterwards each thread has its own mode
+ * again. A region that computes a caller's floating-point numbers must be this one. */
+void team_gather(int threads, team_work *work, void *context);
+
+/* Within `work`, if there are several members: waits for all of them. */
+void team_barrier(void);
 
 /* Calls job(context, part) for each part from 0 to `parts`, and returns whether all succeeded. Part p runs on
  * the thread that will run task p of a statically scheduled multiply, so its pages land on that NUMA node. */

@@ -1,5 +1,6 @@
 #include "kernels/input/blocks.h"
 
+#include "kernels/base/float_mode.h"
 #include "kernels/base/numbers.h"
 
 #include <float.h>
@@ -79,9 +80,11 @@ bool blocks_check_symmetry(const struct input *input, const struct normal *norma
 {
     if (input->mirroring == MIRROR_NONE || input->block_size == 1)
         return true;
-    struct inspection job = {input, normal, values, NULL};
-    if (csr_scan(&normal->a, threads, check_rows, &job))
-        return true;
-    job.error = error;
-    return check_rows(&job, 0, normal->a.rows);
+    bool was_default = float_mode_use_default(true);
+    /* Only one thread may write the error. */
+    bool symmetric =
+        csr_scan(&normal->a, threads, check_rows, &(struct inspection){input, normal, values, NULL}) ||
+        check_rows(&(struct inspection){input, normal, values, error}, 0, normal->a.rows);
+    float_mode_use_default(was_default);
+    return symmetric;
 }

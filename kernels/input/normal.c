@@ -2,6 +2,7 @@
  * is stable and needs neither atomics nor counters per thread. What is in rows already is only copied. */
 #include "kernels/input/normal.h"
 
+#include "kernels/base/float_mode.h"
 #include "kernels/base/numbers.h"
 #include "kernels/base/team.h"
 
@@ -193,6 +194,8 @@ static bool refill_rows(void *context, int64_t first_row, int64_t end_row)
 void normal_refill(struct normal *normal, const void *values, int threads)
 {
     normal->a.values = values || normal->mirroring == MIRROR_NEGATIVE ? normal->values : NULL;
+    bool was_default = float_mode_use_default(true);
     if (normal->a.values)
         csr_scan(&normal->a, threads, refill_rows, &(struct refilling){normal, values});
+    float_mode_use_default(was_default);
 }

@@ -1,5 +1,6 @@
 #include "profiler/core/planner.h"
 
+#include "kernels/base/float_mode.h"
 #include "kernels/base/numbers.h"
 #include "kernels/base/team.h"
 #include "profiler/core/features.h"
@@ -250,16 +251,16 @@ static bool choose_kernel(struct plan *plan, const struct advisor *advisor, stru
 
 void plan_share(const struct plan_options *options, struct share *share)
 {
-    /* Unless a kernel is forced, the count is a ceiling, and never raises what the job allows. */
-    share_detect(share, options->forced.family ? options->threads : 0);
-    if (options->threads > 0 && options->threads < share->threads)
-        share->threads = options->threads;
+    if (options->forced.family || options->threads <= 0)
+        share_detect(share, options->threads);
+    else
+        share_detect_up_to(share, options->threads);
 }
 
 void plan_open_budget(struct budget *budget)
 {
     if (budget->limit_bytes == 0)
-        budget->limit_bytes = share_free_bytes() / 2 + 1;
+        budget->limit_bytes = share_budget_bytes();
 }
 
 bool plan_create(struct plan *plan, const struct csr *a, const struct plan_options *options,
@@ -275,9 +276,12 @@ bool plan_create(struct plan *plan, const struct csr *a, const struct plan_optio
                                      .vectors = options->vectors,
                                      .column_major = options->column_major,
                                      .given_order = options->given_order};
+    bool was_default = float_mode_use_default(true);
     /* A daemon knows nothing of the caller's ordering, and what wins beside it says little to other plans. */
     bool asks = options->vectors <= 1 && !options->given_order && !is_brief(plan, LEAST_WORK_TO_ASK);
-    return choose_kernel(plan, asks ? advisor : NULL, error);
+    bool planned = choose_kernel(plan, asks ? advisor : NULL, error);
+    float_mode_use_default(was_default);
+    return planned;
 }
 
 /* With the same variant and ordering. The traits are stale, but only hints: conversion checks the values
@@ -295,21 +299,25 @@ static bool convert_again(struct plan *plan)
     return plan->kernel != NULL;
 }
 
-bool plan_update_values(struct plan *plan, const void *values, struct error *error)
+/* Values that have changed class once may do so again, so no more time goes into trials. */
+static bool choose_again(struct plan *plan, struct error *error)
 {
-    plan->a.values = values;
-    if (plan->kernel && kernel_refill(plan->kernel, values))
-        return true;
-    if (convert_again(plan))
-        return true;
-
-    /* Values that have changed class once may do so again, so no more time goes into trials. */
     plan->options.effort = EFFORT_PREDICT;
     plan->options.forced = (struct variant){0};
     plan->measured_speedup = 0;
     plan->trials = 0;
     plan->advised = false;
     return choose_kernel(plan, NULL, error);
+}
+
+bool plan_update_values(struct plan *plan, const void *values, struct error *error)
+{
+    plan->a.values = values;
+    bool was_default = float_mode_use_default(true);
+    bool updated = (plan->kernel && kernel_refill(plan->kernel, values)) || convert_again(plan) ||
+                   choose_again(plan, error);
+    float_mode_use_default(was_default);
+    return updated;
 }
 
 void plan_forget_given_order(struct plan *plan)

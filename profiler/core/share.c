@@ -3,6 +3,7 @@
 #include "kernels/base/numbers.h"
 #include "kernels/base/team.h"
 #include "profiler/core/cgroup.h"
+#include "profiler/core/launcher.h"
 #include "profiler/core/system_file.h"
 
 #include <omp.h>
@@ -55,19 +56,6 @@ static void list_cpus(const struct cpus *cpus, char list[CPU_LIST_BYTES])
         list[0] = '\0';
 }
 
-static int ranks_on_node(void)
-{
-    static const char *const variables[] = {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS",
-                                            "MV2_COMM_WORLD_LOCAL_SIZE", "SLURM_STEP_TASKS_PER_NODE"};
-    for (size_t i = 0; i < COUNT_OF(variables); i++) {
-        const char *text = getenv(variables[i]);
-        long ranks = text ? strtol(text, NULL, 10) : 0;
-        if (ranks > 0 && ranks <= CPUS_MAX)
-            return (int)ranks;
-    }
-    return 1;
-}
-
 static int64_t quota_cpus;
 
 static void read_quota(void)
@@ -75,26 +63,45 @@ static void read_quota(void)
     quota_cpus = cgroup_read_limits("").cpus;
 }
 
-void share_detect(struct share *share, int threads)
+/* Fills in all but the threads, and returns the number of CPUs. */
+static int describe(struct share *share)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
     struct cpus cpus;
     find_cpus(&cpus);
     list_cpus(&cpus, share->cpus);
-    share->ranks = ranks_on_node();
+    share->ranks = launcher_ranks();
     share->isas = isa_detect();
-    int64_t allowed = threads;
-    if (threads <= 0) {
-        pthread_once(&once, read_quota);
-        int count = CPU_COUNT_S(sizeof cpus, cpus.sets);
-        allowed =
-            min64(min64(omp_get_max_threads(), omp_get_thread_limit()), count > 0 ? count : THREADS_MAX);
-        allowed = min64(allowed, quota_cpus);
-    }
-    share->threads = (int)max64(1, min64(allowed, THREADS_MAX));
+    int count = CPU_COUNT_S(sizeof cpus, cpus.sets);
+    return count > 0 ? count : THREADS_MAX;
 }
 
-int64_t share_free_bytes(void)
+/* With `divides`, this rank leaves the others their part of its CPUs and of the quota. */
+static int allowed_threads(int cpus, bool divides)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_quota);
+    int64_t allowed = divides ? min64(cpus / launcher_ranks_sharing(cpus), quota_cpus / launcher_ranks())
+                              : min64(cpus, quota_cpus);
+    allowed = min64(allowed, min64(omp_get_max_threads(), omp_get_thread_limit()));
+    return (int)max64(1, min64(allowed, THREADS_MAX));
+}
+
+void share_detect(struct share *share, int threads)
+{
+    int cpus = describe(share);
+    const char *stated = getenv("OMP_NUM_THREADS");
+    share->threads =
+        threads > 0 ? (int)min64(threads, THREADS_MAX) : allowed_threads(cpus, !stated || !*stated);
+}
+
+void share_detect_up_to(struct share *share, int threads)
+{
+    int cpus = describe(share);
+    share->threads = (int)min64(threads, allowed_threads(cpus, false));
+}
+
+/* The node's and the cgroup's memory is common to the ranks, but each has an address space of its own. */
+static int64_t free_bytes_for_one_of(int ranks)
 {
     static const char key[] = "MemAvailable:";
     char text[512];
@@ -103,10 +110,21 @@ int64_t share_free_bytes(void)
     int64_t page_bytes = sysconf(_SC_PAGESIZE);
     int64_t bytes =
         line ? 1024 * strtoll(line + strlen(key), NULL, 10) : sysconf(_SC_AVPHYS_PAGES) * page_bytes;
+    bytes = min64(bytes, cgroup_read_limits("").free_bytes) / ranks;
 
     struct rlimit limit;
     if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur < INT64_MAX)
         bytes =
             min64(bytes, (int64_t)limit.rlim_cur - system_file_number("/proc/self", "statm") * page_bytes);
-    return max64(0, min64(bytes, cgroup_read_limits("").free_bytes));
+    return max64(0, bytes);
+}
+
+int64_t share_free_bytes(void)
+{
+    return free_bytes_for_one_of(1);
+}
+
+int64_t share_budget_bytes(void)
+{
+    return free_bytes_for_one_of(launcher_ranks()) / 2 + 1;
 }

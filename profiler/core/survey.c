@@ -1,5 +1,6 @@
 #include "profiler/core/survey.h"
 
+#include "kernels/base/team.h"
 #include "profiler/core/reference.h"
 
 /* Leaves timing->seconds at 0 if the variant does not apply or fit. Fails if its product is wrong. */
@@ -10,7 +11,7 @@ static bool time_on(const struct reference *check, const struct request *request
     const struct csr *a = check->a;
     struct problem problem = request_problem(request, threads);
     struct budget budget = {.limit_bytes =
-                                request->max_extra_bytes ? request->max_extra_bytes : share_free_bytes() / 2};
+                                request->max_extra_bytes ? request->max_extra_bytes : share_budget_bytes()};
     struct kernel *kernel = timing_create_kernel(a, variant, &problem, &budget, timing, NULL);
     if (!kernel)
         return true;
@@ -50,7 +51,7 @@ bool survey_run(struct survey *survey, const struct csr *a, const struct request
     struct workbench workbench;
     struct reference check;
     survey->count = 0;
-    survey->disturbed = false;
+    survey->disturbed = team_size(request->share.threads) < request->share.threads;
     bool right = ((workbench_open(&workbench, a, &problem, NULL) &&
                    reference_compute(&check, a, &workbench, request->share.threads)) ||
                   fail_for_memory(error)) &&

@@ -1,5 +1,7 @@
 #include "profiler/learn/round.h"
 
+#include "kernels/base/numbers.h"
+#include "kernels/base/team.h"
 #include "profiler/json/fields.h"
 
 #include <omp.h>
@@ -49,8 +51,7 @@ bool rounds_fit(struct school *school, struct round *rounds, int count, unsigned
         school_report(school, from + (middle - from) * (i + 1) / count);
     }
     int tasks = count * LEARNER_COUNT;
-#pragma omp parallel for schedule(dynamic)                                                                   \
-    num_threads(omp_get_max_threads() < tasks ? omp_get_max_threads() : tasks)
+#pragma omp parallel for schedule(dynamic) num_threads(team_size((int)min64(omp_get_max_threads(), tasks)))
     for (int task = 0; task < tasks; task++) {
         if (omp_get_thread_num() == 0)
             school_report(school, middle + (to - middle) * task / tasks);

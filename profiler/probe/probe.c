@@ -1,5 +1,6 @@
 #include "profiler/probe/probe.h"
 
+#include "kernels/base/team.h"
 #include "profiler/core/timing.h"
 #include "profiler/probe/arithmetic.h"
 #include "profiler/probe/bandwidth.h"
@@ -231,7 +232,7 @@ bool probe_run(const struct topology *topology, const struct probe_plan *plan, s
                               .error = error,
                               .most_bytes = share_free_bytes() / 4};
     share_detect(&session.share, 0);
-    int threads = session.share.threads;
+    int threads = session.share.threads = team_size(session.share.threads);
     bool full = plan->budget_seconds > 0;
     if (full)
         schedule_curves(&twin->curves, threads, twin->cores, memory_set(&session, threads));

@@ -1,0 +1,74 @@
+#include "kernels/base/spare_threads.h"
+
+#include <alloca.h>
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* The variable is a number and a unit, by default K. Returns 0 if it is not set. */
+static size_t stack_bytes(const char *variable)
+{
+    static const char units[] = "BbKkMmGg";
+    char *text = getenv(variable);
+    if (!text)
+        return 0;
+    size_t count = strtoul(text, &text, 10);
+    const char *unit = strpbrk(text, units);
+    return count << 10 * (unit ? (strchr(units, *unit) - units) / 2 : 1);
+}
+
+struct waiter {
+    pthread_mutex_t *gate;
+    pthread_t thread;
+    pid_t id;
+};
+
+static void *wait_at_gate(void *context)
+{
+    struct waiter *waiter = context;
+    waiter->id = (pid_t)syscall(SYS_gettid);
+    pthread_mutex_lock(waiter->gate);
+    pthread_mutex_unlock(waiter->gate);
+    return NULL;
+}
+
+/* The host program's signals are not for these threads. */
+static int start_waiters(struct waiter *waiters, int wanted, pthread_mutex_t *gate)
+{
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    if (pthread_attr_setstacksize(&attributes, stack_bytes("OMP_STACKSIZE")) != 0)
+        pthread_attr_setstacksize(&attributes, stack_bytes("GOMP_STACKSIZE"));
+    sigset_t all, previous;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &previous);
+    int started = 0;
+    for (; started < wanted; started++) {
+        waiters[started] = (struct waiter){.gate = gate};
+        if (pthread_create(&waiters[started].thread, &attributes, wait_at_gate, &waiters[started]) != 0)
+            break;
+    }
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    pthread_attr_destroy(&attributes);
+    return started;
+}
+
+int spare_threads(int wanted)
+{
+    struct waiter *waiters = alloca(wanted * sizeof *waiters);
+    pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&gate);
+    int started = start_waiters(waiters, wanted, &gate);
+    pthread_mutex_unlock(&gate);
+    for (int i = 0; i < started; i++) {
+        pthread_join(waiters[i].thread, NULL);
+        /* It still counts against the limits until the kernel forgets its id. */
+        while (syscall(SYS_tgkill, getpid(), waiters[i].id, 0) == 0)
+            sched_yield();
+    }
+    return started;
+}
