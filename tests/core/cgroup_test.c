@@ -76,7 +76,7 @@ static void missing_unset_or_garbled_files_set_no_limit(void **state)
     assert_limits(UNLIMITED, UNLIMITED);
 }
 
-static void a_quota_rounds_up_and_inactive_cache_counts_as_free(void **state)
+static void a_quota_rounds_up_and_page_cache_counts_as_free(void **state)
 {
     (void)state;
     put("proc/self/cgroup", "0::/\n");
@@ -84,8 +84,8 @@ static void a_quota_rounds_up_and_inactive_cache_counts_as_free(void **state)
     put(GROUPS "memory.max", "1000\n");
     put(GROUPS "memory.current", "700\n");
     assert_limits(3, 300);
-    put(GROUPS "memory.stat", "anon 400\nactive_file 100\ninactive_file 200\n");
-    assert_limits(3, 500);
+    put(GROUPS "memory.stat", "anon 350\nfile 350\nshmem 50\ninactive_file 200\nactive_file 100\n");
+    assert_limits(3, 600);
     put(GROUPS "cpu.max", "1000 100000\n");
     put(GROUPS "memory.current", "5000\n");
     assert_limits(1, 0);
@@ -115,7 +115,8 @@ static void version_1_has_a_hierarchy_for_each_controller(void **state)
     put(GROUPS "cpu,cpuacct/b/cpu.cfs_period_us", "100000\n");
     put(GROUPS "memory/a/memory.limit_in_bytes", "9223372036854771712\n");
     put(GROUPS "memory/a/memory.usage_in_bytes", "700\n");
-    put(GROUPS "memory/a/memory.stat", "cache 300\ninactive_file 50\ntotal_inactive_file 200\n");
+    put(GROUPS "memory/a/memory.stat",
+        "cache 300\ninactive_file 50\nactive_file 10\ntotal_inactive_file 120\ntotal_active_file 80\n");
     assert_limits(UNLIMITED, UNLIMITED);
     put(GROUPS "cpu,cpuacct/b/cpu.cfs_quota_us", "200000\n");
     put(GROUPS "memory/a/memory.limit_in_bytes", "1000\n");
@@ -138,7 +139,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         IN_A_TREE(missing_unset_or_garbled_files_set_no_limit),
-        IN_A_TREE(a_quota_rounds_up_and_inactive_cache_counts_as_free),
+        IN_A_TREE(a_quota_rounds_up_and_page_cache_counts_as_free),
         IN_A_TREE(the_tightest_ancestor_counts_and_no_other_group),
         IN_A_TREE(version_1_has_a_hierarchy_for_each_controller),
         IN_A_TREE(a_group_that_is_not_mounted_falls_back_on_the_mount_point),
