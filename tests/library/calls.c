@@ -3,6 +3,7 @@
 #include "tests/library/meter.h"
 
 #include <math.h>
+#include <sys/mman.h>
 
 static void create_oracles(struct oracle *oracles, int64_t count, const struct csr *a, struct call call)
 {
@@ -31,9 +32,8 @@ static spmv_status make_call(const spmv_plan *plan, struct call call, struct ope
     } alpha, beta, dot = {{NAN, NAN}};
     value_set_complex(&alpha, operands->type, 0, operands->oracles->alpha);
     value_set_complex(&beta, operands->type, 0, operands->oracles->beta);
-    const void *x_or_guard_page = operands->oracles->alpha == 0 ? x->region.end : x->data;
     if (call.function == CALL_APPLY)
-        return spmv_apply(plan, call.operation, &alpha, x_or_guard_page, &beta, y->data);
+        return spmv_apply(plan, call.operation, &alpha, x->data, &beta, y->data);
     if (call.function == CALL_APPLY_DOT) {
         spmv_status status = spmv_apply_dot(plan, call.operation, &alpha, x->data, &beta, y->data, &dot);
         operands->dot = value_get_complex(&dot, operands->type, 0);
@@ -42,7 +42,7 @@ static spmv_status make_call(const spmv_plan *plan, struct call call, struct ope
     }
     bool by_rows = call.arrangement.row_major;
     return spmv_apply_many(plan, call.operation, by_rows ? SPMV_ROW_MAJOR : SPMV_COLUMN_MAJOR,
-                           call.arrangement.vectors, &alpha, x_or_guard_page,
+                           call.arrangement.vectors, &alpha, x->data,
                            by_rows ? x->row_stride : x->vector_stride, &beta, y->data,
                            by_rows ? y->row_stride : y->vector_stride);
 }
@@ -51,7 +51,11 @@ static bool call_is_right(const spmv_plan *plan, struct call call, struct operan
                           struct error *error)
 {
     int64_t allocations = meter_read().allocations;
-    if (make_call(plan, call, operands) != SPMV_OK)
+    if (operands->oracles->alpha == 0 && call.function != CALL_APPLY_DOT)
+        guarded_protect(operands->x.region, PROT_NONE);
+    spmv_status status = make_call(plan, call, operands);
+    guarded_protect(operands->x.region, PROT_READ | PROT_WRITE);
+    if (status != SPMV_OK)
         return FAIL(error, ERROR_INVALID, "%s", spmv_last_error());
     if (meter_read().allocations != allocations)
         return FAIL(error, ERROR_INVALID, "allocated");
