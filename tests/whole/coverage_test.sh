@@ -1,6 +1,6 @@
 #!/bin/bash
 # Every operation of the OpenAPI document has had a successful answer held to it by `expect`. This reads the
-# ledgers of the other scripts, and its folder's name makes it run after them.
+# ledgers of the other scripts, and runs those that have left none with this build.
 # shellcheck source=tests/daemon/common.sh
 source tests/daemon/common.sh
 
@@ -8,9 +8,7 @@ source tests/daemon/common.sh
 ledgers=()
 while read -r script; do
     ledgers+=("$(ledger_of "$script")")
-    [[ ${ledgers[-1]} -nt $SPMVD ]] && continue
-    skip "every operation is exercised" "$script has not run with this build"
-    exit
+    [[ ${ledgers[-1]} -nt $SPMVD ]] || check "$script passes" bash "$script" </dev/null
 done < <(grep -lE '^ *expect(_json)? "' tests/*/*_test.sh | grep -v /defaults_test)
 
 # Of the document on standard input.
