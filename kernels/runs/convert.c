@@ -12,7 +12,7 @@ static bool classify_part(void *context, int64_t part)
 {
     const struct build *build = context;
     const struct csr *a = &build->conversion->a;
-    int shortest = shortest_run(build->conversion->coder.values.stream != STREAM_NONE);
+    int shortest = shortest_run(stream_has_slots(build->conversion->coder.values.stream));
     int64_t runs = 0;
     for (int64_t row = build->format->parts[part]; row < build->format->parts[part + 1]; row += LANES)
         runs += strip_classify(a, row, shortest, build->kinds + csr_start(a, row)).runs;
