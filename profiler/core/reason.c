@@ -29,7 +29,7 @@ static void explain_values(const struct variant *variant, const struct traits *t
 {
     static const char *const sentences[CODING_COUNT] = {
         [CODING_ONE] = " All values are equal, so none is stored.",
-        [CODING_ROW] = " Each row has one value, which scales y.",
+        [CODING_ROW] = " Each row has one value, which is stored once.",
         [CODING_COLUMN] = " Each column has one value, which scales x.",
         [CODING_DIAGONAL] = " The main diagonals have one value each.",
         [CODING_SINGLE] = " The values are exact in single precision.",
