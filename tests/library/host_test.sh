@@ -10,7 +10,6 @@ unset "${!OMP_@}" "${!GOMP_@}" "${!SLURM_@}" "${!OMPI_@}"
 
 host=$SCRATCH/host
 library=load=$(realpath "$BUILD/lib/libspmvclient.so")
-plugin=load=$SCRATCH/plugin.so
 other=load=$SCRATCH/other.so
 # The plug-ins take the library's OpenMP runtime, whichever compiler built that.
 runtime=$(ldd "$BUILD/lib/libspmvclient.so" | awk '/libg?omp/ { print $3 }')
@@ -28,8 +27,9 @@ check_prints() {
     check_equal "$1" "$2 done, status 0" "$stdout$stderr, status $status"
 }
 
-for form in library plugin; do
-    load=${!form}
+declare -A loads=([library]=$library [plug-in]=load=$SCRATCH/plugin.so)
+for form in library plug-in; do
+    load=${loads[$form]}
     check_prints "the $form may be unloaded while its threads spin, and loaded again" "4 4" \
         env GOMP_SPINCOUNT=infinite "$host" "$load" multiply unload "$load" multiply unload
     check_prints "a child that loads the $form does without its parent's threads" 1 "$host" "$other" fork "$load" multiply
