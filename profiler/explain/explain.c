@@ -1,4 +1,5 @@
 #include "kernels/base/numbers.h"
+#include "kernels/base/team.h"
 #include "profiler/explain/steps.h"
 #include "profiler/probe/load.h"
 #include "profiler/twin/gao_bakos.h"
@@ -14,7 +15,11 @@ static const char *why_unmeasured(const struct speed_inquiry *inquiry)
         return "only this host, as it is, can be measured";
     if (inquiry->request->share.threads > omp_get_num_procs())
         return "this process has fewer CPUs than threads, so nothing was run";
-    return inquiry->may_measure ? NULL : "nothing was run";
+    if (!inquiry->may_measure)
+        return "nothing was run";
+    return team_size(inquiry->request->share.threads) < inquiry->request->share.threads
+               ? "this process cannot start its threads, so nothing was run"
+               : NULL;
 }
 
 /* Threads are spread over the instances of each cache, as the cost model has it. */

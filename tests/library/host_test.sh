@@ -59,6 +59,7 @@ check_equal "the command multiplies without threads" "$expected" \
 check "and generates" without_stacks generate uniform --rows 40000 --output "$SCRATCH/b.mtx"
 run without_stacks bench "$SCRATCH/a.mtx" --kernel csr/plain --threads 4 --json
 check_json "and does not pass one thread's time off as a team's" .disturbed "$stdout"
+check "and explains" without_stacks explain "$SCRATCH/a.mtx"
 check "and reorders" without_stacks reorder "$SCRATCH/a.mtx" --method rcm --threads 4 --output "$SCRATCH/b.mtx"
 
 # One part in 4000 of the free memory is more than half of one part in 4096.
