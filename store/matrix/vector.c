@@ -238,7 +238,8 @@ bool vector_read_source(struct source *source, struct vector *vector)
     }
     if (boeing_recognise(source))
         return boeing_read_right_side(source, vector);
-    struct listing listing = {.vector = vector, .evidence = {&listing.text, &listing.opening}};
+    struct listing listing = {.vector = vector,
+                              .evidence = {.text = &listing.text, .opening = &listing.opening}};
     bool ok = vector_opening_read(source, &listing.opening) && text_open(&listing.text, source) &&
               read_listing(&listing) && vector_settle(vector, &listing.evidence);
     text_close(&listing.text);
