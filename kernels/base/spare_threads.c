@@ -1,11 +1,14 @@
 #include "kernels/base/spare_threads.h"
 
 #include <alloca.h>
+#include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -71,4 +74,23 @@ int spare_threads(int wanted)
             sched_yield();
     }
     return started;
+}
+
+/* The lock is on a file that every process has, and that nothing else has a reason to lock. */
+int spare_threads_take_turn(void)
+{
+    enum { TRIES = 1000, PAUSE_MICROSECONDS = 200 };
+    int turn = open("/proc/sys/kernel/threads-max", O_RDONLY | O_CLOEXEC);
+    for (int i = 0; i < TRIES && flock(turn, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; i++)
+        usleep(PAUSE_MICROSECONDS);
+    return turn;
+}
+
+/* Closing alone would leave the lock to a child that was forked meanwhile. */
+void spare_threads_end_turn(int turn)
+{
+    if (turn < 0)
+        return;
+    flock(turn, LOCK_UN);
+    close(turn);
 }

@@ -7,4 +7,10 @@
  * three words of stack for each. */
 int spare_threads(int wanted);
 
+/* Processes take turns from counting until they have started what they counted, or one's count would take the
+ * room that another has just found. Whoever cannot get the turn soon goes on without it. The first returns
+ * what the second takes. */
+int spare_threads_take_turn(void);
+void spare_threads_end_turn(int turn);
+
 #endif

@@ -30,19 +30,28 @@ static void find_room(int threads)
     pool.known_until = omp_get_wtime() + (pool.is_short ? SHORTAGE_HOLDS_SECONDS : PLENTY_HOLDS_SECONDS);
 }
 
+/* A shortage is trusted only as a reason not to grow. */
+static bool knows_room_for(int threads)
+{
+    return omp_get_wtime() < pool.known_until &&
+           (pool.is_short ? pool.size == pool.room : threads <= pool.room);
+}
+
 /* Starts the threads while the room is there, and in the host program's mode, which they inherit. */
 static int grow_pool(int threads)
 {
     bool was_default = float_mode_use_default(false);
-    if ((threads > pool.room && !pool.is_short) || omp_get_wtime() > pool.known_until)
+    int turn = -1;
+    if (!knows_room_for(threads)) {
+        turn = spare_threads_take_turn();
         find_room(threads);
+    }
     int size = (int)min64(threads, pool.room);
     if (size > pool.size) {
 #pragma omp parallel num_threads(size)
-        {
-#pragma omp barrier
-        }
+        team_barrier();
     }
+    spare_threads_end_turn(turn);
     float_mode_use_default(was_default);
     return size;
 }

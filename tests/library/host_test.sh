@@ -1,7 +1,7 @@
 #!/bin/bash
 # The library in a process that unloads it, forks, may not start threads, or is one rank of several.
 source tests/support/shell.sh
-require nm taskset
+require flock nm taskset
 if nm -D "$BUILD/lib/libspmvclient.so" | grep -q __asan_; then
     skip "$0" "a sanitized library needs the sanitizer's runtime"
     exit
@@ -45,6 +45,8 @@ if ((EUID == 0)); then
 else
     skip "of two spare threads, one is left for the host" "only root can become a user without other processes"
 fi
+check_prints "a process that keeps the turn to count threads stops nobody" 4 \
+    flock --shared /proc/sys/kernel/threads-max "$host" "$library" multiply
 check_prints "with no room for a stack there is one thread" 1 env OMP_STACKSIZE=1g "$host" "$library" room=512 multiply
 check_prints "with room for two, one is taken" 2 env OMP_STACKSIZE=' 204800 ' "$host" "$library" room=512 multiply
 check_prints "libgomp's own variable counts too" 1 env GOMP_STACKSIZE='1024 M' "$host" "$library" room=512 multiply
