@@ -74,6 +74,20 @@ bool triplets_grow(struct triplets *triplets, struct source *source, int64_t lin
 void triplets_append(struct triplets *triplets, const int64_t *rows, const int64_t *cols,
                      const double *values, int64_t count);
 
+void triplets_remove(struct triplets *triplets, int64_t entry);
+
+void triplets_lower_indices(struct triplets *triplets, int64_t by);
+
+struct triplet_survey {
+    int64_t least, most[2]; /* of the indices */
+    int64_t above, below;   /* entries on each side of the diagonal */
+};
+
+struct triplet_survey triplets_survey(const struct triplets *triplets);
+
+/* Whether each entry faces one across the diagonal, whatever its value. The rows are sorted. */
+bool has_symmetric_pattern(const struct csr *a);
+
 /* A position above the diagonal that is listed along with its mirror image; one whose values differ if any
  * do. */
 struct facing {

@@ -145,7 +145,7 @@ bool batch_refuse_number(const struct batch *batch, int64_t line)
 {
     return REFUSE(batch->text.source, line,
                   "the header lacks a name for one column, and the first does not count up as row names do; "
-                  "say which is which, as in --columns skip,row,col,value");
+                  "say which is which with --columns");
 }
 
 static bool check_number(struct batch *batch, const char *line)
@@ -161,12 +161,37 @@ static bool check_number(struct batch *batch, const char *line)
            batch_refuse_number(batch, batch->text.line);
 }
 
+static bool closes_script(const struct text *text)
+{
+    return text->field_count > 0 &&
+           (field_is(text->fields[0], "];") || field_is(text->fields[0], "]") ||
+            (text->field_count == 3 && field_is(text->fields[2], "spconvert(zzz);")));
+}
+
+/* Moves to the next entry, or if there is none notes where the last one ended. */
+static bool next_entry(struct batch *batch, const struct layout *layout)
+{
+    struct text *text = &batch->text;
+    const char *start = text->next;
+    int64_t line = text->line + 1;
+    do
+        if (!text_next(text))
+            return false;
+    while (layout->is_script && closes_script(text));
+    if (text->field_count == 0) {
+        batch->tail = start;
+        batch->tail_line = line;
+    }
+    return true;
+}
+
 bool batch_parse(struct batch *batch, const struct layout *layout)
 {
     struct text *text = &batch->text;
     bool is_complex = layout_has(layout, COLUMN_IMAGINARY);
     bool may_scan = !layout->attributes && layout->margin == 0 && !text->unterminated;
     struct entry entry = {.parts = {1}};
+    batch->tail = text->whole_end;
     while (text->next < text->whole_end) {
         bool has_point = false;
         const char *end =
@@ -177,7 +202,8 @@ bool batch_parse(struct batch *batch, const struct layout *layout)
             text->line++;
             if (text->point_line == 0 && has_point)
                 text->point_line = text->line;
-        } else if (!text_next(text) || (text->field_count > 0 && !read_line(text, layout, &entry))) {
+        } else if (!next_entry(batch, layout) ||
+                   (text->field_count > 0 && !read_line(text, layout, &entry))) {
             return false;
         } else if (text->field_count == 0) {
             break;

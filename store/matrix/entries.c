@@ -32,7 +32,8 @@ struct pipeline {
     pthread_mutex_t taking;
     pthread_cond_t turn_ended;
     int64_t taken_blocks, entries;
-    int64_t first_number; /* of a numbered layout */
+    int64_t first_number;         /* of a numbered layout */
+    struct statements statements; /* with those of the comments since the latest entry */
     bool failed;
     const struct error *error; /* the first in the file's order; NULL if fetching has set the source's own */
 };
@@ -74,6 +75,14 @@ static bool parse(struct worker *worker, const struct layout *layout)
     return batch_parse(batch, layout);
 }
 
+/* A comment among the entries speaks of those beside it, so only those after the last are kept. */
+static void hear_footer(struct pipeline *pipeline, const struct batch *batch)
+{
+    if (batch->count > 0)
+        pipeline->statements = *pipeline->layout->statements;
+    statements_hear_comments(&pipeline->statements, batch->tail, batch->text.whole_end, batch->tail_line);
+}
+
 /* A batch that did not parse still has the entries before its bad line, where an earlier fault may lie. */
 static bool hand_over(struct pipeline *pipeline, struct worker *worker, bool parsed)
 {
@@ -92,6 +101,8 @@ static bool hand_over(struct pipeline *pipeline, struct worker *worker, bool par
     pipeline->entries += batch->count;
     if ((worker->end_offset - TEXT_IDLE_BYTES) / BYTES_PER_ENTRY_MAX > pipeline->entries)
         return text_refuse_idle(&batch->text);
+    if (pipeline->layout->statements)
+        hear_footer(pipeline, batch);
     text_merge_block(pipeline->text, &batch->text);
     return true;
 }
@@ -136,6 +147,8 @@ static bool run(struct pipeline *pipeline, int team)
     if (pipeline->entries < pipeline->layout->promised)
         return REFUSE(source, text->line, "the file ends after %" PRId64 " of its %" PRId64 " entries",
                       pipeline->entries, pipeline->layout->promised);
+    if (pipeline->layout->statements && pipeline->entries > 0)
+        *pipeline->layout->statements = pipeline->statements;
     return text_finish(text);
 }
 

@@ -3,7 +3,7 @@
 #ifndef SPMV_STORE_MATRIX_ENTRIES_H
 #define SPMV_STORE_MATRIX_ENTRIES_H
 
-#include "store/matrix/text.h"
+#include "store/matrix/statements.h"
 
 /* What every line holds. */
 struct layout {
@@ -12,12 +12,14 @@ struct layout {
     int margin;       /* this many fields at the start are empty */
     bool is_numbered; /* the first field is skipped, but must count up by one from line to line */
     bool attributes;  /* the value is as NetworkX writes it: {} or {'weight': 2.5} */
+    bool is_script;   /* MATLAB's code closes the entries */
     int64_t base;     /* the first index */
     int64_t sides[2]; /* how many rows and columns there may be; SIDE_MAX if open */
     int64_t promised; /* how many entries there are; -1 if open */
     const char
         *range_hint[2];     /* ends the refusal of an index just below the range, and of one above; or NULL */
     const char *width_hint; /* likewise, of a line with the wrong number of fields */
+    struct statements *statements; /* hears the comments after the last entry; or NULL */
 };
 
 bool layout_has(const struct layout *layout, enum column_role role);
@@ -38,6 +40,8 @@ struct batch {
     int64_t capacity;
     char *start;
     int64_t start_line;
+    const char *tail; /* what follows its last entry */
+    int64_t tail_line;
 };
 
 /* The line of one of its entries. This splits the block again, so it is for messages only. */

@@ -8,6 +8,9 @@
 #define WITH_PANDAS(reader) "convert it with pandas." reader "(FILE).to_csv(OUT, index=False)"
 #define FROM_R "load it in R, and write it with Matrix::writeMM"
 #define FROM_NETWORKX(reader) "load it with networkx." reader " and to_scipy_sparse_array" THEN_WRITE
+#define FROM_DIMACS(kind, letter)                                                                            \
+    "convert it with awk '/^p / {print \"# " kind ", 1-based, nodes:\", $3} /^" letter                       \
+    " / {print $2, $3, $4}'"
 #define UNPACK "unpack it; gzip, bzip2, xz, zstd, tar and zip are read"
 
 static bool starts_with(const struct source *source, size_t offset, const char *signature, size_t length)
@@ -108,22 +111,24 @@ static const struct foreign_format foreign_formats[] = {
     {"LZ4", UNPACK, SIGNED("\x04\x22\x4d\x18")},
     {"lzip", UNPACK, SIGNED("LZIP\1")},
     {"compress .Z", UNPACK, SIGNED("\x1f\x9d")},
-    {"Octave text", "in Octave, [i,j,v] = find(A); dlmwrite('A.csv', [i-1,j-1,v], 'precision', 17)",
+    {"Octave sparse vector", "save full(x)", LINE("# type: sparse "), .is_table = true},
+    {"Octave text", "make the matrix with sparse or spconvert, and save that with save -text",
      .is_text = true, .recognise = is_octave_text},
+    {"PETSc sparse", "give a vector", LINE("zzz = ["), .is_table = true},
     {"PETSc ASCII", "save it with -mat_view binary:FILE", LINE("Mat Object:")},
     {"PETSc ASCII", "save it with -mat_view binary:FILE", LINE("%Mat Object:")},
     {"Pajek", FROM_NETWORKX("read_pajek"), LINE("*Vertices ")},
     {"GML", FROM_NETWORKX("read_gml"), LINE("graph [")},
     {"Graphviz", FROM_NETWORKX("nx_pydot.read_dot"), LINE("digraph ")},
-    {"DIMACS", "keep the edges with awk '/^[ae] / {print $2, $3, $4}', and give --index-base 1",
-     LINE("p sp ")},
-    {"DIMACS", "keep the edges with awk '/^[ae] / {print $2, $3, $4}', and give --index-base 1",
-     LINE("p edge ")},
+    {"DIMACS", FROM_DIMACS("directed", "a"), LINE("p sp ")},
+    {"DIMACS", FROM_DIMACS("directed", "a"), LINE("p max ")},
+    {"DIMACS", FROM_DIMACS("undirected", "e"), LINE("p edge ")},
+    {"DIMACS", FROM_DIMACS("undirected", "e"), LINE("p col ")},
     {"HTML", "a download may have failed, so fetch the matrix again", LINE("<!DOCTYPE html")},
     {"HTML", "a download may have failed, so fetch the matrix again", LINE("<html")},
     {"XML", "if it is GraphML, " FROM_NETWORKX("read_graphml"), LINE("<?xml")},
-    {"JSON", "write its entries as lines of 'row,column,value'", LINE("{")},
-    {"JSON", "write its entries as lines of 'row,column,value'", LINE("[[")},
+    {"JSON", "load it in Python" THEN_WRITE, LINE("{")},
+    {"JSON", "load it in Python" THEN_WRITE, LINE("[[")},
     {"Git LFS pointer", "fetch the matrix itself with git lfs pull", LINE("version https://git-lfs")},
 };
 

@@ -44,8 +44,10 @@ const struct file_format *format_of(const struct source *source)
         return NULL;
     for (int i = 0; i < FORMAT_COUNT; i++) {
         /* The body of many a foreign text would pass for a format that has no signature. */
-        if (formats[i].recognise(source))
-            return formats[i].is_guessed && foreign_format_of(source, true) ? NULL : &formats[i];
+        if (!formats[i].recognise(source))
+            continue;
+        const struct foreign_format *foreign = formats[i].is_guessed ? foreign_format_of(source, true) : NULL;
+        return !foreign || foreign->is_table ? &formats[i] : NULL;
     }
     return NULL;
 }

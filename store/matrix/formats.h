@@ -33,6 +33,7 @@ struct foreign_format {
     const char *name, *remedy;
     const char *signature; /* at the start, or for a text format at the start of any line of the head */
     bool is_text;
+    bool is_table; /* a matrix in it is read as one, so that only a vector is refused */
     bool (*recognise)(const struct source *source); /* in place of a signature */
 };
 

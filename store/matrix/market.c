@@ -131,12 +131,35 @@ static bool check_triangles(struct market *market)
     if (pair.found)
         return REFUSE(source, market->upper_line,
                       "both triangles are listed, as in (%" PRId64 ", %" PRId64 ") and (%" PRId64 ", %" PRId64
-                      "); list one, or make the banner say general",
+                      "); list one, or if every entry is listed, make the banner say general",
                       pair.col + base, pair.row + base, pair.row + base, pair.col + base);
     if (market->upper_line)
         source_warn(source, WARNING_UPPER_TRIANGLE, market->upper_line,
                     "entries above the diagonal are mirrored like those below it");
     return true;
+}
+
+/* The banner rules, unless a comment says otherwise and the entries are as they would be if it were right. */
+static bool check_comments(const struct market *market)
+{
+    struct source *source = market->text.source;
+    const struct market_header *header = &market->header;
+    const struct statement *symmetry = &header->statements.on[TOPIC_SYMMETRY];
+    bool doubts_symmetry = symmetry->value > SYMMETRY_GENERAL && header->mirror == MIRROR_NONE &&
+                           header->rows == header->cols && !source->options.directed &&
+                           !header->statements.against[TOPIC_SYMMETRY].line;
+    bool doubts_base = is_stated(&header->statements, TOPIC_BASE, BASE_ZERO) &&
+                       source->options.base == BASE_USUAL && !header->statements.against[TOPIC_BASE].line;
+    if (header->is_array || market->triplets.count == 0 || !(doubts_symmetry || doubts_base))
+        return true;
+    struct triplet_survey survey = triplets_survey(&market->triplets);
+    if (doubts_symmetry && !survey.above != !survey.below)
+        return REFUSE_STATEMENT(source, symmetry,
+                                "fits the one triangle that is listed, but no banner names a symmetry; "
+                                "name it there, or give --directed if the matrix is triangular");
+    return !doubts_base || survey.most[0] + 1 == header->rows || survey.most[1] + 1 == header->cols ||
+           REFUSE_STATEMENT(source, &header->statements.on[TOPIC_BASE],
+                            "fits the entries, but Matrix Market counts from 1; give --index-base 0 or 1");
 }
 
 bool market_read(struct source *source, struct matrix *matrix)
@@ -147,7 +170,7 @@ bool market_read(struct source *source, struct matrix *matrix)
               triplets_create(&market.triplets, source, header->size_line, header->rows, header->cols,
                               header->entries, header->mirror,
                               header->field == FIELD_COMPLEX ? VALUE_C128 : VALUE_F64) &&
-              read_entries(&market) && check_triangles(&market) &&
+              read_entries(&market) && check_comments(&market) && check_triangles(&market) &&
               triplets_finish(&market.triplets, source, matrix);
     text_close(&market.text);
     triplets_free(&market.triplets);

@@ -140,7 +140,7 @@ static bool read_words(struct text *text, const char *at, int meanings[SLOT_COUN
 }
 
 /* Comments and titles may stand above the banner, but nothing that could be data. */
-bool market_banner_read(struct text *text, int meanings[SLOT_COUNT])
+bool market_banner_read(struct text *text, int meanings[SLOT_COUNT], struct statements *statements)
 {
     for (int slot = 0; slot < SLOT_COUNT; slot++)
         meanings[slot] = MARKET_UNSAID;
@@ -152,6 +152,7 @@ bool market_banner_read(struct text *text, int meanings[SLOT_COUNT])
             return read_words(text, words, meanings);
         if (text->field_count == 0)
             break;
+        statements_hear(statements, text->line_start, text->line, LINE_PROSE);
         if (is_comment(text))
             continue;
         if (text_is_number(text, 0) && text->source->options.format && !market_recognise(text->source)) {

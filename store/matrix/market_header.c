@@ -115,7 +115,8 @@ static bool look_at_entries(struct text *text, struct market_header *header, boo
 bool market_header_read(struct text *text, struct market_header *header)
 {
     int meanings[SLOT_COUNT];
-    if (!market_banner_read(text, meanings))
+    struct statements statements = {0};
+    if (!market_banner_read(text, meanings, &statements))
         return false;
     warn_of_gaps(text, meanings);
     bool field_is_said = meanings[SLOT_FIELD] != MARKET_UNSAID;
@@ -123,7 +124,9 @@ bool market_header_read(struct text *text, struct market_header *header)
         .is_vector = meanings[SLOT_OBJECT] == true,
         .is_array = meanings[SLOT_FORMAT] == true,
         .field = field_is_said ? meanings[SLOT_FIELD] : FIELD_REAL,
-        .mirror = meanings[SLOT_SYMMETRY] == MARKET_UNSAID ? MIRROR_NONE : meanings[SLOT_SYMMETRY]};
+        .mirror = meanings[SLOT_SYMMETRY] == MARKET_UNSAID ? MIRROR_NONE : meanings[SLOT_SYMMETRY],
+        .statements = statements};
+    statements_hear_comments(&header->statements, text->next, text->whole_end, text->line + 1);
     return check_banner(text, header) && read_sizes(text, header, meanings[SLOT_FORMAT] != MARKET_UNSAID) &&
            check_sizes(text, header) && look_at_entries(text, header, field_is_said);
 }

@@ -2,8 +2,7 @@
 #ifndef SPMV_STORE_MATRIX_MARKET_HEADER_H
 #define SPMV_STORE_MATRIX_MARKET_HEADER_H
 
-#include "store/matrix/assemble.h"
-#include "store/matrix/text.h"
+#include "store/matrix/statements.h"
 
 enum market_field { FIELD_REAL, FIELD_INTEGER, FIELD_PATTERN, FIELD_COMPLEX };
 
@@ -14,8 +13,9 @@ struct market_header {
     enum mirror mirror;
     int64_t size_line;
     int64_t rows, cols;
-    int64_t entries;  /* lines that follow */
-    int entry_fields; /* on each of them */
+    int64_t entries;              /* lines that follow */
+    int entry_fields;             /* on each of them */
+    struct statements statements; /* of the comments above the size line */
 };
 
 static inline int market_value_fields(const struct market_header *header)
@@ -29,7 +29,7 @@ enum { MARKET_UNSAID = -1 };
 enum { SLOT_OBJECT, SLOT_FORMAT, SLOT_FIELD, SLOT_SYMMETRY, SLOT_COUNT };
 
 /* Leaves `text` on the banner, or where the format was forced on a file without one, before the size line. */
-bool market_banner_read(struct text *text, int meanings[SLOT_COUNT]);
+bool market_banner_read(struct text *text, int meanings[SLOT_COUNT], struct statements *statements);
 
 /* Leaves `text` before the first entry. */
 bool market_header_read(struct text *text, struct market_header *header);

@@ -4,6 +4,9 @@
 
 enum { HEADINGS_MAX = 32 };
 
+#define DIGITS "0123456789"
+#define SEPARATORS ",;| " /* the last for any blanks */
+
 struct header preamble_header(const struct preamble *preamble, char separator)
 {
     if (preamble->separator)
@@ -19,13 +22,18 @@ int margin_of(const struct text *text)
     return margin;
 }
 
-/* pandas heads a frame without names with ",0,1,2". */
+/* pandas heads a frame without names with "0,1,2", after an empty cell if it writes the index. */
+static bool is_numbering(const struct text *text, int margin)
+{
+    bool numbered = text->field_count > 1 && text->field_count <= 5 && margin_of(text) == margin;
+    for (int i = margin; numbered && i < text->field_count; i++)
+        numbered = field_is(text->fields[i], (const char[]){(char)('0' + i - margin), '\0'});
+    return numbered;
+}
+
 static bool is_numbered_header(const struct text *text)
 {
-    bool numbered = text->field_count > 1 && text->field_count <= 5 && margin_of(text) == 1;
-    for (int i = 1; numbered && i < text->field_count; i++)
-        numbered = field_is(text->fields[i], (const char[]){(char)('0' + i - 1), '\0'});
-    return numbered;
+    return is_numbering(text, 1);
 }
 
 static bool is_entry(const struct text *text, int least, const struct preamble *preamble)
@@ -83,12 +91,12 @@ static void copy_line(char copy[HEADING_BYTES], const struct text *text, const c
     memcpy(copy + length, "\n", 2);
 }
 
-static void keep_heading(struct text *text, struct preamble *preamble)
+static void keep_heading(struct text *text, struct preamble *preamble, bool is_understood)
 {
     copy_line(preamble->last, text, text->line_start);
     preamble->last_line = text->line;
     preamble->headings++;
-    if (text_count_numbers(text) > 0 && !is_numbered_header(text))
+    if (text_count_numbers(text) > 0 && !is_understood)
         source_warn(text->source, WARNING_TITLE, text->line,
                     "this line has numbers, but is skipped as a title");
 }
@@ -103,10 +111,34 @@ static int least_cells(const struct preamble *preamble, int least)
 struct comment {
     int64_t line;
     char words[HEADING_BYTES]; /* without the mark, or a label such as "columns:" */
+    bool is_swap;              /* they start with the column and then the row */
 };
 
-/* Like text_next, but keeps the last comment that it passes. */
-static bool next_uncommented(struct text *text, struct comment *comment)
+/* Keeps the comment that is likeliest to be a header: the last that names both ids, before any remark in
+ * parentheses. One with digits, such as "cols=5 rows=4", says something else. */
+static void keep_comment(const struct text *text, const char *start, struct comment *comment)
+{
+    struct comment latest = {.line = text->line};
+    const char *colon = memrchr(start, ':', strcspn(start, "(\n"));
+    start = colon ? colon + 1 : start;
+    copy_line(latest.words, text, start + strspn(start, "#%-= \t"));
+    char *end = latest.words + strcspn(latest.words, "(\n");
+    memcpy(end, "\n", 2);
+    for (const char *separator = SEPARATORS; *separator; separator++) {
+        struct header header = header_parse(latest.words, (char)(*separator == ' ' ? 0 : *separator));
+        if (!header_names_ids(&header))
+            continue;
+        const struct field *second = &header.fields[1];
+        latest.is_swap = header.names[0] == NAME_COL && header.names[1] == NAME_ROW &&
+                         latest.words + strcspn(latest.words, DIGITS) >= second->start + second->length;
+        if (latest.is_swap || !strpbrk(latest.words, DIGITS))
+            *comment = latest;
+        return;
+    }
+}
+
+/* Like text_next, but heeds the comments that it passes, unless `statements` is NULL. */
+static bool next_uncommented(struct text *text, struct statements *statements, struct comment *comment)
 {
     text->separator = 0;
     while (text->source->offset < TEXT_IDLE_BYTES) {
@@ -120,12 +152,9 @@ static bool next_uncommented(struct text *text, struct comment *comment)
             text_unread(text);
             return text_next(text);
         }
-        const char *colon = memrchr(start, ':', (size_t)(text->next - start));
-        start = colon ? colon + 1 : start;
-        start += strspn(start, "#%-= \t");
-        if (*start != '\n') {
-            comment->line = text->line;
-            copy_line(comment->words, text, start);
+        if (statements && statements->lines_heard < STATEMENT_LINES_MAX) {
+            statements_hear(statements, start, text->line, LINE_PROSE);
+            keep_comment(text, start, comment);
         }
     }
     return text_refuse_idle(text);
@@ -148,7 +177,7 @@ static bool is_fitting(const struct header *header, const struct text *text)
  */
 static char fitting_separator(const char *line, const struct text *text)
 {
-    for (const char *separator = ",;| "; *separator; separator++) {
+    for (const char *separator = SEPARATORS; *separator; separator++) {
         struct header header = header_parse(line, (char)(*separator == ' ' ? 0 : *separator));
         if (is_fitting(&header, text))
             return *separator;
@@ -156,8 +185,7 @@ static char fitting_separator(const char *line, const struct text *text)
     return 0;
 }
 
-/* numpy.savetxt makes the header a comment, and parts its names however its caller did. A comment with
- * digits, such as "cols=5 rows=4", says something else. */
+/* numpy.savetxt makes the header a comment, and parts its names however its caller did. */
 static void find_header(const struct text *text, const struct comment *comment, struct preamble *preamble)
 {
     struct header header = preamble_header(preamble, text->separator);
@@ -165,14 +193,103 @@ static void find_header(const struct text *text, const struct comment *comment, 
         return;
     if (preamble->last_line)
         preamble->separator = fitting_separator(preamble->last, text);
-    if (preamble->separator || comment->line <= preamble->last_line || strpbrk(comment->words, "0123456789"))
+    if (preamble->separator || !comment->line)
         return;
-    preamble->separator = fitting_separator(comment->words, text);
+    if (comment->line > preamble->last_line && !strpbrk(comment->words, DIGITS))
+        preamble->separator = fitting_separator(comment->words, text);
     if (preamble->separator) {
         memcpy(preamble->last, comment->words, sizeof preamble->last);
         preamble->last_line = comment->line;
         preamble->is_comment = true;
+    } else if (comment->is_swap) {
+        preamble->swap.line = comment->line;
+        field_quote((struct field){comment->words, strcspn(comment->words, "\n")}, preamble->swap.quote);
     }
+}
+
+/* A copy that reads on through the lines at hand, and leaves `text` where it is. */
+static struct text look_ahead(const struct text *text)
+{
+    struct text ahead = *text;
+    ahead.is_block = true;
+    return ahead;
+}
+
+static int next_width(struct text *ahead)
+{
+    ahead->separator = 0;
+    if (text_next(ahead) && ahead->field_count > 0)
+        text_choose_separator(ahead, 2);
+    return text_is_number(ahead, margin_of(ahead)) ? ahead->field_count : 0;
+}
+
+/* Whether a line that would pass for an entry is announced as sizes, or is whole numbers of another width
+ * than the entries after it. */
+static bool is_line_of_sizes(const struct text *text, const struct preamble *preamble)
+{
+    const struct statements *statements = &preamble->statements;
+    for (int i = 0; i < text->field_count; i++)
+        if (i == TEXT_FIELDS_MAX || text->fields[i].length == 0 ||
+            strspn(text->fields[i].start, DIGITS) < text->fields[i].length)
+            return false;
+    if (preamble->has_sizes)
+        return false;
+    if (is_stated(statements, TOPIC_DIALECT, DIALECT_MORSE) ||
+        is_stated(statements, TOPIC_DIALECT, DIALECT_SIZES_BELOW))
+        return !statements->on[TOPIC_ENTRIES].line;
+    struct header header = preamble_header(preamble, text->separator);
+    if (text->separator && (header_names_ids(&header) || text->source->options.column_count))
+        return false;
+    struct text ahead = look_ahead(text);
+    int second = next_width(&ahead), third = next_width(&ahead);
+    return second > 1 && second != text->field_count &&
+           (third == second || (!third && text->field_count > 3));
+}
+
+/* Without an index, "0,1,2" shows itself a header only by the values below it, which as floats all have a
+ * point or an exponent. If they are whole, or parted by spaces as typed ones are, it could be either. */
+static bool is_bare_numbering(const struct text *text, const struct comment *comment,
+                              struct preamble *preamble)
+{
+    struct header header = preamble_header(preamble, text->separator);
+    bool has_header =
+        comment->line || header_names_ids(&header) || (text->separator && header.count == text->field_count);
+    if (has_header || preamble->statements.on[TOPIC_ENTRIES].line ||
+        preamble->statements.on[TOPIC_EDGES].line || !is_numbering(text, 0))
+        return false;
+    struct text ahead = look_ahead(text);
+    int floats = 0, lines = 0, last = text->field_count - 1;
+    for (; text_next(&ahead) && ahead.field_count == text->field_count; lines++) {
+        struct field value = ahead.fields[last];
+        floats += strspn(value.start, "-" DIGITS) < value.length;
+    }
+    bool has_cells =
+        text->separator || memchr(text->line_start, '\t', (size_t)(text->next - text->line_start));
+    if (lines > 0 && floats == lines && has_cells)
+        return true;
+    preamble->may_be_numbering =
+        lines > 0 && last > 1 && (floats == lines || (floats == 0 && text->separator));
+    return false;
+}
+
+/* Takes a table's line that starts as an entry does, and is none. */
+static bool take_numbers(struct text *text, const struct comment *comment, struct preamble *preamble)
+{
+    if (is_line_of_sizes(text, preamble)) {
+        preamble->has_sizes = true;
+        statements_hear(&preamble->statements, text->line_start, text->line, LINE_SIZES);
+        return true;
+    }
+    bool ends_in_letter = text->field_count == 3 && text->fields[2].length == 1 && !text_is_number(text, 2);
+    if (ends_in_letter && !preamble->has_sizes && !preamble->last_line && !text->source->options.column_count)
+        return preamble->has_sizes =
+                   statements_hear(&preamble->statements, text->line_start, text->line, LINE_PROSE);
+    if (!is_bare_numbering(text, comment, preamble))
+        return false;
+    source_warn(text->source, WARNING_TITLE, text->line,
+                "this line is skipped as pandas' header; if it is an entry, give its value a decimal point");
+    keep_heading(text, preamble, true);
+    return true;
 }
 
 /* MATLAB prints a factor that is common to all values above them, as "1.0e+03 *". */
@@ -186,10 +303,12 @@ bool preamble_read(struct text *text, int least, struct preamble *preamble)
     *preamble = (struct preamble){0};
     struct suspect suspect = {0};
     struct comment comment = {0};
+    struct statements *statements = least > 1 ? &preamble->statements : NULL;
     int64_t first_line = 0;
     char first_quote[QUOTE_BYTES];
-    while (preamble->headings <= HEADINGS_MAX && text->source->offset < TEXT_IDLE_BYTES) {
-        if (!next_uncommented(text, &comment))
+    while (preamble->headings <= HEADINGS_MAX && text->source->offset < TEXT_IDLE_BYTES &&
+           !preamble->statements.refusal) {
+        if (!next_uncommented(text, statements, &comment))
             return false;
         if (text->field_count == 0)
             break;
@@ -201,7 +320,9 @@ bool preamble_read(struct text *text, int least, struct preamble *preamble)
         if (text->field_count == 0)
             continue;
         if (is_entry(text, least, preamble)) {
-            if (least > 1)
+            if (statements && take_numbers(text, &comment, preamble))
+                continue;
+            if (statements)
                 find_header(text, &comment, preamble);
             return suspect.field_count != text->field_count ||
                    REFUSE(text->source, suspect.line,
@@ -211,13 +332,21 @@ bool preamble_read(struct text *text, int least, struct preamble *preamble)
             first_line = text->line;
             text_quote(text, text_is_number(text, 0) && text->field_count > 1, first_quote);
         }
-        note_suspect(text, &suspect);
-        keep_heading(text, preamble);
+        bool is_understood =
+            is_numbered_header(text) ||
+            (statements && statements_hear(statements, text->line_start, text->line, LINE_PROSE));
+        if (!is_understood)
+            note_suspect(text, &suspect);
+        keep_heading(text, preamble, is_understood);
     }
+    if (preamble->statements.refusal)
+        return true;
     if (text->source->offset >= TEXT_IDLE_BYTES)
         return text_refuse_idle(text);
     struct header header = preamble_header(preamble, strchr(preamble->last, ',') ? ',' : 0);
-    if (preamble->headings == 0 || (text->field_count == 0 && header_names_ids(&header)))
+    if (preamble->headings == 0 ||
+        (text->field_count == 0 &&
+         (header_names_ids(&header) || is_stated(&preamble->statements, TOPIC_ENTRIES, 0))))
         return true;
     return REFUSE(text->source, first_line, "'%s' is not a number%s", first_quote,
                   least == 1 ? ""

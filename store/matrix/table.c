@@ -1,29 +1,13 @@
-/* Edge lists and triplet tables: 'row column' or 'row column value' on each line, and no word of their size.
- */
-#include "store/matrix/assemble.h"
+/* Edge lists and triplet tables: 'row column' or 'row column value' on each line. */
+#include "store/matrix/table.h"
+
+#include "kernels/base/numbers.h"
 #include "store/matrix/formats.h"
 #include "store/matrix/table_columns.h"
-
-#include <inttypes.h>
-
-struct table {
-    struct text text;
-    struct preamble preamble;
-    struct layout layout;
-    struct triplets triplets;
-    int64_t first_line;
-    int64_t first[2], least, most[2]; /* the first entry's indices, and the extremes of the others' */
-};
-
-static int64_t larger(int64_t a, int64_t b)
-{
-    return a > b ? a : b;
-}
 
 static bool take(void *context, const struct batch *batch)
 {
     struct table *table = context;
-    const struct read_options *options = &batch->text.source->options;
     int64_t sides[2];
     for (int axis = 0; axis < 2; axis++) {
         const int64_t *indices = batch->indices[axis];
@@ -32,46 +16,72 @@ static bool take(void *context, const struct batch *batch)
             table->first[axis] = indices[entry++];
         for (; entry < batch->count; entry++) {
             least = indices[entry] < least ? indices[entry] : least;
-            most = larger(indices[entry], most);
+            most = max64(indices[entry], most);
         }
         table->least = least;
         table->most[axis] = most;
-        sides[axis] =
-            options->shape == SHAPE_GIVEN ? table->layout.sides[axis] : larger(most, table->first[axis]) + 1;
+        sides[axis] = max64(most, table->first[axis]) + 1;
     }
-    if (options->shape == SHAPE_SQUARE || options->undirected)
-        sides[0] = sides[1] = larger(sides[0], sides[1]);
     if (!triplets_grow(&table->triplets, batch->text.source, WHOLE_FILE, sides[0], sides[1], batch->count))
         return false;
     triplets_append(&table->triplets, batch->indices[0], batch->indices[1], batch->values, batch->count);
     return true;
 }
 
+/* Gephi says of each edge whether it is directed. */
+static bool check_edge_type(const struct table *table)
+{
+    const struct text *text = &table->text;
+    const struct read_options *options = &text->source->options;
+    for (int i = 0; i < text->field_count && i < TEXT_FIELDS_MAX; i++)
+        if (field_is(text->fields[i], "undirected") && !options->directed && !options->undirected)
+            return REFUSE(text->source, text->line,
+                          "this edge is 'undirected'; give --undirected if all are, or --directed to take "
+                          "them as listed");
+    return true;
+}
+
+/* A first id that only the file states is taken off afterwards, since it may be stated last. */
+static void bound_ids(struct table *table)
+{
+    const struct read_options *options = &table->text.source->options;
+    const struct statements *statements = &table->preamble.statements;
+    struct layout *layout = &table->layout;
+    bool is_stated_one =
+        options->base == BASE_ONE || (!options->base && is_stated(statements, TOPIC_BASE, BASE_ONE));
+    layout->base = options->base == BASE_ONE && !is_stated(statements, TOPIC_DIALECT, DIALECT_SMS);
+    bool is_bounded = options->shape == SHAPE_GIVEN && is_stated_one == layout->base;
+    layout->sides[0] = is_bounded ? options->rows : SIDE_MAX;
+    layout->sides[1] = is_bounded ? options->cols : SIDE_MAX;
+    layout->range_hint[1] = layout->base ? NULL : "; if ids count from 1, give --index-base 1";
+}
+
 static bool read_entries(struct table *table)
 {
     struct text *text = &table->text;
     const struct read_options *options = &text->source->options;
+    struct statements *statements = &table->preamble.statements;
     struct layout *layout = &table->layout;
-    bool given = options->shape == SHAPE_GIVEN, is_empty = text->field_count == 0;
-    if (is_empty && !given)
-        return REFUSE(text->source, WHOLE_FILE, "the file has no entries, and does not say its size");
-    if (options->undirected && given && options->rows != options->cols)
-        return REFUSE(text->source, WHOLE_FILE, "an undirected graph's shape must be square");
-    if ((!is_empty && !table_columns_find(text, &table->preamble, layout)) ||
-        !triplets_create(&table->triplets, text->source, WHOLE_FILE, given ? options->rows : 0,
-                         given ? options->cols : 0, 0, options->undirected ? MIRROR_EQUAL : MIRROR_NONE,
+    bool is_empty = text->field_count == 0;
+    layout->is_script = is_stated(statements, TOPIC_DIALECT, DIALECT_SCRIPT);
+    text->splits_complex = is_stated(statements, TOPIC_DIALECT, DIALECT_PAIRS);
+    if (!is_empty && text->splits_complex)
+        text_choose_separator(text, 2);
+    if ((!is_empty && !(check_edge_type(table) && table_columns_find(text, &table->preamble, layout))) ||
+        !triplets_create(&table->triplets, text->source, WHOLE_FILE, 0, 0, 0, MIRROR_NONE,
                          layout_type(layout)))
         return false;
     if (is_empty)
         return true;
-    layout->base = options->base == BASE_ONE;
-    layout->sides[0] = given ? options->rows : SIDE_MAX;
-    layout->sides[1] = given ? options->cols : SIDE_MAX;
+    bound_ids(table);
     layout->promised = -1;
-    layout->range_hint[1] = layout->base ? NULL : "; if ids count from 1, give --index-base 1";
+    layout->statements = statements;
     if (!options->format && table->preamble.headings == 0 && !text->separator && !layout->attributes)
         layout->width_hint = "; all must be like the first, unless this is for --input-format metis";
     table->first_line = text->line;
+    const struct field *last = &text->fields[min64(text->field_count, TEXT_FIELDS_MAX) - 1];
+    field_quote((struct field){text->line_start, (size_t)(last->start + last->length - text->line_start)},
+                table->first_quote);
     text_unread(text);
     return entries_read(text, layout, take, table);
 }
@@ -89,8 +99,15 @@ static bool check_first_line(const struct table *table)
 {
     struct source *source = table->text.source;
     int64_t rest = table->triplets.count - 1, base = table->layout.base;
-    if (source->options.format || source->options.column_count || rest < 1 || table->layout.field_count > 3 ||
-        layout_has(&table->layout, COLUMN_SKIPPED))
+    if (table->preamble.may_be_numbering && !source->options.format)
+        return REFUSE(
+            source, table->first_line,
+            "'%s' could be pandas' header or an entry; remove it, or give --input-format table to keep it",
+            table->first_quote);
+    if (source->options.format || rest < 1 || table->layout.field_count > 3 ||
+        layout_has(&table->layout, COLUMN_SKIPPED) || table->preamble.has_sizes ||
+        is_stated(&table->preamble.statements, TOPIC_ENTRIES, rest + 1) ||
+        is_stated(&table->preamble.statements, TOPIC_EDGES, rest + 1))
         return true;
     struct header header = preamble_header(&table->preamble, table->text.separator);
     if (header_has(&header, NAME_ROW) && !table->preamble.is_comment)
@@ -103,18 +120,25 @@ static bool check_first_line(const struct table *table)
     const char *other = NULL;
     if (table->layout.field_count == 2 && second == rest && rows_fit &&
         table->most[1] + base + spill <= first)
-        other = "the counts of vertices and edges; remove it, or give --input-format metis";
+        other =
+            "the counts of vertices and edges: put # before it in an edge list, or give --input-format metis";
     else if (table->layout.field_count == 3 && bounds_rest && third == (double)rest)
-        other = "the size line of Matrix Market without its banner; give --input-format mtx";
+        other = "the size line: put # before it, or in Matrix Market restore the banner";
     else if (table->layout.field_count == 3 && rest == first && !table->text.separator &&
              fits_metis(third, second, rest))
-        other = "the header of a METIS graph; give --input-format metis";
+        other = "the header of a METIS graph: give --input-format metis";
     if (other)
-        return REFUSE(source, table->first_line, "this line could be an entry, or %s or table", other);
+        return REFUSE(source, table->first_line,
+                      "this line could be an entry, or %s; --input-format table reads '%s' as an entry",
+                      other, table->first_quote);
     if (table->layout.field_count == 3 && bounds_rest && first == second && third > (double)rest &&
         third <= (double)first * (double)second && third == (double)(int64_t)(third < 0x1p62 ? third : 0))
         source_warn(source, WARNING_PERHAPS_SIZES, table->first_line,
                     "this line is read as an entry, but could be the size line of a file that is cut short");
+    if (table->layout.field_count == 2 && bounds_rest && spill && rest > 1)
+        source_warn(
+            source, WARNING_PERHAPS_SIZES, table->first_line,
+            "this line is read as an edge, but could be the size; if it is, remove it and give --shape");
     return true;
 }
 
@@ -123,7 +147,8 @@ static void check_dense(const struct table *table)
     struct source *source = table->text.source;
     const struct layout *layout = &table->layout;
     if (source->options.format || source->options.column_count || source->options.undirected ||
-        layout->attributes)
+        layout->attributes || table->preamble.has_sizes ||
+        table->preamble.statements.on[TOPIC_ENTRIES].line || table->preamble.statements.on[TOPIC_EDGES].line)
         return;
     struct header header = preamble_header(&table->preamble, table->text.separator);
     int numbers = layout_has(layout, COLUMN_REAL) ? 3 : 2;
@@ -133,30 +158,11 @@ static void check_dense(const struct table *table)
                     "each line is read as one entry; if this is a dense matrix, write it as Matrix Market");
 }
 
-static void check_base(const struct table *table)
+static bool heed_refusal(const struct table *table)
 {
-    struct source *source = table->text.source;
-    if (source->options.base == BASE_USUAL && table->triplets.count > 0 && table->least > 0 &&
-        table->first[0] > 0 && table->first[1] > 0)
-        source_warn(source, WARNING_NO_ZERO_ID, WHOLE_FILE,
-                    "ids are counted from 0, but none is 0; if they count from 1, give --index-base 1");
-}
-
-/* Many lists of undirected edges have each in both directions. */
-static bool merge_directions(struct table *table)
-{
-    struct source *source = table->text.source;
-    struct facing pair = {0};
-    if (source->options.undirected && !triplets_drop_facing(&table->triplets, source, &pair))
-        return false;
-    if (pair.differ)
-        return REFUSE(source, WHOLE_FILE,
-                      "the edge between %" PRId64 " and %" PRId64
-                      " is listed both ways with different weights or counts, so it is not undirected",
-                      pair.row + table->layout.base, pair.col + table->layout.base);
-    if (pair.found)
-        source_warn(source, WARNING_BOTH_WAYS, WHOLE_FILE, "an edge that is listed both ways counts once");
-    return true;
+    const struct statements *statements = &table->preamble.statements;
+    return !statements->refusal ||
+           REFUSE_STATEMENT(table->text.source, &statements->refused, "%s", statements->refusal);
 }
 
 bool table_recognise(const struct source *source)
@@ -174,12 +180,12 @@ bool table_read(struct source *source, struct matrix *matrix)
 {
     struct table table = {.least = INT64_MAX, .most = {-1, -1}};
     bool ok = text_open(&table.text, source) && preamble_read(&table.text, 2, &table.preamble) &&
-              read_entries(&table) && check_first_line(&table);
-    if (ok) {
+              heed_refusal(&table) && read_entries(&table) && check_first_line(&table);
+    if (ok)
         check_dense(&table);
-        check_base(&table);
-    }
-    ok = ok && merge_directions(&table) && triplets_finish(&table.triplets, source, matrix);
+    ok = ok && table_settle_shape(&table) && table_settle_symmetry(&table) &&
+         triplets_finish(&table.triplets, source, matrix) && table_check_count(&table, &matrix->csr) &&
+         table_check_symmetry(&table, &matrix->csr);
     text_close(&table.text);
     triplets_free(&table.triplets);
     return ok;

@@ -51,9 +51,10 @@ static bool align_header(const struct text *text, const struct preamble *preambl
     if (has_unannounced_row_names(text, header)) {
         add_row_names(text, header, layout);
     } else if (named && header->count < count && header->count > 1 && header->names[0] != NAME_UNKNOWN) {
-        return REFUSE(text->source, preamble->last_line,
-                      "the header names %d columns, but the first entry has %d; " SAY_WHICH "row,col,value",
-                      header->count, count);
+        return REFUSE(
+            text->source, preamble->last_line,
+            "the header names %d columns, but the first entry has %d; say which is which with --columns",
+            header->count, count);
     } else if (!(named && has_cells && header->count > count) &&
                (header->count != count || !(has_cells || named))) {
         if (!check_quoted_ids(text))
@@ -120,6 +121,33 @@ static void warn_of_guessed_value(const struct text *text, const struct header *
     }
 }
 
+/* An example that skips a column would be copied, and lose it. */
+static bool refuse_columns(const struct text *text)
+{
+    int count = text->field_count;
+    return REFUSE(text->source, text->line,
+                  "these %d columns are not plainly 'row column value'; say which is which with --columns%s; "
+                  "if this is a dense matrix, write it as Matrix Market",
+                  count,
+                  count == 4 ? ", as row,col,value,imag if the last two are a complex value's parts"
+                  : count == 5
+                      ? "; if they are Abaqus's nodes and degrees of freedom, export with FORMAT=COORDINATE"
+                      : "");
+}
+
+/* Where the dialect fixes the columns. */
+static bool follow_dialect(const struct text *text, const struct statements *statements,
+                           struct layout *layout)
+{
+    bool is_timed = is_stated(statements, TOPIC_DIALECT, DIALECT_KONECT);
+    if (text->field_count != 4 || !(is_timed || text->paired || layout->is_script))
+        return false;
+    layout->field_count = 4;
+    for (int i = 0; i < 4; i++)
+        layout->roles[i] = is_timed && i == 3 ? COLUMN_SKIPPED : (enum column_role)i;
+    return true;
+}
+
 bool table_columns_find(const struct text *text, const struct preamble *preamble, struct layout *layout)
 {
     int count = text->field_count, margin = margin_of(text);
@@ -129,6 +157,12 @@ bool table_columns_find(const struct text *text, const struct preamble *preamble
         memcpy(layout->roles, options->columns, sizeof layout->roles);
         return true;
     }
+    if (follow_dialect(text, &preamble->statements, layout))
+        return true;
+    if (preamble->swap.line)
+        return REFUSE_STATEMENT(
+            text->source, &preamble->swap,
+            "puts the column first, but does not name every field; say which is which with --columns");
     if (!text->separator && count >= 3 && text->fields[2].length > 0 && *text->fields[2].start == '{') {
         *layout = (struct layout){3, {COLUMN_ROW, COLUMN_COL, COLUMN_REAL}, .attributes = true};
         return true;
@@ -142,10 +176,7 @@ bool table_columns_find(const struct text *text, const struct preamble *preamble
     if (count <= COLUMNS_MAX && !align_header(text, preamble, &header, layout))
         return false;
     if (count > COLUMNS_MAX || !assign_roles(text, &header, layout))
-        return REFUSE(text->source, text->line,
-                      "these %d columns are not plainly 'row column value'; " SAY_WHICH
-                      "row,col,value,skip, or if this is a dense matrix, write it as Matrix Market",
-                      count);
+        return refuse_columns(text);
     warn_of_guessed_value(text, &header, layout);
     while (layout->margin < margin && layout->roles[layout->margin] == COLUMN_SKIPPED &&
            header.names[layout->margin] == NAME_EMPTY)

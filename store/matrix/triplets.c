@@ -1,6 +1,8 @@
 /* Holding entries as a file lists them. */
 #include "store/matrix/assemble.h"
 
+#include "kernels/base/numbers.h"
+
 #include <stdlib.h>
 
 static bool afford(const struct triplets *triplets, struct source *source, int64_t line, int64_t count)
@@ -84,6 +86,44 @@ void triplets_append(struct triplets *triplets, const int64_t *rows, const int64
     triplets->count += count;
 }
 
+static void close_gap(void *array, size_t bytes_each, int64_t gap, int64_t count)
+{
+    char *at = (char *)array + gap * bytes_each;
+    memmove(at, at + bytes_each, (size_t)(count - gap) * bytes_each);
+}
+
+void triplets_remove(struct triplets *triplets, int64_t entry)
+{
+    triplets->count--;
+    close_gap(triplets->row_idx, index_bytes(triplets->wide), entry, triplets->count);
+    close_gap(triplets->col_idx, index_bytes(triplets->wide), entry, triplets->count);
+    close_gap(triplets->values, value_bytes(triplets->type), entry, triplets->count);
+}
+
+void triplets_lower_indices(struct triplets *triplets, int64_t by)
+{
+    const struct triplets t = *triplets;
+    for (int64_t entry = 0; by != 0 && entry < t.count; entry++) {
+        index_set(t.row_idx, t.wide, entry, index_get(t.row_idx, t.wide, entry) - by);
+        index_set(t.col_idx, t.wide, entry, index_get(t.col_idx, t.wide, entry) - by);
+    }
+}
+
+struct triplet_survey triplets_survey(const struct triplets *triplets)
+{
+    struct triplet_survey survey = {.least = INT64_MAX, .most = {-1, -1}};
+    for (int64_t entry = 0; entry < triplets->count; entry++) {
+        int64_t row = index_get(triplets->row_idx, triplets->wide, entry),
+                col = index_get(triplets->col_idx, triplets->wide, entry);
+        survey.least = min64(survey.least, min64(row, col));
+        survey.most[0] = max64(survey.most[0], row);
+        survey.most[1] = max64(survey.most[1], col);
+        survey.above += row < col;
+        survey.below += row > col;
+    }
+    return survey;
+}
+
 void triplets_free(struct triplets *triplets)
 {
     free(triplets->row_idx);
@@ -97,6 +137,15 @@ static int64_t find_entry(const struct csr *a, int64_t i, int64_t j)
 {
     int64_t end = csr_start(a, i + 1), entry = csr_lower_bound(a, csr_start(a, i), end, j);
     return entry < end && csr_col(a, entry) == j ? entry : -1;
+}
+
+bool has_symmetric_pattern(const struct csr *a)
+{
+    for (int64_t row = 0; row < a->rows; row++)
+        for (int64_t entry = csr_start(a, row); entry < csr_start(a, row + 1); entry++)
+            if (csr_col(a, entry) >= a->rows || find_entry(a, csr_col(a, entry), row) < 0)
+                return false;
+    return true;
 }
 
 static void drop_facing(struct triplets *triplets, const struct csr *listed, struct facing *facing)

@@ -108,7 +108,7 @@ static void names_formats_that_it_does_not_read(void **state)
         {BYTES("PAR1\x15"), "Parquet files"},
         {BYTES("\xff\xfe\0\0%\0\0\0"), "as in UTF-32"},
         {BYTES("\0\x12\x7b\x4e\0\0\0\1"), "PETSc binary vector files"},
-        {BYTES("# name: A\n# type: sparse matrix\n# nnz: 1\n1 1 5\n"), "Octave text files"},
+        {BYTES("# name: A\n# type: matrix\n# rows: 2\n1 1 5\n"), "Octave text files"},
         {BYTES("*vertices 2\n*Edges\n1 2\n"), "Pajek files"},
         {BYTES("c road\np sp 2 1\na 1 2 5\n"), "DIMACS files"},
         {BYTES("<!doctype html>\n"), "a download may have failed"},
