@@ -20,10 +20,9 @@ static bool read_header(struct text *text, int64_t *vertices, int64_t *edges)
 static bool are_vertices(const struct text *text)
 {
     for (int i = 0; i < text->field_count && i < TEXT_FIELDS_MAX; i++)
-        if (strspn(text->fields[i].start, "0123456789") < text->fields[i].length ||
-            field_is(text->fields[i], "0"))
+        if (field_is(text->fields[i], "0"))
             return false;
-    return true;
+    return text_is_whole_numbers(text);
 }
 
 static bool is_adjacency_list(struct text *text)

@@ -4,6 +4,8 @@
 
 enum { HEADINGS_MAX = 32 };
 
+enum spelling { SPELT_VARIOUSLY, SPELT_WHOLE, SPELT_AS_FLOATS };
+
 #define DIGITS "0123456789"
 #define SEPARATORS ",;| " /* the last for any blanks */
 
@@ -228,11 +230,7 @@ static int next_width(struct text *ahead)
 static bool is_line_of_sizes(const struct text *text, const struct preamble *preamble)
 {
     const struct statements *statements = &preamble->statements;
-    for (int i = 0; i < text->field_count; i++)
-        if (i == TEXT_FIELDS_MAX || text->fields[i].length == 0 ||
-            strspn(text->fields[i].start, DIGITS) < text->fields[i].length)
-            return false;
-    if (preamble->has_sizes)
+    if (!text_is_whole_numbers(text) || preamble->has_sizes)
         return false;
     if (is_stated(statements, TOPIC_DIALECT, DIALECT_MORSE) ||
         is_stated(statements, TOPIC_DIALECT, DIALECT_SIZES_BELOW))
@@ -246,8 +244,20 @@ static bool is_line_of_sizes(const struct text *text, const struct preamble *pre
            (third == second || (!third && text->field_count > 3));
 }
 
-/* Without an index, "0,1,2" shows itself a header only by the values below it, which as floats all have a
- * point or an exponent. If they are whole, or parted by spaces as typed ones are, it could be either. */
+/* How the values at hand below the present line are spelt. A float has a point or an exponent. */
+static enum spelling spelling_below(const struct text *text)
+{
+    struct text ahead = look_ahead(text);
+    int floats = 0, lines = 0, last = text->field_count - 1;
+    for (; last < TEXT_FIELDS_MAX && text_next(&ahead) && ahead.field_count == text->field_count; lines++)
+        floats += strspn(ahead.fields[last].start, "-" DIGITS) < ahead.fields[last].length;
+    return lines > 0 && floats == lines ? SPELT_AS_FLOATS
+           : lines > 0 && floats == 0   ? SPELT_WHOLE
+                                        : SPELT_VARIOUSLY;
+}
+
+/* Without an index, "0,1,2" shows itself a header only by the floats below it. If the values are whole, or
+ * parted by spaces as typed ones are, it could be either. */
 static bool is_bare_numbering(const struct text *text, const struct comment *comment,
                               struct preamble *preamble)
 {
@@ -257,18 +267,13 @@ static bool is_bare_numbering(const struct text *text, const struct comment *com
     if (has_header || preamble->statements.on[TOPIC_ENTRIES].line ||
         preamble->statements.on[TOPIC_EDGES].line || !is_numbering(text, 0))
         return false;
-    struct text ahead = look_ahead(text);
-    int floats = 0, lines = 0, last = text->field_count - 1;
-    for (; text_next(&ahead) && ahead.field_count == text->field_count; lines++) {
-        struct field value = ahead.fields[last];
-        floats += strspn(value.start, "-" DIGITS) < value.length;
-    }
+    enum spelling below = spelling_below(text);
     bool has_cells =
         text->separator || memchr(text->line_start, '\t', (size_t)(text->next - text->line_start));
-    if (lines > 0 && floats == lines && has_cells)
+    if (below == SPELT_AS_FLOATS && has_cells)
         return true;
     preamble->may_be_numbering =
-        lines > 0 && last > 1 && (floats == lines || (floats == 0 && text->separator));
+        text->field_count > 2 && (below == SPELT_AS_FLOATS || (below == SPELT_WHOLE && text->separator));
     return false;
 }
 
@@ -324,6 +329,8 @@ bool preamble_read(struct text *text, int least, struct preamble *preamble)
                 continue;
             if (statements)
                 find_header(text, &comment, preamble);
+            preamble->is_unlike_rest =
+                statements && text_is_whole_numbers(text) && spelling_below(text) == SPELT_AS_FLOATS;
             return suspect.field_count != text->field_count ||
                    REFUSE(text->source, suspect.line,
                           "'%s' is not a number; if this line is a title, put # before it", suspect.quote);

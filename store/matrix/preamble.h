@@ -17,6 +17,7 @@ struct preamble {
     struct statements statements; /* of a table */
     struct statement swap;        /* a comment that names the column before the row, and is no header */
     bool has_sizes;               /* a line of them */
+    bool is_unlike_rest;          /* the first entry is whole numbers, and the values below it floats */
     bool may_be_numbering;        /* the first entry could be a header that numbers the columns */
 };
 

@@ -78,7 +78,8 @@ static void split(struct sentence *sentence)
             .spelling = {is_times ? 'x' : 0}, .number = -1, .start = (int)(at - sentence->line)};
         size_t skipped = is_times ? 2 : opaque_length(at);
         has_words |= is_letter(*at);
-        at = skipped ? at + skipped : spell(at, has_words && !is_enclosed, word);
+        bool is_in_shape = is_enclosed || (sentence->count > 1 && strcmp(word[-1].spelling, "shape") == 0);
+        at = skipped ? at + skipped : spell(at, has_words && !is_in_shape, word);
         word->end = (int)(at - sentence->line);
         char mark = at[strspn(at, " \t")];
         word->is_label = mark == ':' || mark == '=';

@@ -124,6 +124,9 @@ static bool check_first_line(const struct table *table)
             "the counts of vertices and edges: put # before it in an edge list, or give --input-format metis";
     else if (table->layout.field_count == 3 && bounds_rest && third == (double)rest)
         other = "the size line: put # before it, or in Matrix Market restore the banner";
+    else if (table->layout.field_count == 3 && bounds_rest && table->preamble.is_unlike_rest && third > 0 &&
+             third <= (double)first * (double)second)
+        other = "a size line whose count is wrong, as in a file that is cut short";
     else if (table->layout.field_count == 3 && rest == first && !table->text.separator &&
              fits_metis(third, second, rest))
         other = "the header of a METIS graph: give --input-format metis";
@@ -131,7 +134,7 @@ static bool check_first_line(const struct table *table)
         return REFUSE(source, table->first_line,
                       "this line could be an entry, or %s; --input-format table reads '%s' as an entry",
                       other, table->first_quote);
-    if (table->layout.field_count == 3 && bounds_rest && first == second && third > (double)rest &&
+    if (table->layout.field_count == 3 && bounds_rest && third > (double)rest &&
         third <= (double)first * (double)second && third == (double)(int64_t)(third < 0x1p62 ? third : 0))
         source_warn(source, WARNING_PERHAPS_SIZES, table->first_line,
                     "this line is read as an entry, but could be the size line of a file that is cut short");

@@ -81,6 +81,9 @@ bool text_is_number(const struct text *text, int index);
 /* How many of the stored fields are. */
 int text_count_numbers(const struct text *text);
 
+/* Whether every field is stored, and is digits alone. */
+bool text_is_whole_numbers(const struct text *text);
+
 /* Whatever its letter case. `word` is in lower case. */
 bool field_is(struct field field, const char *word);
 

@@ -46,6 +46,15 @@ int text_count_numbers(const struct text *text)
     return count;
 }
 
+bool text_is_whole_numbers(const struct text *text)
+{
+    for (int i = 0; i < text->field_count; i++)
+        if (i == TEXT_FIELDS_MAX || text->fields[i].length == 0 ||
+            strspn(text->fields[i].start, "0123456789") < text->fields[i].length)
+            return false;
+    return true;
+}
+
 /* Semicolons part cells where, and because, a comma marks decimals. */
 static void note_mark(struct text *text, enum number_form form)
 {

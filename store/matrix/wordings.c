@@ -97,6 +97,8 @@ const struct wording wordings[] = {
     {"V " VERTICES, .says = {0}},
     {ENTRIES " N", .says = {0}},
     {"N " ENTRIES, .says = {0}},
+    {"non zeros|zeroes N", .says = {0}},
+    {"N non zeros|zeroes", .says = {0}},
     {EDGES " E", .says = {0}},
     {"E " EDGES, .says = {0}},
 
