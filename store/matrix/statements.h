@@ -30,7 +30,7 @@ enum topic {
 /* One more than enum mirror, since 0 says nothing. */
 enum symmetry { SYMMETRY_GENERAL = 1, SYMMETRY_EQUAL, SYMMETRY_SKEW, SYMMETRY_HERMITIAN };
 
-enum listing_extent { LISTS_TRIANGLE = 1, LISTS_ALL };
+enum listing_extent { LISTS_TRIANGLE = 1, LISTS_ALL, LISTS_EACH_ONCE };
 
 enum dialect {
     DIALECT_KONECT = 1,  /* a fourth column is the time */

@@ -50,7 +50,7 @@ static const struct statement *claim_of(const struct table *table)
     const struct read_options *options = &table->text.source->options;
     const struct statements *statements = &table->preamble.statements;
     const struct statement *symmetry = &statements->on[TOPIC_SYMMETRY];
-    if (options->directed || options->undirected || is_stated(statements, TOPIC_LISTING, LISTS_ALL))
+    if (options->directed || options->undirected || statements->on[TOPIC_LISTING].value >= LISTS_ALL)
         return NULL;
     if (symmetry->value > SYMMETRY_GENERAL)
         return symmetry;
@@ -66,6 +66,9 @@ bool table_settle_symmetry(struct table *table)
     const struct statement *claim = claim_of(table), *unit = &statements->on[TOPIC_UNIT_DIAGONAL];
     if (source->options.undirected)
         return mirror(table, SYMMETRY_EQUAL, NULL);
+    if (!source->options.directed && is_stated(statements, TOPIC_LISTING, LISTS_EACH_ONCE))
+        statement_warn(source, WARNING_BOTH_WAYS, &statements->on[TOPIC_LISTING],
+                       "is not followed, and edges are read as listed; --undirected mirrors them");
     if (source->options.directed || (!claim && !unit->line))
         return true;
     struct triplet_survey survey = triplets_survey(&table->triplets);

@@ -114,6 +114,7 @@ const struct wording wordings[] = {
     /* Symmetry. The factor of a symmetric matrix has none, nor need the two sides of a bipartite graph. */
     {"symmetric|undirected|hermitian false|no|0", .says = {GENERAL}},
     {"directed false|no|0", .says = {UNDIRECTED}},
+    {"undirected graph each unordered pair", .says = {[TOPIC_LISTING] = LISTS_EACH_ONCE}},
     {"undirected", .says = {UNDIRECTED}},
     {"skew|anti symmetric", .says = {[TOPIC_SYMMETRY] = SYMMETRY_SKEW}},
     {"skewsymmetric|antisymmetric", .says = {[TOPIC_SYMMETRY] = SYMMETRY_SKEW}},

@@ -54,7 +54,6 @@ static void follows_a_symmetry(void **state)
         {"", "# directed: false\n0 1\n1 2\n", PATH},
         {"", "0 1\n1 2\n\n# undirected\n", PATH},
         {"", "p tw 3 2\n1 2\n2 3\n", PATH},
-        {"", "# Undirected graph (each unordered pair of nodes is saved once): a\n0 1\n1 2\n", PATH},
         {"", "% sym unweighted\n% 2 3 3\n1 2\n2 3\n", PATH},
         {"", "% sym positive\n1 2 1 1700000000\n3 2 0.5 1700000001\n3 2 0.5 1700000002\n", PATH},
         {"", "Symmetric, lower triangle, 1-based\n" LOWER_FROM_1, MIRRORED},

@@ -111,6 +111,8 @@ static void warns_of_what_it_assumed(void **state)
         {"", "4 1 0\n1 4 1\n0 1 4\n", "5x5 1,2=4 2,5=1 5,2=0", "if this is a dense matrix"},
         {"", "2 0\n0 2\n", "3x3 1,3=1 3,1=1", "if this is a dense matrix"},
         {"", "2 3\n0 1\n1 2\n", "4x4 1,2=1 2,3=1 3,4=1", "sample:1: this line is read as an edge"},
+        {"", "# Undirected graph (each unordered pair of nodes is saved once)\n0 1\n", "2x2 1,2=1",
+         "is not followed"},
         {"", "1 2\n", "3x3 2,3=1", "none is 0"},
         {"", "2 2 3\n0 0 1\n", "3x3 1,1=1 3,3=3", "sample:1: this line is read as an entry"},
         {"undirected", "0 1\n1 0\n", "2x2 1,2=1 2,1=1", "listed both ways counts once"},
