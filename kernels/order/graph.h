@@ -19,6 +19,15 @@ struct graph {
 /* False: no memory. */
 bool graph_build(struct graph *graph, const struct csr *a, int threads, struct arena *arena);
 
+/* The vertices that have a neighbour. */
+static inline int64_t graph_count_linked(const struct graph *graph)
+{
+    int64_t linked = 0;
+    for (int32_t vertex = 0; vertex < graph->vertices; vertex++)
+        linked += graph->degree[vertex] > 0;
+    return linked;
+}
+
 static inline const int32_t *graph_neighbours(const struct graph *graph, int32_t vertex)
 {
     return graph->neighbours + graph->start[vertex];

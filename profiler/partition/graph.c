@@ -1,10 +1,13 @@
 #include "profiler/partition/steps.h"
 
+#include <string.h>
+
 bool partition_graph(struct graph *graph, const struct csr *a, struct arena *arena, struct error *error)
 {
-    int32_t *listed_by = arena_alloc(arena, a->rows, sizeof *listed_by);
-    if (!listed_by || !graph_build(graph, a, 1, arena))
+    if (!graph_build(graph, a, 1, arena))
         return partition_lacks_memory(error);
+    int32_t *listed_by = memset(graph->by_degree, 0, a->rows * sizeof *listed_by);
+    graph->by_degree = NULL;
     graph->degree_sum = 0;
     for (int32_t vertex = 0; vertex < graph->vertices; vertex++) {
         int32_t *neighbours = graph->neighbours + graph->start[vertex];

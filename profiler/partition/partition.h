@@ -65,7 +65,7 @@ struct partition {
     struct arena arena;
 };
 
-/* Call partition_free whether or not this succeeds. METIS is not reentrant, so one thread at a time. */
+/* Call partition_free whether or not this succeeds. */
 bool partition_create(struct partition *partition, const struct csr *a,
                       const struct partition_request *request, struct error *error);
 

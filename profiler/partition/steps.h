@@ -16,7 +16,7 @@ struct partitioner {
 
 extern const struct partitioner metis_partitioner, zoltan_partitioner;
 
-/* graph_build, with each neighbour listed once. `degree_sum` follows; `by_degree` does not. */
+/* graph_build, with each neighbour listed once. `degree_sum` follows; there is no `by_degree`. */
 bool partition_graph(struct graph *graph, const struct csr *a, struct arena *arena, struct error *error);
 
 /* Deals out `count` items in order. The first count % parts parts get one more than the others. */

@@ -51,13 +51,13 @@ static bool reduce(struct reduction *reduction, const struct csr *a, int threads
     struct graph graph;
     if (!graph_build(&graph, a, threads, scratch))
         return FAIL(error, ERROR_NO_MEMORY, "out of memory for the matrix's graph");
-    int32_t *vertex_of_row = arena_alloc(scratch, a->rows, sizeof *vertex_of_row);
-    int32_t *listed_by = arena_alloc(scratch, a->rows, sizeof *listed_by);
-    reduction->rows = arena_alloc(kept, a->rows, sizeof *reduction->rows);
-    reduction->simple.start = arena_alloc(kept, a->rows + 1, sizeof(int32_t));
+    int64_t linked = graph_count_linked(&graph);
+    int32_t *vertex_of_row = graph.by_degree; /* which is not needed here */
+    int32_t *listed_by = arena_alloc(scratch, linked, sizeof *listed_by);
+    reduction->rows = arena_alloc(kept, linked, sizeof *reduction->rows);
+    reduction->simple.start = arena_alloc(kept, linked + 1, sizeof(int32_t));
     reduction->simple.neighbours = arena_alloc(kept, graph.degree_sum, sizeof(int32_t));
-    if (!vertex_of_row || !listed_by || !reduction->rows || !reduction->simple.start ||
-        !reduction->simple.neighbours)
+    if (!listed_by || !reduction->rows || !reduction->simple.start || !reduction->simple.neighbours)
         return FAIL(error, ERROR_NO_MEMORY, "out of memory for the matrix's graph");
     set_lone_rows_aside(&graph, reduction, vertex_of_row, order);
     return list_each_edge_once(&graph, reduction, vertex_of_row, listed_by) ||

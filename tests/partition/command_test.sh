@@ -57,3 +57,16 @@ check "so does the other objective" test "$(with)" != "$(with --objective volume
 check_json "a tight tolerance is kept" '.imbalance < 0.006' "$("$SPMV" partition "$GRID" --parts 2 --tolerance 0.005 --quick --json)"
 run "$SPMV" partition "$GRID" --parts 399
 check_contains "one that cannot be kept is a warning" "over the tolerance" "$stderr"
+
+# partition_edges AWK_STATEMENT OPTION...: of the edges that it prints for i from 1 to 19,999.
+partition_edges() {
+    seq 19999 | awk "{ i = \$1; $1 }" | "$SPMV" partition - --json --quiet "${@:2}"
+}
+for objective in cut volume; do
+    check_json "$objective shares out empty rows" '.imbalance < 0.04 and .cut == 3 and all(.by_part[]; .rows > 4500)' \
+        "$(partition_edges 'if (i <= 1000) print i - 1, i; if (i == 19999) print i, i' --parts 4 --objective "$objective")"
+    check_json "and balances an arrow" '.imbalance < 0.03' \
+        "$(partition_edges 'print 0, i; print i, i' --parts 2 --objective "$objective")"
+    check_json "and keeps each of four arrows together" '.cut == 0 and .imbalance < 0.03' \
+        "$(partition_edges 'if (i > 3) print i % 4, i; print i, i' --parts 4 --objective "$objective")"
+done
