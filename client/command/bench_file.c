@@ -1,4 +1,5 @@
 /* Takes one file through each ordering and number of threads. */
+#include "client/command/allowance.h"
 #include "client/command/bench_round.h"
 #include "client/command/output.h"
 
@@ -125,8 +126,10 @@ bool bench_file(struct bench_outcome *outcome, const struct agenda *agenda, stru
     struct error cause;
     bool ok = run_orderings(&(struct session){.agenda = agenda, .outcome = outcome}, &matrix, &cause);
     matrix_free(&matrix);
-    if (!ok)
+    if (!ok) {
+        allowance_blame(&cause);
         return FAIL(error, cause.code, "%s: %s", outcome->path, cause.message);
+    }
     if (outcome->disturbed)
         say("warning: %s: other work is keeping threads from running, so these timings mean little and are "
             "not stored",

@@ -1,4 +1,4 @@
-#include "client/command/command.h"
+#include "client/command/allowance.h"
 #include "client/command/remote.h"
 #include "kernels/base/numbers.h"
 
@@ -40,6 +40,14 @@ static bool choose_daemon(const struct invocation *invocation, struct error *err
            (server_choose(&invocation->server, error) && (reach == REACH_ANY || remote_check_alike(error)));
 }
 
+/* These two make matrices of their own. Reading one caps the memory of the others. */
+static bool run(const struct invocation *invocation, struct error *error)
+{
+    if (invocation->subcommand == &generate_subcommand || invocation->subcommand == &evaluate_subcommand)
+        allowance_impose(invocation, NULL);
+    return invocation->subcommand->run(invocation, error);
+}
+
 static int wrong_usage(const struct subcommand *subcommand, const struct error *error)
 {
     say("%s", error->message);
@@ -59,7 +67,8 @@ static int run_subcommand(const struct subcommand *subcommand, int argc, char **
         status = wrong_usage(subcommand, &error);
     } else if (invocation.help) {
         help_subcommand(subcommand);
-    } else if (!choose_daemon(&invocation, &error) || !subcommand->run(&invocation, &error)) {
+    } else if (!choose_daemon(&invocation, &error) || !run(&invocation, &error)) {
+        allowance_blame(&error);
         say("%s", error.message);
         status = EXIT_FAILURE;
     }

@@ -1,4 +1,4 @@
-#include "client/command/command.h"
+#include "client/command/allowance.h"
 #include "client/command/output.h"
 
 #include <omp.h>
@@ -77,7 +77,9 @@ bool read_matrix_file(struct matrix *matrix, const char *path, const struct invo
     options.context = &meter;
     options.progress = !invocation->quiet && isatty(STDERR_FILENO) ? show_progress : NULL;
     options.threads = invocation->threads;
+    allowance_lift();
     bool ok = matrix_read(matrix, path, &options, error);
+    allowance_impose(invocation, ok ? &matrix->csr : NULL);
     wipe(&meter);
     return ok;
 }

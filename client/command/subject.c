@@ -73,8 +73,9 @@ bool plan_matrix(spmv_plan **plan, const struct matrix *matrix, const spmv_optio
                      .values = a->values,
                      .index_type = a->wide_col ? SPMV_INT64 : SPMV_INT32,
                      .value_type = types[a->value_type]};
-    return spmv_plan_create(plan, &view, options) == SPMV_OK ||
-           FAIL(error, ERROR_INVALID, "%s", spmv_last_error());
+    spmv_status status = spmv_plan_create(plan, &view, options);
+    return status == SPMV_OK || FAIL(error, status == SPMV_ERR_NO_MEMORY ? ERROR_NO_MEMORY : ERROR_INVALID,
+                                     "%s", spmv_last_error());
 }
 
 void plan_mention(const spmv_plan *plan)

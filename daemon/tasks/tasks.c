@@ -10,7 +10,7 @@
 #include "daemon/tasks/probing.h"
 #include "daemon/tasks/showing.h"
 #include "kernels/base/numbers.h"
-#include "profiler/core/system_file.h"
+#include "profiler/confine/memory_cap.h"
 
 #include <fcntl.h>
 #include <omp.h>
@@ -76,15 +76,9 @@ void task_give_way(void)
     omp_set_num_threads(1);
 }
 
-/* On top of what is mapped already, which under a sanitizer is terabytes. */
 static bool cap_memory(int64_t bytes, struct error *error)
 {
-    rlim_t cap = max64(0, system_file_number("/proc/self", "statm")) * sysconf(_SC_PAGESIZE) + bytes;
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur <= cap)
-        return true;
-    limit.rlim_cur = cap;
-    return setrlimit(RLIMIT_AS, &limit) == 0 || FAIL(error, ERROR_SYSTEM, "cannot cap a worker's memory: %m");
+    return memory_cap(MEMORY_MAPPED, bytes) || FAIL(error, ERROR_SYSTEM, "cannot cap a worker's memory: %m");
 }
 
 /* A worker dies with its daemon, and a core file would hold a user's matrix. */

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { HYPERGRAPH_LAYOUT = 0x68670001 }; /* changes with what follows */
+enum { HYPERGRAPH_LAYOUT = 0x68670002 }; /* changes with what follows */
 enum { HYPERGRAPH_EXIT_NO_MEMORY = 3 };
 
 struct hypergraph {
@@ -16,6 +16,7 @@ struct hypergraph {
     int32_t counts_nets; /* minimise the nets that are cut, and not their connectivity */
     int32_t quick;
     double tolerance;
+    int64_t memory_bytes; /* that the program may take */
     int32_t arrays[];
 };
 

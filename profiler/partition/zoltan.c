@@ -1,5 +1,7 @@
 /* Has spmv-zoltan partition the column-net hypergraph. It is a program of its own because Zoltan links MPI.
  */
+#include "profiler/confine/memory_cap.h"
+#include "profiler/core/share.h"
 #include "profiler/partition/hypergraph.h"
 #include "profiler/partition/steps.h"
 
@@ -92,7 +94,10 @@ static bool split_through(int file, int remarks, const struct csr *a, const stru
                           int32_t *part_of_row, struct error *error)
 {
     size_t bytes = hypergraph_bytes(a->rows, a->nnz + a->rows);
-    struct hypergraph *hypergraph = ftruncate(file, (off_t)bytes) == 0
+    /* A cap on this process counts neither a shared file nor another process. */
+    int64_t spare_bytes =
+        memory_usable_bytes(share_free_bytes()) - (int64_t)bytes - a->rows * (int64_t)sizeof *part_of_row;
+    struct hypergraph *hypergraph = spare_bytes > 0 && ftruncate(file, (off_t)bytes) == 0
                                         ? mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
                                         : MAP_FAILED;
     if (hypergraph == MAP_FAILED)
@@ -103,7 +108,8 @@ static bool split_through(int file, int remarks, const struct csr *a, const stru
                                       .seed = request->seed,
                                       .counts_nets = request->objective == PARTITION_CUT_NET,
                                       .quick = request->quick,
-                                      .tolerance = request->tolerance};
+                                      .tolerance = request->tolerance,
+                                      .memory_bytes = spare_bytes};
     list_pins(hypergraph, a);
     bool ok = run_helper(file, remarks, error);
     memcpy(part_of_row, hypergraph->arrays, a->rows * sizeof *part_of_row);

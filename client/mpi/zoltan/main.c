@@ -1,8 +1,10 @@
 /* spmv-zoltan: partitions the hypergraph on its standard input with Zoltan's PHG, as a lone MPI process. */
 #include "kernels/base/numbers.h"
+#include "profiler/confine/memory_cap.h"
 #include "profiler/partition/hypergraph.h"
 
 #include <err.h>
+#include <errno.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -100,10 +102,11 @@ static void partition(struct Zoltan_Struct *zoltan, struct hypergraph *hypergrap
     Zoltan_Set_HG_CS_Fn(zoltan, list_pins, hypergraph);
     struct moves in = {0}, out = {0};
     int changed = 0, global_words = 0, local_words = 0;
+    errno = 0;
     int status = Zoltan_LB_Partition(zoltan, &changed, &global_words, &local_words, &in.count, &in.globals,
                                      &in.locals, &in.ranks, &in.parts, &out.count, &out.globals, &out.locals,
                                      &out.ranks, &out.parts);
-    if (status == ZOLTAN_MEMERR)
+    if (status == ZOLTAN_MEMERR || (status == ZOLTAN_FATAL && errno == ENOMEM))
         errx(HYPERGRAPH_EXIT_NO_MEMORY, "Zoltan ran out of memory");
     if (status != ZOLTAN_OK && status != ZOLTAN_WARN)
         errx(EXIT_FAILURE, "Zoltan failed with status %d", status);
@@ -157,6 +160,25 @@ static struct hypergraph *map_input(void)
     return hypergraph;
 }
 
+/* Zoltan does not check every allocation. */
+static void on_crash(int number)
+{
+    /* Reading errno is safe here. NOLINTNEXTLINE(bugprone-signal-handler,cert-sig30-c) */
+    if (errno == ENOMEM)
+        _exit(HYPERGRAPH_EXIT_NO_MEMORY);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+/* After MPI has started, since it maps far more than it touches. */
+static void keep_within(int64_t bytes)
+{
+    enum { MPI_BYTES = 16 << 20 };
+    if (!memory_cap(MEMORY_WRITABLE, max64(0, bytes - MPI_BYTES)))
+        err(EXIT_FAILURE, "cannot cap Zoltan's memory");
+    signal(SIGSEGV, on_crash);
+}
+
 int main(int argc, char **argv)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -169,6 +191,7 @@ int main(int argc, char **argv)
             : NULL;
     if (!zoltan)
         errx(EXIT_FAILURE, "cannot start Zoltan");
+    keep_within(hypergraph->memory_bytes);
     partition(zoltan, hypergraph);
     MPI_Finalize();
     /* MPI keeps memory to the end, which a leak checker would make a failure. */
