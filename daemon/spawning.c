@@ -94,8 +94,8 @@ bool workers_confine(struct workers *workers, const char *cpus, struct error *er
     return true;
 }
 
-/* Several workers may each be allowed half of the free memory. If the node runs out, the kernel then ends one
- * of them, and not the largest of the users' jobs. */
+/* The caps are parts of what was free when each worker started. If the node runs out later, the kernel ends
+ * one of them, and not the largest of the users' jobs. */
 static void offer_to_oom_killer(pid_t process)
 {
     char path[64];

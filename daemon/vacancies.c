@@ -56,7 +56,9 @@ static enum verdict await(struct vacancies *vacancies, struct vacancy_claim *cla
     for (int seconds = 0; !claim->granted; seconds++) {
         if (vacancies->closed)
             return VERDICT_CLOSED;
-        if (claim->connection && poll(&(struct pollfd){.fd = claim->connection}, 1, 0) > 0)
+        struct pollfd watched[] = {{.fd = claim->connection ? claim->connection : -1},
+                                   {.fd = claim->cancel_event ? claim->cancel_event : -1, .events = POLLIN}};
+        if (poll(watched, 2, 0) > 0)
             return VERDICT_WITHDRAWN;
         if (seconds >= claim->seconds)
             return standing(vacancies, claim) == INT_MAX ? VERDICT_USER_BUSY : VERDICT_ALL_BUSY;

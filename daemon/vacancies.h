@@ -9,9 +9,10 @@
 
 struct vacancy_claim {
     int64_t user;
-    int per_user;   /* the most workers that this user may have; 0 for any number */
-    int seconds;    /* the longest wait */
-    int connection; /* a socket whose hang-up withdraws the claim; 0 for none */
+    int per_user;     /* the most workers that this user may have; 0 for any number */
+    int seconds;      /* the longest wait */
+    int connection;   /* a socket whose hang-up withdraws the claim; 0 for none */
+    int cancel_event; /* withdraws it once readable; 0 for none */
 
     TAILQ_ENTRY(vacancy_claim) peers;
     pthread_cond_t decided;

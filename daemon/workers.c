@@ -1,10 +1,15 @@
 #include "daemon/workers.h"
 
 #include "daemon/spawning.h"
+#include "kernels/base/numbers.h"
+#include "profiler/core/share.h"
 #include "profiler/core/timing.h"
+#include "profiler/json/fields.h"
+#include "store/matrix/read_options.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
@@ -35,6 +40,7 @@ bool workers_open(struct workers *workers, int count, struct error *error)
     *workers =
         (struct workers){.stop_event = eventfd(0, EFD_CLOEXEC), .abort_event = eventfd(0, EFD_CLOEXEC)};
     vacancies_open(&workers->vacancies, count);
+    vacancies_open(&workers->large_vacancy, 1);
     return (workers->stop_event >= 0 && workers->abort_event >= 0) ||
            FAIL(error, ERROR_SYSTEM, "cannot create an event descriptor: %m");
 }
@@ -42,6 +48,7 @@ bool workers_open(struct workers *workers, int count, struct error *error)
 void workers_wind_down(struct workers *workers)
 {
     eventfd_write(workers->stop_event, 1);
+    vacancies_close(&workers->large_vacancy);
 }
 
 void workers_stop(struct workers *workers)
@@ -218,12 +225,6 @@ static enum outcome employ(struct workers *workers, const struct vacancy_claim *
     return outcome;
 }
 
-enum outcome workers_supervise(struct workers *workers, const struct assignment *assignment,
-                               const struct supervision *supervision, json_t **result, struct error *error)
-{
-    return employ(workers, NULL, assignment, supervision, result, error);
-}
-
 static enum outcome explain_verdict(enum verdict verdict, const struct vacancy_claim *claim,
                                     struct error *error)
 {
@@ -241,15 +242,74 @@ static enum outcome explain_verdict(enum verdict verdict, const struct vacancy_c
     return OUTCOME_STOPPED;
 }
 
+/* 0 if it has no cap. */
+static int64_t most_bytes(const struct assignment *assignment)
+{
+    return json_integer_value(json_object_get(assignment->arguments, "memory_bytes"));
+}
+
+static enum outcome employ_within(int64_t bytes, struct workers *workers, const struct vacancy_claim *claim,
+                                  const struct assignment *assignment, const struct supervision *supervision,
+                                  json_t **result, struct error *error)
+{
+    json_t *arguments = json_copy((json_t *)assignment->arguments);
+    if (bytes < most_bytes(assignment))
+        arguments = with_member(arguments, "memory_bytes", json_integer(bytes));
+    struct assignment capped = *assignment;
+    capped.arguments = arguments;
+    enum outcome outcome = employ(workers, claim, &capped, supervision, result, error);
+    json_decref(arguments);
+    return outcome;
+}
+
+/* `claim` is NULL for a job. */
+static enum outcome employ_large(struct workers *workers, const struct vacancy_claim *claim,
+                                 const struct assignment *assignment, const struct supervision *supervision,
+                                 json_t **result, struct error *error)
+{
+    struct vacancy_claim large = {.seconds = claim ? claim->seconds : INT_MAX,
+                                  .connection = claim ? claim->connection : 0,
+                                  .cancel_event = claim ? 0 : supervision->cancel_event};
+    enum verdict verdict = vacancies_claim(&workers->large_vacancy, &large);
+    if (verdict != VERDICT_GRANTED)
+        return explain_verdict(verdict, &large, error);
+    enum outcome outcome =
+        employ_within(share_free_bytes() / 2 + 1, workers, claim, assignment, supervision, result, error);
+    vacancies_give_back(&workers->large_vacancy, &large);
+    return outcome;
+}
+
+enum outcome workers_supervise(struct workers *workers, const struct assignment *assignment,
+                               const struct supervision *supervision, json_t **result, struct error *error)
+{
+    *result = NULL;
+    return employ_large(workers, NULL, assignment, supervision, result, error);
+}
+
+/* Makes the files as they were before a worker had them. */
+static bool rewind_files(const struct assignment *assignment, off_t input_offset)
+{
+    return (assignment->input < 0 || lseek(assignment->input, input_offset, SEEK_SET) >= 0) &&
+           (!assignment->output ||
+            (ftruncate(assignment->output, 0) == 0 && lseek(assignment->output, 0, SEEK_SET) == 0));
+}
+
+/* Few requests need more than a vacancy's part of the memory, and only trying tells which. */
 enum outcome workers_serve(struct workers *workers, struct vacancy_claim *claim,
                            const struct assignment *assignment, json_t **result, struct error *error)
 {
+    static const struct supervision none = {.cancel_event = -1};
     *result = NULL;
     enum verdict verdict = vacancies_claim(&workers->vacancies, claim);
     if (verdict != VERDICT_GRANTED)
         return explain_verdict(verdict, claim, error);
-    enum outcome outcome =
-        employ(workers, claim, assignment, &(struct supervision){.cancel_event = -1}, result, error);
+    int64_t bytes = share_free_bytes() / 2 / workers->vacancies.count + 1;
+    off_t input_offset = lseek(assignment->input, 0, SEEK_CUR);
+    enum outcome outcome = employ_within(bytes, workers, claim, assignment, &none, result, error);
+    if (outcome == OUTCOME_TOO_LARGE && !strstr(error->message, UNPACKS_TO_MORE) &&
+        bytes < most_bytes(assignment) && workers->vacancies.count > 1 &&
+        rewind_files(assignment, input_offset))
+        outcome = employ_large(workers, claim, assignment, &none, result, error);
     vacancies_give_back(&workers->vacancies, claim);
     return outcome;
 }

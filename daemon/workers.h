@@ -14,7 +14,8 @@ struct cpu_mask {
 };
 
 struct workers {
-    struct vacancies vacancies;
+    /* Half of the free memory is divided among the vacancies, and one worker at a time may have the other. */
+    struct vacancies vacancies, large_vacancy;
     int stop_event;  /* readable once the daemon is stopping */
     int abort_event; /* and once it waits for requests no longer */
     bool is_confined;
@@ -23,7 +24,7 @@ struct workers {
 
 struct assignment {
     const char *task;        /* a name from the table in tasks/tasks.c */
-    const json_t *arguments; /* an object; "memory_bytes" in it caps the worker */
+    const json_t *arguments; /* an object; "memory_bytes" in it is the most that the worker gets */
     int input;               /* becomes the worker's standard input; -1 for none */
     int output;              /* a file for what is too long for a message; 0 for none */
     int seconds;             /* until each message, and until the answer */
@@ -66,7 +67,8 @@ enum outcome workers_run(struct workers *workers, const struct assignment *assig
 enum outcome workers_serve(struct workers *workers, struct vacancy_claim *claim,
                            const struct assignment *assignment, json_t **result, struct error *error);
 
-/* The same without taking a vacancy, so that uploads and the one job never wait for each other. */
+/* The same in the large vacancy alone, so that only the largest uploads and the one job wait for each other.
+ */
 enum outcome workers_supervise(struct workers *workers, const struct assignment *assignment,
                                const struct supervision *supervision, json_t **result, struct error *error);
 
