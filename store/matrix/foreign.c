@@ -68,10 +68,14 @@ static bool is_petsc_vector(const struct source *source)
 
 static bool has_line(const struct source *source, const char *start)
 {
-    const char *head = (const char *)source->head;
-    for (size_t at = 0, length = strlen(start); at + length <= source->head_bytes; at++)
-        if ((at == 0 || head[at - 1] == '\n') && strncasecmp(head + at, start, length) == 0)
+    const char *at = (const char *)source->head, *end = at + source->head_bytes;
+    for (size_t length = strlen(start); (size_t)(end - at) >= length; at++) {
+        if (strncasecmp(at, start, length) == 0)
             return true;
+        at = memchr(at, '\n', (size_t)(end - at));
+        if (!at)
+            break;
+    }
     return false;
 }
 

@@ -35,6 +35,18 @@ void records_close(struct records *records)
     text_close(&records->lines);
 }
 
+/* Most files have no control character but the line end, which a vectorised pass shows. */
+static void unify_blanks(char *lines, int64_t bytes)
+{
+    unsigned char has_controls = 0;
+#pragma omp simd reduction(| : has_controls)
+    for (int64_t i = 0; i < bytes; i++)
+        has_controls |= ((unsigned char)lines[i] < ' ') & (lines[i] != '\n');
+    for (int64_t i = 0; has_controls && i < bytes; i++)
+        if (is_blank(lines[i]))
+            lines[i] = ' ';
+}
+
 bool records_next(struct records *records)
 {
     struct text *lines = &records->lines;
@@ -45,9 +57,8 @@ bool records_next(struct records *records)
     records->ended = start == end;
     records->unterminated = lines->unterminated;
     end -= !records->ended;
-#pragma omp simd
-    for (char *at = start; at < end; at++)
-        *at = (char)(is_blank(*at) ? ' ' : *at);
+    if (start == lines->buffer)
+        unify_blanks(start, lines->whole_end - start);
     while (end > start && end[-1] == ' ')
         end--;
     records->text = (struct span){start, end};
