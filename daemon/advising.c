@@ -238,9 +238,10 @@ static struct reply post_recommend(const struct call *call)
 }
 
 /* Not from a bare shape, whose features are only assumed, nor from a node that a job was loading. */
-static bool may_teach(const struct call *call)
+static bool may_teach(const struct call *call, const struct request *request)
 {
-    return call->caller.administrator && json_object_size(json_object_get(call->json, "features")) > 0 &&
+    return model_covers(request) && call->caller.administrator &&
+           json_object_size(json_object_get(call->json, "features")) > 0 &&
            !jobs_running(&call->service->jobs);
 }
 
@@ -262,7 +263,7 @@ static struct reply post_timings(const struct call *call)
     struct measurement_key key = service_key(call->service, call->caller.user, &request);
     if (!database_save_timings(call->service->database, &key, timings, count, &error))
         return reply_problem(HTTP_SERVICE_UNAVAILABLE, "cannot keep the timings: %s", error.message);
-    bool teaches = may_teach(call) && samples_keep_report(call->service, &request, timings, count);
+    bool teaches = may_teach(call, &request) && samples_keep_report(call->service, &request, timings, count);
     return reply_json(json_pack("{s:i, s:b}", "stored", count, "kept_for_training", teaches));
 }
 

@@ -1,6 +1,7 @@
 /* Lists of variants: those that families propose, those that a name stands for, and all of them. */
 #include "kernels/base/numbers.h"
 #include "kernels/family.h"
+#include "kernels/operations/operation.h"
 
 #include <math.h>
 
@@ -16,11 +17,10 @@ struct proposals {
 
 static void overrule(struct variant *variant, const struct variant *name)
 {
-    for (size_t i = 0; i < setting_count; i++) {
-        int value = setting_get(name, setting_table[i].offset);
-        if (value != 0)
-            setting_put(variant, setting_table[i].offset, value);
-    }
+    const struct setting *setting = NULL;
+    while ((setting = setting_next(name->family, setting)))
+        if (setting_get(name, setting->offset) != 0)
+            setting_put(variant, setting->offset, setting_get(name, setting->offset));
 }
 
 /* Returns whether the variant suits. */
@@ -133,21 +133,33 @@ static void propose_under_given_order(struct proposals *proposals)
     proposals->given = false;
 }
 
-int registry_candidates(const struct problem *problem, struct variant candidates[CANDIDATES_MAX])
+static void ask_each_family(struct proposals *proposals)
 {
-    candidates[0] = variant_baseline();
+    for (size_t i = 0; i < family_count; i++) {
+        proposals->family = family_table[i];
+        proposals->family->propose(proposals, proposals->problem);
+    }
+}
+
+int registry_contenders(const struct problem *problem, struct variant candidates[CANDIDATES_MAX])
+{
+    candidates[0] = problem_baseline(problem);
     struct proposals proposals = {.problem = problem, .list = candidates, .count = 1};
     for (size_t i = 0; i < family_count; i++) {
         proposals.family = family_table[i];
         propose_under_given_order(&proposals);
     }
-    for (int round = 0; round < 2; round++) {
-        proposals.references = round > 0;
-        for (size_t i = 0; i < family_count; i++) {
-            proposals.family = family_table[i];
-            proposals.family->propose(&proposals, problem);
-        }
-    }
+    ask_each_family(&proposals);
+    return proposals.count;
+}
+
+int registry_candidates(const struct problem *problem, struct variant candidates[CANDIDATES_MAX])
+{
+    struct proposals proposals = {.problem = problem,
+                                  .list = candidates,
+                                  .count = registry_contenders(problem, candidates),
+                                  .references = true};
+    ask_each_family(&proposals);
     return proposals.count;
 }
 
@@ -243,7 +255,7 @@ void registry_walk(const struct problem *problem, void (*visit)(void *context, c
             for (variant.isa = ISA_PORTABLE; variant.isa < ISA_COUNT; variant.isa++) {
                 if (!registry_accepts(&variant, problem, NULL))
                     continue;
-                struct variant rotated = rotate_independent(variant, problem, turn += setting_count);
+                struct variant rotated = rotate_independent(variant, problem, turn += OPTIONS_MAX);
                 visit(context, &rotated);
             }
         } while (next_combination(&variant, positions, false));

@@ -16,7 +16,7 @@ void *conversion_array(struct conversion *conversion, enum array_role role, int6
 {
     void *array = allocate(conversion, &conversion->program->format, count, item_bytes);
     if (array)
-        conversion->program->traffic_bytes += count * (int64_t)item_bytes;
+        conversion->program->kernel.traffic_bytes += count * (int64_t)item_bytes;
     array_map_add(conversion->map, role, array, count * (int64_t)item_bytes);
     return array;
 }

@@ -27,6 +27,12 @@ struct option {
 #define EVERY_CODING 0, CODING_ONE, CODING_ROW, CODING_COLUMN, CODING_DICT8, CODING_DICT16, CODING_SINGLE
 #define ORDERING_OPTION INDEPENDENT_OPTION(ordering, 0, ORDER_RCM, ORDER_DEGREE, ORDER_GRAY, ORDER_RABBIT)
 
+/* For a family whose loops take one vector. */
+#define ONE_VECTOR_AT_A_TIME                                                                                 \
+    {                                                                                                        \
+        [MULTIPLY] = true, [MULTIPLY_COLUMN_MAJOR] = true                                                    \
+    }
+
 struct proposals;
 
 struct family {
@@ -36,9 +42,11 @@ struct family {
     int revision;        /* raise it when the speed of any variant changes */
     bool in_place;       /* multiplies from CSR arrays of any size, which must then outlive conversion */
     bool takes_complex;
-    bool takes_panels;
-    const struct option *options; /* ends with one whose count is 0 */
-    const char *const *retired;   /* NULL, or parts of names that are no more, ending with NULL */
+    bool sorts_columns; /* always packs x, with the columns in the exact order of their entries */
+    enum device device;
+    bool operations[OPERATION_KINDS];
+    const struct setting *settings; /* its own, in variant.own; or NULL */
+    const struct option *options;   /* ends with one whose count is 0 */
 
     /* Whether this combination of listed options is compiled and fits the matrix. The registry has already
      * checked the instruction set, value coding, symmetry and ordering. */
@@ -47,7 +55,10 @@ struct family {
     void (*propose)(struct proposals *proposals, const struct problem *problem);
     /* `work` arrives holding the vectors' bytes and the misses on x of a pass in row order. */
     void (*estimate)(const struct variant *variant, const struct problem *problem, struct work *work);
-    /* Builds the format and adds its phases. */
+    /* As kernel_create, for a variant that the registry accepts. */
+    struct kernel *(*create)(const struct csr *a, const struct variant *variant,
+                             const struct problem *problem, struct budget *budget, struct error *error);
+    /* Where that is program_create: builds the format and adds its phases. */
     bool (*convert)(struct conversion *conversion);
 };
 
@@ -66,7 +77,7 @@ void propose_coded(struct proposals *proposals, struct variant variant);
 void propose_likeliest(struct proposals *proposals, struct variant variant);
 
 /* For a setting from the literature that is kept for comparison: proposes it with the widest instruction set
- * that it has, after all other proposals of all families, and only while there is room. */
+ * that it has, after all other proposals of all families, while there is room. No plan weighs it unasked. */
 void propose_reference(struct proposals *proposals, struct variant variant);
 
 /* Whether the matrix's accesses to x miss the inner caches often enough for reordering or tiling to help. */

@@ -73,8 +73,10 @@ static void run_product(struct program *program, const struct product *product, 
         turn_end(&program->turn);
 }
 
-void program_run(struct program *program, const struct product *product, double _Complex *dot)
+/* One vector or one panel. */
+static void run_pass(struct program *program, const struct product *product)
 {
+    double _Complex *dot = product->dot;
     int team = team_size(program->threads);
     if (!dot) {
         run_product(program, product, NULL, team);
@@ -92,7 +94,7 @@ void program_run(struct program *program, const struct product *product, double 
         *dot += sums[block]; /* NOLINT(clang-analyzer-core.uninitialized.Assign): the last phase wrote it */
 }
 
-void program_run_many(struct program *program, const struct product *product)
+void program_run(struct program *program, const struct product *product)
 {
     int64_t width = program->in_panels ? LANES : 1;
     int64_t bytes = (int64_t)value_bytes(program->value_type);
@@ -101,12 +103,30 @@ void program_run_many(struct program *program, const struct product *product)
         some.vectors = min64(width, product->vectors - first);
         some.x = product->x ? (const char *)product->x + first * product->x_vector_stride * bytes : NULL;
         some.y = product->y ? (char *)product->y + first * product->y_vector_stride * bytes : NULL;
-        program_run(program, &some, NULL);
+        run_pass(program, &some);
     }
 }
 
-bool program_refill(struct program *program, const void *values)
+/* One vector would leave a panel's other lanes idle. */
+static bool takes_layout(const struct program *program, const struct product *product)
 {
+    if (!program->in_panels)
+        return product->x_row_stride == 1 && product->y_row_stride == 1;
+    return product->vectors > 1 && (product->x_vector_stride == 1 || program->staged_x);
+}
+
+bool program_apply(struct kernel *kernel, const void *operands)
+{
+    struct program *program = (struct program *)kernel;
+    bool takes = takes_layout(program, operands);
+    if (takes)
+        program_run(program, operands);
+    return takes;
+}
+
+bool program_refill(struct kernel *kernel, const void *values)
+{
+    struct program *program = (struct program *)kernel;
     if (program->borrowed_values) {
         *program->borrowed_values = values;
         return true;
@@ -123,4 +143,12 @@ bool program_refill(struct program *program, const void *values)
     }
     team_gather(team, run_phases, &(struct call){phases, program->refill_count, .inner = {.x = values}});
     return true;
+}
+
+void program_destroy(struct kernel *kernel)
+{
+    struct program *program = (struct program *)kernel;
+    struct arena notes = program->notes;
+    arena_release(&program->format);
+    arena_release(&notes);
 }

@@ -1,9 +1,8 @@
-/* A program is all that a multiply needs: phases of tasks, and the memory that they work on. This is the only
- * place where a multiply meets a team of threads. */
+/* A program is the kernel of a product on the CPU: phases of tasks, and the memory that they work on. */
 #ifndef SPMV_KERNELS_PROGRAM_H
 #define SPMV_KERNELS_PROGRAM_H
 
-#include "kernels/base/arena.h"
+#include "kernels/kernel.h"
 #include "kernels/task.h"
 
 enum { PHASES_MAX = 4, REFILLS_MAX = 2 };
@@ -16,6 +15,7 @@ struct refill {
 };
 
 struct program {
+    struct kernel kernel;
     struct phase phases[PHASES_MAX];
     int phase_count;
     int threads;
@@ -32,22 +32,30 @@ struct program {
     int refill_count;
     const void **borrowed_values; /* where a format that reads the caller's values keeps their address */
 
-    const int32_t *order;
-    int64_t traffic_bytes;
     struct arena format; /* charged to the caller's budget */
-    struct arena notes;  /* a few words per thread, which even the smallest budget allows */
+    struct arena notes;  /* a few words per thread, which even the smallest budget allows; and this struct */
 };
 
 /* The caller's product as the phases that are not staging see it. */
 struct product program_inner_product(const struct program *program, struct product product);
 
-/* One vector or one panel. `dot` may be NULL; otherwise it receives the sum of conj(x[i]) y[i]. */
-void program_run(struct program *program, const struct product *product, double _Complex *dot);
+/* Any number of vectors, in a layout that the program's tasks take. */
+void program_run(struct program *program, const struct product *product);
 
-/* Any number of vectors. */
-void program_run_many(struct program *program, const struct product *product);
+/* As a family's `create`: stages the matrix, codes its values, and has the family's `convert` add its phases.
+ */
+struct kernel *program_create(const struct csr *a, const struct variant *variant,
+                              const struct problem *problem, struct budget *budget, struct error *error);
 
-/* Returns false if the program has no way to. */
-bool program_refill(struct program *program, const void *values);
+/* The same, adding to `map` each array that a multiply may touch, but for x, y and a few words per thread. */
+struct array_map;
+struct program *program_create_mapped(const struct csr *a, const struct variant *variant,
+                                      const struct problem *problem, struct budget *budget,
+                                      struct array_map *map, struct error *error);
+
+/* A kernel's methods, for a program whose memory is in its arenas. */
+bool program_apply(struct kernel *kernel, const void *operands);
+bool program_refill(struct kernel *kernel, const void *values);
+void program_destroy(struct kernel *kernel);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "kernels/base/numbers.h"
 #include "kernels/family.h"
+#include "kernels/operations/operation.h"
 #include "kernels/stage/stage.h"
 
 extern const struct family csr_family, sell_family, dia_family, block_family, runs_family, tile_family,
@@ -14,6 +15,16 @@ const struct family *const family_table[] = {
 };
 
 const size_t family_count = COUNT_OF(family_table);
+
+_Static_assert(COUNT_OF(family_table) <= FAMILIES_MAX, "tables by family have room for all");
+
+int family_place(const struct variant *variant)
+{
+    int place = 0;
+    while (family_table[place] != variant->family)
+        place++;
+    return place;
+}
 
 static bool option_lists(const struct option *option, int value)
 {
@@ -46,18 +57,21 @@ static struct variant with_stand_in(const struct variant *variant, enum ordering
 
 bool registry_name_is_whole(const struct variant *name)
 {
-    struct variant baseline = variant_baseline();
     struct variant listed = with_stand_in(name, ORDER_RCM);
-    return variant_equal(name, &baseline) || (name->isa != ISA_NONE && has_listed_settings(&listed));
+    return variant_is_baseline(name) || (name->isa != ISA_NONE && has_listed_settings(&listed));
 }
 
 /* Why the variant cannot be used, or NULL. */
 static const char *objection(const struct variant *variant, const struct problem *problem)
 {
     const struct traits *traits = problem->traits;
-    struct variant baseline = variant_baseline();
+    struct variant baseline = problem_baseline(problem);
     if (variant_equal(variant, &baseline))
         return NULL;
+    if (variant->family->device != problem->device)
+        return "it runs on another device";
+    if (!variant->family->operations[problem->operation.kind])
+        return "it has no code for that operation or layout of vectors";
     if (!isa_in(problem->isas, variant->isa))
         return "this processor lacks its instruction set";
     if (!registry_name_is_whole(variant))
@@ -69,9 +83,7 @@ static const char *objection(const struct variant *variant, const struct problem
     if (value_is_complex(traits->value_type) &&
         (!variant->family->takes_complex || variant->coding || variant->symmetric || variant->gather))
         return "it has no code for complex values";
-    if (works_in_panels(variant, problem) && !variant->family->takes_panels)
-        return "it has no code for several row-major vectors";
-    if (variant->staged && problem->vectors <= 1)
+    if (variant->staged && !problem->operation.vectors)
         return "it is for several vectors at once";
     if (variant->ordering == ORDER_GIVEN && !problem->given_order)
         return "no permutation was given";
@@ -131,8 +143,9 @@ void registry_estimate(const struct variant *variant, const struct problem *prob
         work->setup_cycles += 40 * nnz;
     work->setup_cycles += coding_setup_cycles(variant->coding) * nnz;
     stage_estimate(&by_price, problem->traits, work);
-    if (problem->vectors > 1)
-        work_scale_to_vectors(variant, problem, work);
+    const struct operation_descriptor *operation = operation_describe(problem->operation);
+    if (operation->scale_work)
+        operation->scale_work(variant, problem, work);
     if (problem->updatable && !variant->family->in_place)
         work->held_bytes += 4 * nnz;
 }

@@ -21,6 +21,8 @@ struct product {
     int64_t vectors;
     int64_t x_row_stride, x_vector_stride;
     int64_t y_row_stride, y_vector_stride;
+
+    double _Complex *dot; /* if not NULL, receives the sum of conj(x[i]) y[i] of one contiguous vector */
 };
 
 typedef void task_function(const void *format, int64_t task, const struct product *product);

@@ -6,53 +6,45 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *const method_names[METHOD_COUNT] = {NULL, "plain", "unrolled", "vector", "fission"};
 static const char *const index_names[INDEX_COUNT] = {NULL, "i32", "i16", "d8", "d16"};
 static const char *const coding_names[CODING_COUNT] = {NULL,      "one",   "perrow", "percol",
                                                        "perdiag", "dict8", "dict16", "f32"};
 static const char *const schedule_names[SCHEDULE_COUNT] = {NULL,      "contiguous", "static",
                                                            "dynamic", "split",      "merge"};
 
-/* clang-format off */
-#define NUMBER(field, prefix) {offsetof(struct variant, field), prefix, NULL, 0}
-#define FLAG(field, word) {offsetof(struct variant, field), word, NULL, 2}
-#define WORDS(field, words) {offsetof(struct variant, field), NULL, words, COUNT_OF(words)}
-
-/* In the order of the parts of a name. */
-const struct setting setting_table[] = {
-    WORDS(method, method_names),
-    NUMBER(chunk_height, "c"),
-    NUMBER(sigma, "s"),
-    NUMBER(hot_percent, "t"),
-    NUMBER(block_size, "b"),
-    NUMBER(tile_rows, "r"),
-    NUMBER(panel_cols, "p"),
-    WORDS(index, index_names),
-    FLAG(remainder, "rest"),
-    FLAG(binned, "binned"),
-    FLAG(symmetric, "sym"),
-    WORDS(coding, coding_names),
-    FLAG(gather, "gather"),
-    FLAG(prefetch, "prefetch"),
-    WORDS(schedule, schedule_names),
-    FLAG(staged, "staged"),
-    FLAG(packed, "packed"),
-    WORDS(ordering, ordering_names),
-    WORDS(isa, isa_names),
+static const struct setting shared_settings[] = {
+    {WORD_SETTING(index, "index_coding", index_names), .is_method = false},
+    {FLAG_SETTING(symmetric, "one_triangle", "sym"), .is_method = true},
+    {WORD_SETTING(coding, "value_coding", coding_names), .is_method = false},
+    {FLAG_SETTING(gather, "gather", "gather"), .is_method = false},
+    {FLAG_SETTING(prefetch, "prefetch", "prefetch"), .is_method = false},
+    {WORD_SETTING(schedule, "schedule", schedule_names), .is_method = true},
+    {FLAG_SETTING(staged, "staged", "staged"), .is_method = false},
+    {FLAG_SETTING(packed, "packed", "packed"), .is_method = true},
+    {WORD_SETTING(ordering, "ordering", ordering_names), .is_method = true},
+    {WORD_SETTING(isa, "isa", isa_names), .is_method = false},
+    {0},
 };
-/* clang-format on */
 
-_Static_assert(offsetof(struct variant, isa) - offsetof(struct variant, method) ==
-                   (COUNT_OF(setting_table) - 1) * sizeof(int),
-               "variant_equal takes the settings for one array, with a row of the table for each");
+enum { SETTINGS_BYTES = offsetof(struct variant, isa) + sizeof(int) - offsetof(struct variant, own) };
 
-const size_t setting_count = COUNT_OF(setting_table);
+_Static_assert(SETTINGS_BYTES == (OWN_SETTINGS_MAX + COUNT_OF(shared_settings) - 1) * sizeof(int),
+               "variant_equal takes the settings for one array, with a row of the table for each shared one");
+
+const struct setting *setting_next(const struct family *family, const struct setting *setting)
+{
+    if (!setting)
+        return family->settings ? family->settings : shared_settings;
+    if (setting[1].name)
+        return setting + 1;
+    return setting->offset < shared_settings->offset ? shared_settings : NULL;
+}
 
 void variant_name(const struct variant *variant, char name[KERNEL_NAME_BYTES])
 {
     int length = snprintf(name, KERNEL_NAME_BYTES, "%s", variant->family->name);
-    for (size_t i = 0; i < setting_count && length < KERNEL_NAME_BYTES; i++) {
-        const struct setting *setting = &setting_table[i];
+    const struct setting *setting = NULL;
+    while ((setting = setting_next(variant->family, setting)) && length < KERNEL_NAME_BYTES) {
         int value = setting_get(variant, setting->offset);
         size_t room = KERNEL_NAME_BYTES - length;
         if (value == 0)
@@ -60,7 +52,7 @@ void variant_name(const struct variant *variant, char name[KERNEL_NAME_BYTES])
         if (setting->limit > 0)
             length += snprintf(name + length, room, "/%s",
                                setting->words ? setting->words[value] : setting->prefix);
-        else if (value == SIGMA_ALL)
+        else if (value == SETTING_ALL)
             length += snprintf(name + length, room, "/%sall", setting->prefix);
         else
             length += snprintf(name + length, room, "/%s%d", setting->prefix, value);
@@ -93,6 +85,11 @@ bool variant_reads_in_place(const struct variant *variant)
            !variant->staged;
 }
 
+bool variant_packs_x(const struct variant *variant)
+{
+    return variant->packed || variant->family->sorts_columns;
+}
+
 /* A part of a name, which is not terminated. */
 struct part {
     const char *text;
@@ -111,7 +108,7 @@ static int parse_number(struct part part, const char *prefix)
         return 0;
     struct part digits = {part.text + skip, part.length - skip};
     if (part_is(digits, "all"))
-        return SIGMA_ALL;
+        return SETTING_ALL;
     if (digits.length > 9 || digits.text[0] == '0' || strspn(digits.text, "0123456789") < digits.length)
         return 0;
     int value = 0;
@@ -131,60 +128,41 @@ static int parse_setting(const struct setting *setting, struct part part)
     return 0;
 }
 
-static bool is_retired(const struct family *family, struct part part)
-{
-    for (const char *const *word = family->retired; word && *word; word++)
-        if (part_is(part, *word))
-            return true;
-    return false;
-}
-
 static bool parse_part(struct variant *variant, struct part part)
 {
-    for (size_t i = 0; i < setting_count; i++) {
-        int value = parse_setting(&setting_table[i], part);
-        if (value != 0 && setting_get(variant, setting_table[i].offset) == 0) {
-            setting_put(variant, setting_table[i].offset, value);
+    const struct setting *setting = NULL;
+    while ((setting = setting_next(variant->family, setting))) {
+        int value = parse_setting(setting, part);
+        if (value != 0 && setting_get(variant, setting->offset) == 0) {
+            setting_put(variant, setting->offset, value);
             return true;
         }
     }
     return false;
-}
-
-bool variant_parse_settings(const struct family *family, const char *name, struct variant *variant,
-                            struct error *error)
-{
-    *variant = (struct variant){.family = family};
-    for (const char *rest = name + strcspn(name, "/"); *rest == '/';) {
-        struct part part = {rest + 1, strcspn(rest + 1, "/")};
-        if (is_retired(family, part)) {
-            *variant = (struct variant){.family = family};
-            return true;
-        }
-        if (!parse_part(variant, part))
-            return FAIL(error, ERROR_NOT_APPLICABLE, "unknown kernel %.100s: \"%.*s\" is unknown or repeated",
-                        name, (int)min64((int64_t)part.length, 100), part.text);
-        rest = part.text + part.length;
-    }
-    return true;
 }
 
 bool variant_parse(const char *name, struct variant *variant, struct error *error)
 {
-    struct part head = {name, strcspn(name, "/")};
+    struct part part = {name, strcspn(name, "/")};
+    *variant = (struct variant){0};
     for (size_t i = 0; i < family_count; i++)
-        if (part_is(head, family_table[i]->name))
-            return variant_parse_settings(family_table[i], name, variant, error);
-    return FAIL(error, ERROR_NOT_APPLICABLE,
-                "unknown kernel \"%.100s\"; `spmv kernels FILE` lists those that suit a matrix", name);
+        if (part_is(part, family_table[i]->name))
+            variant->family = family_table[i];
+    if (!variant->family)
+        return FAIL(error, ERROR_NOT_APPLICABLE,
+                    "unknown kernel \"%.100s\"; `spmv kernels FILE` lists those that suit a matrix", name);
+    for (const char *rest = name + part.length; *rest == '/'; rest = part.text + part.length) {
+        part = (struct part){rest + 1, strcspn(rest + 1, "/")};
+        if (!parse_part(variant, part))
+            return FAIL(error, ERROR_NOT_APPLICABLE, "unknown kernel %.100s: \"%.*s\" is unknown or repeated",
+                        name, (int)min64((int64_t)part.length, 100), part.text);
+    }
+    return true;
 }
 
 bool variant_equal(const struct variant *a, const struct variant *b)
 {
-    return a->family == b->family && memcmp(&a->method, &b->method, setting_count * sizeof(int)) == 0;
-}
-
-struct variant variant_baseline(void)
-{
-    return (struct variant){.family = family_table[0], .method = METHOD_PLAIN};
+    return a->family == b->family &&
+           memcmp((const char *)a + offsetof(struct variant, own),
+                  (const char *)b + offsetof(struct variant, own), SETTINGS_BYTES) == 0;
 }

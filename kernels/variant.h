@@ -9,10 +9,6 @@
 
 enum { KERNEL_NAME_BYTES = 96 };
 
-#define BASELINE_NAME "csr/plain"
-
-enum method { METHOD_NONE, METHOD_PLAIN, METHOD_UNROLLED, METHOD_VECTOR, METHOD_FISSION, METHOD_COUNT };
-
 enum index_coding { INDEX_NONE, INDEX_32, INDEX_16, INDEX_DELTA8, INDEX_DELTA16, INDEX_COUNT };
 
 /* Every value coding is lossless. */
@@ -38,21 +34,18 @@ enum schedule {
     SCHEDULE_COUNT
 };
 
-enum { SIGMA_ALL = INT32_MAX };
+enum { OWN_SETTINGS_MAX = 4 };
 
-/* A setting that is zero does not appear in the name. The table in variant.c spells the others. */
+/* The number that a name spells as "all". */
+enum { SETTING_ALL = INT32_MAX };
+
+/* A setting that is zero does not appear in the name. */
 struct variant {
     const struct family *family;
-    int method;       /* enum method */
-    int chunk_height; /* rows that advance together */
-    int sigma;        /* rows are sorted by length within windows of this many */
-    int hot_percent;  /* of the entries, in the first of two column segments */
-    int block_size;
-    int tile_rows;
-    int panel_cols;
+    int own[OWN_SETTINGS_MAX]; /* which the family defines and spells */
+
+    /* The parts that families share. */
     int index;     /* enum index_coding */
-    int remainder; /* entries off the main structure are kept apart */
-    int binned;    /* products are written to bins first and summed afterwards */
     int symmetric; /* one triangle is stored */
     int coding;    /* enum value_coding */
     int gather;    /* x is read by the gather instruction, not by scalar loads */
@@ -66,13 +59,21 @@ struct variant {
 
 struct setting {
     size_t offset;            /* of an int in struct variant */
+    const char *name;         /* as stored models know it; NULL ends a list */
     const char *prefix;       /* of a number, or the whole word of a flag */
     const char *const *words; /* or a word for each value from 1 up to `limit` */
     int limit;                /* 0 for a number; 2 for a flag */
+    bool is_method;           /* it changes the method, where others only tune it */
 };
 
-extern const struct setting setting_table[];
-extern const size_t setting_count;
+#define NUMBER_SETTING(field, name, prefix) offsetof(struct variant, field), name, prefix, NULL, 0
+#define FLAG_SETTING(field, name, word) offsetof(struct variant, field), name, word, NULL, 2
+#define WORD_SETTING(field, name, words)                                                                     \
+    offsetof(struct variant, field), name, NULL, words, sizeof(words) / sizeof *(words)
+
+/* Walks a family's own settings and then the shared ones, in the order of the parts of a name. It starts and
+ * ends with NULL. */
+const struct setting *setting_next(const struct family *family, const struct setting *setting);
 
 static inline int setting_get(const struct variant *variant, size_t offset)
 {
@@ -95,11 +96,8 @@ const char *variant_summary(const struct variant *variant);
 /* Whether it multiplies from the caller's arrays as they are, with no set-up to speak of. */
 bool variant_reads_in_place(const struct variant *variant);
 
-/* Whether it reads x through a packed copy. Column segments are defined on one. */
-static inline bool variant_packs_x(const struct variant *variant)
-{
-    return variant->packed || variant->hot_percent;
-}
+/* Whether it reads x through a packed copy. */
+bool variant_packs_x(const struct variant *variant);
 
 /* The ordering's name, or "none". */
 const char *variant_reordering(const struct variant *variant);
@@ -110,13 +108,6 @@ int variant_revision(const struct variant *variant);
 /* Reads a name, whole or with parts left out. ERROR_NOT_APPLICABLE names the part that is unknown. */
 bool variant_parse(const char *name, struct variant *variant, struct error *error);
 
-/* variant_parse once the family is known. A name with a retired part leaves everything else open. */
-bool variant_parse_settings(const struct family *family, const char *name, struct variant *variant,
-                            struct error *error);
-
 bool variant_equal(const struct variant *a, const struct variant *b);
-
-/* csr/plain. */
-struct variant variant_baseline(void);
 
 #endif

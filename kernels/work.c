@@ -65,27 +65,3 @@ void work_add_schedule(const struct variant *variant, const struct problem *prob
     if (variant->schedule == SCHEDULE_STATIC || variant->schedule == SCHEDULE_DYNAMIC)
         work->cycles += 6000.0 * problem->threads;
 }
-
-void work_scale_to_vectors(const struct variant *variant, const struct problem *problem, struct work *work)
-{
-    work->passes = problem->vectors;
-    if (!works_in_panels(variant, problem))
-        return;
-    const struct traits *traits = problem->traits;
-    double panel_bytes = (double)(traits->cols * LANES) * (double)value_bytes(traits->value_type);
-    work->passes = ceil((double)problem->vectors / LANES);
-    work->vector_bytes *= fmin(LANES, problem->vectors);
-    work->staged_elements *= 2;
-    work->prefetches = variant->prefetch;
-    work->cycles += (double)traits->nnz * work_vectors(variant, traits) * 0.7;
-    work->cycles += (double)traits->rows * (problem->column_major ? 10 : 3);
-    if (variant->staged) {
-        work->held_bytes += panel_bytes;
-        work->vector_bytes += panel_bytes;
-        work->cycles += 8 * (double)traits->cols;
-        work->barriers++;
-    }
-    /* An entry of x now takes the room of LANES, which is one step between the sizes of cache. */
-    for (int size = MISS_SIZES - 1; size > 0; size--)
-        work->x_misses[size] = work->x_misses[size - 1];
-}

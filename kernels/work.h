@@ -41,9 +41,6 @@ void work_confine_misses(struct work *work, double bytes);
 /* Adds what the variant's schedule costs over one balanced range of rows per thread. */
 void work_add_schedule(const struct variant *variant, const struct problem *problem, struct work *work);
 
-/* Turns the work for one vector into that for problem->vectors. */
-void work_scale_to_vectors(const struct variant *variant, const struct problem *problem, struct work *work);
-
 /* The share of the entries whose row and column fall to the same one of `threads` threads. */
 double work_share_within_thread(const struct traits *traits, int threads);
 

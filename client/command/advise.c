@@ -47,9 +47,10 @@ static void print_recommendation(const struct request *request, const struct adv
     print_fact("Format", "%s", variant_format(&best->variant));
     print_fact("Reordering", "%s", variant_reordering(&best->variant));
     print_fact("Threads", "%d", best->threads);
-    print_fact("Speedup", "%s over " BASELINE_NAME " (%s; %.2f to %.2f)",
-               spell_speedup(best->predicted_speedup).text, source_names[best->source],
-               best->speedup_interval[0], best->speedup_interval[1]);
+    struct variant baseline = request_baseline(request);
+    print_fact("Speedup", "%s over %s (%s; %.2f to %.2f)", spell_speedup(best->predicted_speedup).text,
+               spell_kernel(&baseline).text, source_names[best->source], best->speedup_interval[0],
+               best->speedup_interval[1]);
     print_fact("One multiply", "%s, against %s", spell_seconds(best->predicted_seconds).text,
                spell_seconds(advice->baseline_seconds).text);
     print_fact("Set-up", "%s, and %s of extra memory", spell_seconds(best->setup_seconds).text,

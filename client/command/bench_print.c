@@ -45,8 +45,9 @@ void bench_write_table(FILE *stream, const struct bench_outcome *outcome, bool w
     if (with_path)
         write_fact(stream, "File", "%s", make_printable(path));
     write_fact(stream, "Matrix", "%s", spell_shape(&outcome->shape).text);
-    write_fact(stream, "Baseline", BASELINE_NAME " on %d thread%s%s\n", outcome->baseline.threads,
-               plural(outcome->baseline.threads), reordered ? ", in the file's own order" : "");
+    write_fact(stream, "Baseline", "%s on %d thread%s%s\n", spell_kernel(&outcome->baseline.variant).text,
+               outcome->baseline.threads, plural(outcome->baseline.threads),
+               reordered ? ", in the file's own order" : "");
     table_write(stream, columns, outcome->count, fill_result, outcome);
 }
 
@@ -126,7 +127,7 @@ json_t *bench_to_json(const struct bench_outcome *outcome)
     for (int i = 0; i < outcome->count; i++)
         results = with_element(results, result_to_json(outcome, &outcome->results[i]));
     json = with_csr_outline(json, &outcome->shape);
-    json = with_member(json, "baseline", json_string(BASELINE_NAME));
+    json = with_member(json, "baseline", json_string(spell_kernel(&outcome->baseline.variant).text));
     json = with_member(json, "baseline_seconds", number_to_json(outcome->baseline.seconds));
     json = with_member(json, "used_daemon", json_boolean(outcome->used_daemon));
     json = with_member(json, "reported", json_boolean(outcome->reported));

@@ -17,8 +17,7 @@ static void add_variant(struct round *round, const struct variant *variant)
     for (int i = 0; i < round->variant_count; i++)
         if (variant_equal(&round->variants[i], variant))
             return;
-    struct variant baseline = variant_baseline();
-    if (!variant_equal(variant, &baseline))
+    if (!variant_is_baseline(variant))
         round->variants[round->variant_count++] = *variant;
 }
 

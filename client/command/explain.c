@@ -85,8 +85,8 @@ const struct subcommand explain_subcommand = {
     .run = run_explain,
     .summary = "say what limits the multiply, and what to do about it",
     .description =
-        "Times " BASELINE_NAME " with one bottleneck taken away at a time, names the one that matters most, "
-        "and compares a few kernels. It places " BASELINE_NAME ", or the one that --kernel names, on two "
+        "Times csr/plain with one bottleneck taken away at a time, names the one that matters most, "
+        "and compares a few kernels. It places csr/plain, or the one that --kernel names, on two "
         "rooflines, reads its counters and energy, and simulates its use of the caches. For another machine, "
         "a changed one, or more threads than there are CPUs, times come from the cost model.",
     .more_help = machine_choice_help,

@@ -34,11 +34,7 @@ bool with_subject(const struct invocation *invocation, subject_user *use, struct
 
 int subject_candidates(const struct subject *subject, struct variant candidates[CANDIDATES_MAX])
 {
-    const struct request *request = &subject->request;
-    struct problem problem = {.traits = &request->traits,
-                              .isas = request->share.isas,
-                              .threads = request->share.threads,
-                              .reproducible = request->reproducible};
+    struct problem problem = request_problem(&subject->request, subject->request.share.threads);
     return registry_candidates(&problem, candidates);
 }
 

@@ -38,7 +38,7 @@ bool read_options_argument(const spmv_options *given, struct operator_options *o
         return FAIL(error, ERROR_INVALID, "threads is negative: %d", known.threads);
     if (known.effort < SPMV_EFFORT_AUTO || known.effort > SPMV_EFFORT_EXHAUSTIVE)
         return FAIL(error, ERROR_INVALID, "effort is %d, which is no spmv_effort", known.effort);
-    if (known.operations < 0 || known.operations >= 1 << OPERATION_COUNT)
+    if (known.operations < 0 || known.operations >= 1 << ORIENTATIONS)
         return FAIL(error, ERROR_INVALID, "operations is %d, which is no set of spmv_operation",
                     known.operations);
     if (known.vectors < 0)
@@ -53,7 +53,7 @@ bool read_options_argument(const spmv_options *given, struct operator_options *o
     *options = (struct operator_options){.copies = known.copy_matrix != 0,
                                          .max_extra_bytes = known.max_extra_bytes,
                                          .permutation = known.permutation};
-    for (int operation = 0; operation < OPERATION_COUNT; operation++)
+    for (int operation = 0; operation < ORIENTATIONS; operation++)
         options->announced[operation] = (known.operations ? known.operations : SPMV_FORWARD) >> operation & 1;
     struct plan_options *plan = &options->plan;
     *plan = (struct plan_options){
@@ -62,8 +62,7 @@ bool read_options_argument(const spmv_options *given, struct operator_options *o
         .effort = efforts[known.effort],
         .reproducible = known.reproducible != 0,
         .values_will_change = known.values_will_change != 0,
-        .vectors = known.vectors,
-        .column_major = known.vector_layout == SPMV_COLUMN_MAJOR,
+        .operation = operation_multiply(known.vectors, known.vector_layout == SPMV_COLUMN_MAJOR),
     };
     const char *preferred = getenv("SPMV_KERNEL");
     if (preferred && !variant_parse(preferred, &plan->preferred, NULL))

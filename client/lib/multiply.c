@@ -111,15 +111,15 @@ static spmv_status apply(const spmv_plan *plan, const struct arguments *call)
         return status_with_message(SPMV_ERR_INVALID_ARGUMENT, message);
 
     enum value_type type = input->arrays.value_type;
-    enum operation operation = __builtin_ctz(call->operation);
-    bool forward = operation == OPERATION_FORWARD;
+    enum orientation orientation = __builtin_ctz(call->operation);
+    bool forward = orientation == AS_IS;
     struct array x = array_of(call, call->x, forward ? input_cols(input) : input_rows(input), call->x_stride);
     struct array y = array_of(call, call->y, forward ? input_rows(input) : input_cols(input), call->y_stride);
     struct product product = product_of(call, type);
     message = objection_to_vectors(call, x, y, product.alpha != 0 || call->with_dot, value_bytes(type));
     if (message)
         return status_with_message(SPMV_ERR_INVALID_ARGUMENT, message);
-    if (!operator_offers(&plan->op, operation))
+    if (!operator_offers(&plan->op, orientation))
         return status_with_message(
             SPMV_ERR_NOT_APPLICABLE,
             "a reproducible plan offers only the operations that its options announced");
@@ -127,10 +127,11 @@ static spmv_status apply(const spmv_plan *plan, const struct arguments *call)
         return SPMV_ERR_MATRIX_CHANGED;
 
     double _Complex dot = 0;
+    product.dot = call->with_dot ? &dot : NULL;
     if (is_empty(x))
         product.alpha = 0;
     if (!is_empty(y))
-        operator_apply(&plan->op, operation, &product, call->with_dot ? &dot : NULL);
+        operator_apply(&plan->op, orientation, &product);
     if (call->with_dot)
         value_set_complex(call->dot, type, 0, dot);
     return SPMV_OK;

@@ -24,8 +24,8 @@ spmv_status spmv_plan_permutation(const spmv_plan *plan, int64_t *order)
     /* An ordering of the transpose's rows alone says nothing of the caller's rows. */
     const struct direction *first = &plan->op.directions[0];
     bool moves_rows =
-        first->operation == OPERATION_FORWARD || ordering_moves_columns(first->plan.choice.variant.ordering);
-    return hand_out(moves_rows ? kernel_order(first->plan.kernel) : NULL, input_rows(&plan->op.input), order);
+        first->orientation == AS_IS || ordering_moves_columns(first->plan.choice.variant.ordering);
+    return hand_out(moves_rows ? first->plan.kernel->order : NULL, input_rows(&plan->op.input), order);
 }
 
 static bool find_ordering(const char *name, enum ordering *ordering, struct error *error)

@@ -120,7 +120,7 @@ spmv_status spmv_plan_get_info(const spmv_plan *plan, spmv_plan_info *info)
         .measured_speedup = inner->measured_speedup,
         .setup_seconds = plan->op.setup_seconds,
         .extra_bytes = plan->op.budget.used_bytes,
-        .traffic_bytes = kernel_traffic_bytes(inner->kernel),
+        .traffic_bytes = inner->kernel->traffic_bytes,
         .threads = inner->choice.threads,
         .trials = inner->trials,
         .used_daemon = inner->advised,

@@ -34,9 +34,8 @@ bool samples_keep(struct service *service, struct sample *sample, bool uploaded,
 /* Appends those of the present revision that are, or are not, the baseline's. */
 static void gather(struct sample *sample, const struct timing *timings, int count, bool of_baseline)
 {
-    struct variant baseline = variant_baseline();
     for (const struct timing *timing = timings; timing < timings + count; timing++)
-        if (variant_equal(&timing->variant, &baseline) == of_baseline &&
+        if (variant_is_baseline(&timing->variant) == of_baseline &&
             timing->revision == variant_revision(&timing->variant))
             sample->timings[sample->count++] = *timing;
 }

@@ -13,6 +13,8 @@
 
 #include "kernels/family.h"
 
+enum { BLOCK_SIDE };
+
 /* How far ahead x is prefetched. The array of columns is this much longer than the blocks. */
 enum { BLOCKS_AHEAD = 48 };
 

@@ -107,7 +107,7 @@ static bool allocate_arrays(struct conversion *conversion, struct block_format *
 
 bool block_convert(struct conversion *conversion)
 {
-    int size = conversion->variant.block_size;
+    int size = conversion->variant.own[BLOCK_SIDE];
     int parts = conversion->threads;
     if (size > 1 && !conversion_sort_rows(conversion))
         return false;

@@ -3,8 +3,13 @@
 
 #include <math.h>
 
+static const struct setting settings[] = {
+    {NUMBER_SETTING(own[BLOCK_SIDE], "block_side", "b"), .is_method = false},
+    {0},
+};
+
 static const struct option options[] = {
-    OPTION(block_size, 1, 2, 3, 4, 5, 6, 7, 8),
+    OPTION(own[BLOCK_SIDE], 1, 2, 3, 4, 5, 6, 7, 8),
     OPTION(symmetric, 0, 1),
     INDEPENDENT_OPTION(prefetch, 0, 1),
     OPTION(coding, 0, CODING_ONE, CODING_ROW, CODING_COLUMN, CODING_SINGLE),
@@ -15,7 +20,7 @@ static bool suits(const struct variant *variant, const struct problem *problem)
 {
     if (problem->reproducible)
         return false;
-    if (variant->block_size == 1)
+    if (variant->own[BLOCK_SIDE] == 1)
         return !variant->symmetric;
     return stream_has_slots(stream_of_coding(variant->coding));
 }
@@ -27,18 +32,18 @@ static void propose_variants(struct proposals *proposals, const struct problem *
     /* Low groups waste less of a narrower vector. */
     for (int isa = ISA_NONE; isa <= ISA_AVX2; isa += ISA_AVX2) {
         if (size > 1)
-            propose_coded(proposals, (struct variant){.block_size = size, .isa = isa});
+            propose_coded(proposals, (struct variant){.own[BLOCK_SIDE] = size, .isa = isa});
         if (traits->group_height >= 1.5)
-            propose_likeliest(proposals, (struct variant){.block_size = 1, .isa = isa});
+            propose_likeliest(proposals, (struct variant){.own[BLOCK_SIDE] = 1, .isa = isa});
     }
     if (size > 1)
-        propose_coded(proposals, (struct variant){.block_size = size, .symmetric = 1});
+        propose_coded(proposals, (struct variant){.own[BLOCK_SIDE] = size, .symmetric = 1});
 }
 
 static void estimate(const struct variant *variant, const struct problem *problem, struct work *work)
 {
     const struct traits *traits = problem->traits;
-    double size = variant->block_size;
+    double size = variant->own[BLOCK_SIDE];
     double height = size > 1 ? size : fmax(1, traits->group_height);
     double groups = (double)traits->rows / height;
     double share = size == 1 ? 1 : fmod(traits->block_size, size) == 0 ? traits->block_share : 0;
@@ -62,9 +67,12 @@ const struct family block_family = {
     .summary = "loads each index and entry of x once for all the rows that share it",
     .limits = "it is not reproducible, sym needs square blocks, and those need stored values",
     .revision = 1,
+    .operations = ONE_VECTOR_AT_A_TIME,
+    .settings = settings,
     .options = options,
     .suits = suits,
     .propose = propose_variants,
     .estimate = estimate,
+    .create = program_create,
     .convert = block_convert,
 };

@@ -102,7 +102,7 @@ static void read_in_place(struct conversion *conversion, struct csr *a, bool wit
 {
     size_t entry_bytes =
         (a->values ? value_bytes(a->value_type) : 0) + (with_columns ? 4U << a->wide_col : 0);
-    conversion->program->traffic_bytes += a->nnz * (int64_t)entry_bytes + a->rows * (4 << a->wide_ptr);
+    conversion->program->kernel.traffic_bytes += a->nnz * (int64_t)entry_bytes + a->rows * (4 << a->wide_ptr);
     array_map_add(conversion->map, ARRAY_VALUES, a->values, a->nnz * (int64_t)value_bytes(a->value_type));
     array_map_add(conversion->map, ARRAY_COLUMN_INDICES, a->col_idx, a->nnz * (4 << a->wide_col));
     array_map_add(conversion->map, ARRAY_ROW_POINTERS, a->row_ptr, (a->rows + 1) * (4 << a->wide_ptr));
@@ -120,7 +120,7 @@ static bool convert_for_panels(struct conversion *conversion)
     *format = (struct panel_format){.a = conversion->a,
                                     .tasks = (int64_t)conversion->threads *
                                              (dynamic ? DYNAMIC_TASKS_PER_THREAD : 1),
-                                    .y_rows = conversion->program->order,
+                                    .y_rows = conversion->program->kernel.order,
                                     .prefetch = conversion->variant.prefetch,
                                     .in_order = conversion->reproducible};
     read_in_place(conversion, &format->a, true);

@@ -5,6 +5,19 @@
 
 #include "kernels/family.h"
 
+enum { CSR_METHOD };
+
+enum method { METHOD_NONE, METHOD_PLAIN, METHOD_UNROLLED, METHOD_VECTOR, METHOD_FISSION, METHOD_COUNT };
+
+/* The textbook loop, split among threads by entries. */
+extern const struct variant csr_plain;
+
+/* METHOD_NONE for a variant of another family. */
+static inline enum method csr_method(const struct variant *variant)
+{
+    return variant->family == csr_plain.family ? variant->own[CSR_METHOD] : METHOD_NONE;
+}
+
 /* Rows to a task under the static and dynamic schedules. */
 enum { CSR_TASK_ROWS = 512 };
 

@@ -148,7 +148,7 @@ static void multiply_rows(struct job job, int64_t first_row, int64_t end_row)
                                                               multiply_vector, multiply_fission};
     job.first_row = first_row;
     job.end_row = end_row;
-    methods[job.format->variant.method](job);
+    methods[job.format->variant.own[CSR_METHOD]](job);
 }
 
 static void multiply_round_long_rows(struct job job, int64_t part)

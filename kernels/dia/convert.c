@@ -28,7 +28,7 @@ static void drop_unmirrored(struct diagonals *diagonals)
 static bool choose_diagonals(struct conversion *conversion, struct diagonals *diagonals)
 {
     const struct csr *a = &conversion->a;
-    bool rest = conversion->variant.remainder;
+    bool rest = conversion->variant.own[DIA_REMAINDER];
     if (!(rest ? diagonals_find_main(a, SAMPLE_ENTRIES, &conversion->scratch, diagonals)
                : diagonals_find_all(a, conversion->team, &conversion->scratch, diagonals)))
         return fail_for_memory(conversion->error);

@@ -9,6 +9,8 @@
 
 #include "kernels/family.h"
 
+enum { DIA_REMAINDER /* entries off the main diagonals are kept apart */ };
+
 /* Rows that are summed together, in several vectors so that the additions overlap. */
 enum { DIA_ROWS = 32 };
 

@@ -97,10 +97,12 @@ const struct family ell_family = {
     .summary = "pads all rows to one length, so that no loop has an uneven end",
     .limits = "padding every row to the longest would be mostly zeros",
     .revision = 1,
+    .operations = ONE_VECTOR_AT_A_TIME,
     .options = no_options,
     .suits = ell_suits,
     .propose = propose_variants,
     .estimate = estimate_ell,
+    .create = program_create,
     .convert = convert_ell,
 };
 
@@ -108,10 +110,12 @@ const struct family hyb_family = {
     .name = "hyb",
     .summary = "pads rows to a typical length, and keeps what is beyond it as triplets",
     .revision = 1,
+    .operations = ONE_VECTOR_AT_A_TIME,
     .options = no_options,
     .suits = always_suits,
     .propose = propose_variants,
     .estimate = estimate_hyb,
+    .create = program_create,
     .convert = convert_hyb,
 };
 
@@ -119,9 +123,11 @@ const struct family coo_family = {
     .name = "coo",
     .summary = "stores each entry with its row and its column",
     .revision = 1,
+    .operations = ONE_VECTOR_AT_A_TIME,
     .options = no_options,
     .suits = always_suits,
     .propose = propose_variants,
     .estimate = estimate_coo,
+    .create = program_create,
     .convert = convert_coo,
 };

@@ -41,9 +41,11 @@ const struct family runs_family = {
     .summary = "keeps one index for entries that line up down a column or a diagonal of eight rows",
     .limits = "it is not reproducible",
     .revision = 1,
+    .operations = ONE_VECTOR_AT_A_TIME,
     .options = options,
     .suits = suits,
     .propose = propose_variants,
     .estimate = estimate,
+    .create = program_create,
     .convert = runs_convert,
 };

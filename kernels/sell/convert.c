@@ -20,7 +20,9 @@ struct build {
 
 static int64_t window_rows(const struct variant *variant)
 {
-    return variant->sigma == 1 || variant->sigma == SIGMA_ALL ? UNSORTED_WINDOW_ROWS : variant->sigma;
+    return variant->own[SELL_SIGMA] == 1 || variant->own[SELL_SIGMA] == SETTING_ALL
+               ? UNSORTED_WINDOW_ROWS
+               : variant->own[SELL_SIGMA];
 }
 
 /* Panels are the outer loop, so that each stays in cache while the task's rows pass over it. */
@@ -28,7 +30,7 @@ static void append_windows(struct window *window)
 {
     const struct slicing *slicing = window->slicing;
     int64_t height = window_rows(&slicing->variant);
-    int64_t width = slicing->variant.panel_cols ? slicing->variant.panel_cols : slicing->end_col;
+    int64_t width = slicing->variant.own[SELL_PANEL] ? slicing->variant.own[SELL_PANEL] : slicing->end_col;
     struct interval cols = {slicing->first_col, slicing->first_col};
     do {
         cols = (struct interval){cols.end, min64(cols.end + width, slicing->end_col)};
@@ -129,7 +131,7 @@ static bool order_all_rows(struct build *build)
 
 static bool divide_rows(struct build *build)
 {
-    if (build->slicing->variant.sigma == SIGMA_ALL)
+    if (build->slicing->variant.own[SELL_SIGMA] == SETTING_ALL)
         return order_all_rows(build);
     if (!build->parts)
         build->parts = conversion_parts(build->conversion, build->tasks, ROW_WEIGHT, LANES);
@@ -148,7 +150,7 @@ bool sell_add_phase(struct conversion *conversion, const struct slicing *slicing
         conversion_array(conversion, ARRAY_ROW_POINTERS, build.tasks + 1, sizeof *starts);
     if (!build.format || !starts || !divide_rows(&build))
         return false;
-    *build.format = (struct sell){.height = slicing->variant.chunk_height,
+    *build.format = (struct sell){.height = slicing->variant.own[SELL_HEIGHT],
                                   .gather = slicing->variant.gather,
                                   .prefetch = slicing->variant.prefetch,
                                   .task_starts = starts};
@@ -171,8 +173,8 @@ bool sell_add_remainder(struct conversion *conversion, const uint8_t *taken, con
                   conversion->team, &conversion->scratch, &rest))
         return fail_for_memory(conversion->error);
     struct slicing slicing = {.a = &rest,
-                              .variant = {.chunk_height = LANES,
-                                          .sigma = 4096,
+                              .variant = {.own[SELL_HEIGHT] = LANES,
+                                          .own[SELL_SIGMA] = 4096,
                                           .index = INDEX_16,
                                           .prefetch = conversion->variant.prefetch},
                               .sorted = true,

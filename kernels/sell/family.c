@@ -3,10 +3,17 @@
 
 #include <math.h>
 
+static const struct setting settings[] = {
+    {NUMBER_SETTING(own[SELL_HEIGHT], "chunk_height", "c"), .is_method = false},
+    {NUMBER_SETTING(own[SELL_SIGMA], "sigma", "s"), .is_method = true},
+    {NUMBER_SETTING(own[SELL_PANEL], "panel_cols", "p"), .is_method = false},
+    {0},
+};
+
 static const struct option options[] = {
-    OPTION(chunk_height, LANES, LANES / 2),
-    INDEPENDENT_OPTION(sigma, 512, 1, 64, 4096, 16384, SIGMA_ALL),
-    INDEPENDENT_OPTION(panel_cols, 0, 4096, 32768),
+    OPTION(own[SELL_HEIGHT], LANES, LANES / 2),
+    INDEPENDENT_OPTION(own[SELL_SIGMA], 512, 1, 64, 4096, 16384, SETTING_ALL),
+    INDEPENDENT_OPTION(own[SELL_PANEL], 0, 4096, 32768),
     OPTION(index, INDEX_32, INDEX_16),
     OPTION(symmetric, 0, 1),
     INDEPENDENT_OPTION(prefetch, 0, 1),
@@ -20,29 +27,29 @@ static const struct option options[] = {
 
 bool sell_height_is_compiled(const struct variant *variant, const struct traits *traits)
 {
-    return variant->chunk_height == LANES ||
+    return variant->own[SELL_HEIGHT] == LANES ||
            (work_vectors(variant, traits) >= 2 && variant->index != INDEX_16 && !variant->coding &&
             !variant->symmetric && !variant->gather);
 }
 
 static double panels(const struct variant *variant, const struct traits *traits)
 {
-    return variant->panel_cols ? ceil((double)traits->cols / variant->panel_cols) : 1;
+    return variant->own[SELL_PANEL] ? ceil((double)traits->cols / variant->own[SELL_PANEL]) : 1;
 }
 
 static bool suits(const struct variant *variant, const struct problem *problem)
 {
     const struct traits *traits = problem->traits;
-    bool cuts_rows = variant->symmetric || variant->panel_cols;
+    bool cuts_rows = variant->symmetric || variant->own[SELL_PANEL];
     enum stream stream = stream_of_coding(variant->coding);
-    if (cuts_rows && (problem->reproducible || variant->sigma == SIGMA_ALL))
+    if (cuts_rows && (problem->reproducible || variant->own[SELL_SIGMA] == SETTING_ALL))
         return false;
-    if (variant->symmetric && (variant->panel_cols || variant->gather))
+    if (variant->symmetric && (variant->own[SELL_PANEL] || variant->gather))
         return false;
     if (variant->gather && stream != STREAM_FULL && stream_has_slots(stream))
         return false;
     /* Conversion looks at every row once for each panel. */
-    if (variant->panel_cols && panels(variant, traits) > 8 + 4 * traits->row_mean)
+    if (variant->own[SELL_PANEL] && panels(variant, traits) > 8 + 4 * traits->row_mean)
         return false;
     return sell_height_is_compiled(variant, traits);
 }
@@ -54,7 +61,7 @@ static void propose_for_scattered_x(struct proposals *proposals, const struct tr
     for (variant.ordering = ORDER_RCM; variant.ordering < ORDER_COUNT; variant.ordering++)
         propose_likeliest(proposals, variant);
     variant.symmetric = 1;
-    variant.sigma = 4096;
+    variant.own[SELL_SIGMA] = 4096;
     variant.ordering = ORDER_RCM;
     propose_likeliest(proposals, variant);
     variant.ordering = ORDER_RABBIT;
@@ -63,23 +70,24 @@ static void propose_for_scattered_x(struct proposals *proposals, const struct tr
     variant.packed = 1;
     propose_likeliest(proposals, variant);
     variant = base;
-    variant.sigma = 4096;
-    for (variant.panel_cols = 4096; variant.panel_cols <= 32768; variant.panel_cols *= 8)
-        if (traits->cols > variant.panel_cols && traits->row_mean >= 2 * panels(&variant, traits))
+    variant.own[SELL_SIGMA] = 4096;
+    for (variant.own[SELL_PANEL] = 4096; variant.own[SELL_PANEL] <= 32768; variant.own[SELL_PANEL] *= 8)
+        if (traits->cols > variant.own[SELL_PANEL] && traits->row_mean >= 2 * panels(&variant, traits))
             propose_likeliest(proposals, variant);
 }
 
 /* The settings of Yesil et al., Section 4.3. Those of height 4 need vectors of at most 4 lanes. */
 static void propose_wise_settings(struct proposals *proposals)
 {
-    static const int sigmas[] = {1, 512, 4096, 16384, SIGMA_ALL};
+    static const int sigmas[] = {1, 512, 4096, 16384, SETTING_ALL};
     for (int height = LANES; height >= LANES / 2; height /= 2) {
         for (size_t i = 0; i < COUNT_OF(sigmas); i++) {
-            struct variant variant = {.chunk_height = height, .sigma = sigmas[i], .index = INDEX_32};
+            struct variant variant = {
+                .own[SELL_HEIGHT] = height, .own[SELL_SIGMA] = sigmas[i], .index = INDEX_32};
             variant.schedule = SCHEDULE_DYNAMIC;
             propose_reference(proposals, variant);
             variant.schedule = SCHEDULE_CONTIGUOUS;
-            if (sigmas[i] != SIGMA_ALL)
+            if (sigmas[i] != SETTING_ALL)
                 propose_reference(proposals, variant);
         }
     }
@@ -89,28 +97,30 @@ static void propose_variants(struct proposals *proposals, const struct problem *
 {
     /* Each of these differs from `base` in a setting or two. */
     static const struct variant neighbours[] = {
-        {.sigma = 512, .index = INDEX_16, .isa = ISA_AVX2},
-        {.sigma = 512, .index = INDEX_16, .isa = ISA_PORTABLE},
-        {.sigma = 512, .index = INDEX_16, .gather = 1},
-        {.sigma = 512, .index = INDEX_32},
-        {.sigma = 1, .index = INDEX_16},
-        {.sigma = 64, .index = INDEX_16},
-        {.sigma = 4096, .index = INDEX_16},
-        {.sigma = 4096, .index = INDEX_32},
-        {.sigma = 4096, .index = INDEX_16, .schedule = SCHEDULE_DYNAMIC},
-        {.sigma = 512, .index = INDEX_16, .symmetric = 1, .isa = ISA_PORTABLE},
+        {.own[SELL_SIGMA] = 512, .index = INDEX_16, .isa = ISA_AVX2},
+        {.own[SELL_SIGMA] = 512, .index = INDEX_16, .isa = ISA_PORTABLE},
+        {.own[SELL_SIGMA] = 512, .index = INDEX_16, .gather = 1},
+        {.own[SELL_SIGMA] = 512, .index = INDEX_32},
+        {.own[SELL_SIGMA] = 1, .index = INDEX_16},
+        {.own[SELL_SIGMA] = 64, .index = INDEX_16},
+        {.own[SELL_SIGMA] = 4096, .index = INDEX_16},
+        {.own[SELL_SIGMA] = 4096, .index = INDEX_32},
+        {.own[SELL_SIGMA] = 4096, .index = INDEX_16, .schedule = SCHEDULE_DYNAMIC},
+        {.own[SELL_SIGMA] = 512, .index = INDEX_16, .symmetric = 1, .isa = ISA_PORTABLE},
     };
-    const struct variant base = {.chunk_height = LANES, .sigma = 512, .index = INDEX_16};
+    const struct variant base = {.own[SELL_HEIGHT] = LANES, .own[SELL_SIGMA] = 512, .index = INDEX_16};
     propose_coded(proposals, base);
     propose_coded(proposals,
-                  (struct variant){.chunk_height = LANES, .sigma = 512, .index = INDEX_16, .symmetric = 1});
+                  (struct variant){
+                      .own[SELL_HEIGHT] = LANES, .own[SELL_SIGMA] = 512, .index = INDEX_16, .symmetric = 1});
     for (size_t i = 0; i < COUNT_OF(neighbours); i++) {
         struct variant variant = neighbours[i];
-        variant.chunk_height = LANES;
+        variant.own[SELL_HEIGHT] = LANES;
         propose_likeliest(proposals, variant);
     }
     propose_each_isa(proposals, base);
-    propose_each_isa(proposals, (struct variant){.chunk_height = LANES, .sigma = 512, .index = INDEX_32});
+    propose_each_isa(proposals,
+                     (struct variant){.own[SELL_HEIGHT] = LANES, .own[SELL_SIGMA] = 512, .index = INDEX_32});
     if (x_is_scattered(problem->traits))
         propose_for_scattered_x(proposals, problem->traits, base);
     propose_wise_settings(proposals);
@@ -128,11 +138,11 @@ static void estimate(const struct variant *variant, const struct problem *proble
                       work);
         work->cycles += 1.1 * mirrored + rows;
         work->setup_cycles += 100 * rows;
-    } else if (variant->panel_cols) {
+    } else if (variant->own[SELL_PANEL]) {
         double visits =
             panels(variant, traits) * (1 - exp(-traits->row_mean / fmax(1, panels(variant, traits))));
         sell_estimate(variant, traits, nnz, rows * fmax(1, visits), work);
-        work_confine_misses(work, variant->panel_cols * (double)value_bytes(traits->value_type));
+        work_confine_misses(work, variant->own[SELL_PANEL] * (double)value_bytes(traits->value_type));
         work->cycles += rows * visits;
         work->setup_cycles += 40 * rows * panels(variant, traits);
     } else {
@@ -146,7 +156,7 @@ static bool convert(struct conversion *conversion)
     const struct variant *variant = &conversion->variant;
     bool cuts_far_entries =
         variant->index == INDEX_16 && conversion->a.cols > NARROW_COLS && !conversion->reproducible;
-    bool sorted = variant->symmetric || variant->panel_cols || cuts_far_entries;
+    bool sorted = variant->symmetric || variant->own[SELL_PANEL] || cuts_far_entries;
     if (sorted && !conversion_sort_rows(conversion))
         return false;
     return sell_add_phase(conversion,
@@ -160,9 +170,12 @@ const struct family sell_family = {
               "and panels are not reproducible",
     .revision = 1,
     .takes_complex = true,
+    .operations = ONE_VECTOR_AT_A_TIME,
+    .settings = settings,
     .options = options,
     .suits = suits,
     .propose = propose_variants,
     .estimate = estimate,
+    .create = program_create,
     .convert = convert,
 };

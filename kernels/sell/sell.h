@@ -14,6 +14,12 @@
 
 #include "kernels/family.h"
 
+enum {
+    SELL_HEIGHT, /* rows that advance together */
+    SELL_SIGMA,  /* rows are sorted by length within windows of this many */
+    SELL_PANEL,  /* columns to a panel */
+};
+
 enum { NARROW_COLS = 1 << 16 };
 
 struct sell_chunk {

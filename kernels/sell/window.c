@@ -86,7 +86,8 @@ static void append_selected(const struct window *window, struct sell_piece piece
     piece.row_ahead = (int32_t)window->rows.end;
     if (window->slicing->variant.prefetch && window->writer->format->pieces)
         piece.col_ahead = (int32_t)(typical_col(window, 2) + row_count(window) / 2 + 64);
-    piece_append(window->writer, piece, row_count(window), sort && window->slicing->variant.sigma > 1);
+    piece_append(window->writer, piece, row_count(window),
+                 sort && window->slicing->variant.own[SELL_SIGMA] > 1);
 }
 
 static void append_addition(const struct window *window, struct interval cols, enum triangle triangle)

@@ -38,7 +38,7 @@ static bool reorder(struct conversion *conversion, struct stage *stage)
         position[order[row]] = (int32_t)row;
 
     bool moves_columns = ordering_moves_columns(ordering);
-    conversion->program->order = order;
+    conversion->program->kernel.order = order;
     *stage = (struct stage){.x_source = moves_columns ? order : NULL, .y_source = position};
     return replace_matrix(conversion, order, moves_columns ? position : NULL);
 }
@@ -46,7 +46,7 @@ static bool reorder(struct conversion *conversion, struct stage *stage)
 static bool pack(struct conversion *conversion, struct stage *stage)
 {
     struct packing packing;
-    if (!packing_compute(conversion, conversion->variant.hot_percent != 0, &packing) ||
+    if (!packing_compute(conversion, conversion->variant.family->sorts_columns, &packing) ||
         !replace_matrix(conversion, NULL, packing.new_col))
         return false;
     conversion->a.cols = packing.used_cols;

@@ -12,7 +12,7 @@ struct build {
 static void cut_bands(const struct conversion *conversion, struct tiles *format)
 {
     const struct csr *a = &conversion->a;
-    int64_t height = conversion->variant.tile_rows;
+    int64_t height = conversion->variant.own[TILE_ROWS];
     int64_t shares =
         conversion->threads * max64(1, divide_up(a->rows + a->rows / 32, height * conversion->threads));
     format->bands = 0;
@@ -86,10 +86,10 @@ static bool allocate_format(struct conversion *conversion, struct tiles *format)
         conversion_array(conversion, ARRAY_COLUMN_INDICES, a->nnz + TILE_ENTRIES_AHEAD, sizeof *format->cols);
     format->sums = conversion_workspace(conversion, ARRAY_WORKSPACE,
                                         conversion->threads * format->sums_per_member, bytes);
-    if (conversion->variant.binned)
+    if (conversion->variant.own[TILE_BINNED])
         format->products = conversion_workspace(conversion, ARRAY_WORKSPACE, a->nnz, bytes);
     return format->tile_starts && format->rows && format->cols && format->sums &&
-           (format->products || !conversion->variant.binned);
+           (format->products || !conversion->variant.own[TILE_BINNED]);
 }
 
 bool tile_convert(struct conversion *conversion)

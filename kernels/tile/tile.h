@@ -11,6 +11,8 @@
 
 #include "kernels/family.h"
 
+enum { TILE_ROWS /* the most in a band */, TILE_BINNED };
+
 enum { PANEL_BITS = 16 };
 
 /* How far ahead x is prefetched. The array of columns is this much longer than the entries. */

@@ -3,7 +3,7 @@
 #include "kernels/csr/panel.h"
 #include "kernels/program.h"
 
-void untuned_multiply(const struct untuned *untuned, const struct product *product, double _Complex *dot)
+void untuned_multiply(const struct untuned *untuned, const struct product *product)
 {
     const struct csr *a = untuned->a;
     struct program program = {.phase_count = 1,
@@ -22,8 +22,5 @@ void untuned_multiply(const struct untuned *untuned, const struct product *produ
     if (program.in_panels)
         *phase = (struct phase){COMPLEX_TASK_FOR(csr_panel, a->value_type, untuned->isa), &panels,
                                 .tasks = panels.tasks};
-    if (dot)
-        program_run(&program, product, dot);
-    else
-        program_run_many(&program, product);
+    program_run(&program, product);
 }

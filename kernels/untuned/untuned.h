@@ -16,8 +16,8 @@ struct untuned {
 DECLARE_COMPLEX_TASK(untuned_rows);
 DECLARE_COMPLEX_TASK(untuned_columns);
 
-/* Any number of vectors with any strides; with `dot`, which may be NULL, one contiguous vector. Unless it is
+/* Any number of vectors with any strides. Unless it is
  * transposed, the product has the bits of the textbook loop. */
-void untuned_multiply(const struct untuned *untuned, const struct product *product, double _Complex *dot);
+void untuned_multiply(const struct untuned *untuned, const struct product *product);
 
 #endif

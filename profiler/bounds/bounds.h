@@ -3,6 +3,7 @@
 #define SPMV_PROFILER_BOUNDS_BOUNDS_H
 
 #include "kernels/base/team.h"
+#include "kernels/csr/csr_format.h"
 #include "profiler/core/forecast.h"
 
 #include <jansson.h>

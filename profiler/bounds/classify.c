@@ -68,18 +68,17 @@ static int distance(unsigned classes, const struct request *request, const struc
 {
     enum { FEWER_THREADS = 128, OUTSIDE_THE_POOL = 256 };
     const struct variant *variant = &forecast->variant;
-    struct variant baseline = variant_baseline();
     int sum = forecast->threads < request->share.threads ? FEWER_THREADS : 0;
-    if (variant->family != baseline.family || variant->ordering || variant->packed)
+    if (variant->family != csr_plain.family || variant->ordering || variant->packed)
         return sum + OUTSIDE_THE_POOL;
     if (!classes)
-        return sum + !variant_equal(variant, &baseline);
+        return sum + !variant_equal(variant, &csr_plain);
 
     bool vectorise = classes & (CLASS_MB | CLASS_CMP);
     bool balances = variant->schedule == SCHEDULE_SPLIT || variant->schedule == SCHEDULE_MERGE ||
                     variant->schedule == SCHEDULE_DYNAMIC;
-    sum += vectorise ? mismatch(true, variant->method == METHOD_VECTOR)
-                     : mismatch(false, variant->method != METHOD_PLAIN);
+    sum += vectorise ? mismatch(true, csr_method(variant) == METHOD_VECTOR)
+                     : mismatch(false, csr_method(variant) != METHOD_PLAIN);
     sum += mismatch(classes & CLASS_MB, variant->index) + mismatch(classes & CLASS_ML, variant->prefetch);
     if (classes & CLASS_IMB)
         return sum + (variant->schedule == (int)balancing_schedule(request) ? 0 : balances ? 8 : 16);

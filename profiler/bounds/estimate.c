@@ -60,8 +60,7 @@ bool bounds_estimate(struct bounds *bounds, struct bounds_evidence *evidence, co
     if (a->nnz == 0)
         return true;
 
-    struct variant baseline = variant_baseline();
-    struct forecast forecast = forecast_estimate(request, machine, &baseline, where.threads);
+    struct forecast forecast = forecast_estimate(request, machine, &csr_plain, where.threads);
     struct work work = forecast.work;
     /* The parts give proportions. The whole stays the cost model's, as in the advice. */
     double scale = (forecast.seconds - forecast.cost.team_seconds) /

@@ -2,7 +2,7 @@
 #include "profiler/json/fields.h"
 
 const struct bound bound_table[BOUND_COUNT] = {
-    {"csr", "P_CSR", BASELINE_NAME " as it is", offsetof(struct bounds, csr)},
+    {"csr", "P_CSR", "csr/plain as it is", offsetof(struct bounds, csr)},
     {"bandwidth", "P_MB", "CSR at the full bandwidth", offsetof(struct bounds, bandwidth)},
     {"latency", "P_ML", "x read in order", offsetof(struct bounds, latency)},
     {"imbalance", "P_IMB", "every thread as quick as the median", offsetof(struct bounds, imbalance)},

@@ -2,6 +2,7 @@
 
 #include "kernels/base/numbers.h"
 #include "kernels/base/team.h"
+#include "kernels/task.h"
 
 #include <math.h>
 
@@ -75,7 +76,7 @@ static bool multiply_part(void *context, int64_t part)
 
 double direct_measure(const struct csr *a, int threads, const struct workbench *workbench, double seconds)
 {
-    struct direct direct = {.a = a, .product = &workbench->product};
+    struct direct direct = {.a = a, .product = workbench->operands};
     for (int part = 0; part <= threads; part++)
         direct.first_rows[part] = csr_split(a, part, threads, 0);
     return time_team(threads, multiply_part, &direct, seconds);
@@ -130,6 +131,7 @@ static bool stream_part(void *context, int64_t part)
 double traffic_measure(const struct csr *a, int64_t x_elements, int threads,
                        const struct workbench *workbench, double seconds)
 {
+    const struct product *product = workbench->operands;
     int64_t element_bytes = (int64_t)value_bytes(a->value_type);
     /* Enough that starting the team does not pass for a lack of bandwidth. */
     int passes = (int)min64(256, 1 + threads * INT64_C(500000) / (a->nnz + a->rows + x_elements));
@@ -138,7 +140,7 @@ double traffic_measure(const struct csr *a, int64_t x_elements, int threads,
                               {{a->values, a->values ? a->nnz * element_bytes : 0},
                                {a->col_idx, a->nnz * (a->wide_col ? 8 : 4)},
                                {a->row_ptr, (a->rows + 1) * (a->wide_ptr ? 8 : 4)},
-                               {workbench->product.x, x_elements * element_bytes},
-                               [WRITTEN] = {workbench->product.y, a->rows * element_bytes}}};
+                               {product->x, x_elements * element_bytes},
+                               [WRITTEN] = {product->y, a->rows * element_bytes}}};
     return time_team(threads, stream_part, &streams, seconds) / passes;
 }

@@ -18,10 +18,9 @@ struct study {
 static bool time_plain(const struct study *study, const struct csr *a, int threads,
                        const struct workbench *workbench, double *seconds)
 {
-    struct variant baseline = variant_baseline();
     struct problem problem = {
         .traits = &study->request->traits, .isas = study->request->share.isas, .threads = threads};
-    struct kernel *kernel = kernel_create(a, &baseline, &problem, NULL, NULL);
+    struct kernel *kernel = kernel_create(a, &csr_plain, &problem, NULL, NULL);
     if (!kernel)
         return false;
     *seconds = fmin(*seconds, timing_measure(kernel, workbench, study->seconds));
@@ -58,8 +57,10 @@ static bool time_part(void *context, int64_t thread)
     struct csr rows = *a;
     rows.rows = part->rows;
     rows.row_ptr = (const char *)a->row_ptr + part->first_row * (a->wide_ptr ? 8 : 4);
-    struct workbench workbench = {.product = study->workbench.product};
-    workbench.product.y = (char *)workbench.product.y + part->first_row * (int64_t)value_bytes(a->value_type);
+    struct product product = *(const struct product *)study->workbench.operands;
+    struct workbench workbench = study->workbench;
+    workbench.operands = &product;
+    product.y = (char *)product.y + part->first_row * (int64_t)value_bytes(a->value_type);
     return time_plain(study, &rows, 1, &workbench, &part->seconds);
 }
 

@@ -34,12 +34,6 @@ static double total_seconds(const struct request *request, const struct choice *
     return choice->setup_seconds + (double)request->calls * choice->predicted_seconds;
 }
 
-static bool is_baseline(const struct variant *variant)
-{
-    struct variant baseline = variant_baseline();
-    return variant_equal(variant, &baseline);
-}
-
 static struct choice choice_of(const struct ranking *ranking, const struct forecast *forecast)
 {
     struct choice choice = {.variant = forecast->variant,
@@ -122,7 +116,7 @@ static void calibrate(struct ranking *ranking)
             continue;
         log_ratios += log(timing->seconds / forecast_for(ranking, &timing->variant, timing->threads).seconds);
         ranking->best_seconds = count++ > 0 ? fmin(ranking->best_seconds, timing->seconds) : timing->seconds;
-        if (is_baseline(&timing->variant) &&
+        if (variant_is_baseline(&timing->variant) &&
             (advice->baseline_seconds == 0 || timing->seconds < advice->baseline_seconds))
             advice->baseline_seconds = timing->seconds;
         advice->remembered |= was_thorough_enough(timing, ranking->request->calls);
@@ -131,7 +125,7 @@ static void calibrate(struct ranking *ranking)
     if (advice->baseline_seconds > 0)
         return;
     advice->baseline_seconds = INFINITY;
-    for (int i = 0; i < ranking->count && is_baseline(&ranking->forecasts[i].variant); i++)
+    for (int i = 0; i < ranking->count && variant_is_baseline(&ranking->forecasts[i].variant); i++)
         advice->baseline_seconds =
             fmin(advice->baseline_seconds, ranking->scale * ranking->forecasts[i].seconds);
 }
@@ -139,7 +133,7 @@ static void calibrate(struct ranking *ranking)
 static void derive_speedups(struct choice *choice, double baseline_seconds)
 {
     double saved_seconds = baseline_seconds - choice->predicted_seconds;
-    bool by_definition = saved_seconds == 0 && is_baseline(&choice->variant);
+    bool by_definition = saved_seconds == 0 && variant_is_baseline(&choice->variant);
     choice->predicted_speedup = baseline_seconds / choice->predicted_seconds;
     for (int end = 0; end < 2; end++)
         choice->speedup_interval[end] =
@@ -241,8 +235,8 @@ static void rank(struct ranking *ranking, const struct variant *variants, int co
     ranking->count = 0;
     *ranking->advice = (struct advice){0};
 
-    struct variant baseline = variant_baseline();
-    if (count == 0 || !is_baseline(variants))
+    struct variant baseline = request_baseline(ranking->request);
+    if (count == 0 || !variant_is_baseline(variants))
         add_forecasts(ranking, &baseline);
     int first = ranking->count;
     for (int i = 0; i < count && (many || i == 0); i++)
@@ -267,7 +261,7 @@ static void rank_candidates(struct ranking *ranking)
 {
     struct problem problem = request_problem(ranking->request, ranking->request->share.threads);
     struct variant candidates[CANDIDATES_MAX];
-    rank(ranking, candidates, registry_candidates(&problem, candidates));
+    rank(ranking, candidates, registry_contenders(&problem, candidates));
 }
 
 /* What the best kernel for the matrix's symmetric part would achieve. */

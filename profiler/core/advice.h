@@ -18,7 +18,7 @@ extern const char *const bottleneck_names[BOTTLENECK_COUNT];
 struct choice {
     struct variant variant; /* variant_name, variant_format and variant_reordering spell it */
     int threads;
-    double predicted_speedup; /* over csr/plain on its own best number of threads */
+    double predicted_speedup; /* over the baseline on its own best number of threads */
     double speedup_interval[2];
     double adopted_speedup;   /* with an ordering, if the program keeps its vectors in that order; else 0 */
     double predicted_seconds; /* one multiply */
@@ -26,7 +26,7 @@ struct choice {
     int64_t extra_bytes;
     int64_t break_even_calls; /* or NEVER_BREAKS_EVEN */
     enum source source;
-    enum bottleneck bottleneck; /* of csr/plain, which this choice is to relieve */
+    enum bottleneck bottleneck; /* of the baseline, which this choice is to relieve */
     /* The features that weighed most; only the leader has any. */
     const struct feature *weighty_features[WEIGHTY_FEATURES];
 };
@@ -41,7 +41,7 @@ struct advice {
     double triangle_speedup; /* if symmetric only to rounding: the speedup once exactly symmetric; else 0 */
 };
 
-/* Ranks every candidate by set-up plus request->calls multiplies. `timings` are what is remembered of this
+/* Ranks every contender by set-up plus request->calls multiplies. `timings` are what is remembered of this
  * matrix on this share of the machine; they replace predictions, and stale ones are ignored. Without a
  * `predictor`, predictions are the cost model's. */
 void advice_rank(const struct request *request, const struct machine *machine,

@@ -7,20 +7,19 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool transposes(enum operation operation)
+static bool transposes(enum orientation orientation)
 {
-    return operation != OPERATION_FORWARD;
+    return orientation != AS_IS;
 }
 
-static bool conjugates(enum operation operation)
+static bool conjugates(enum orientation orientation)
 {
-    return operation == OPERATION_CONJUGATE_TRANSPOSE;
+    return orientation == CONJUGATE_TRANSPOSED;
 }
 
-static enum operation without_idle_conjugate(const struct input *input, enum operation operation)
+static enum orientation without_idle_conjugate(const struct input *input, enum orientation orientation)
 {
-    return conjugates(operation) && !value_is_complex(input->arrays.value_type) ? OPERATION_TRANSPOSE
-                                                                                : operation;
+    return conjugates(orientation) && !value_is_complex(input->arrays.value_type) ? TRANSPOSED : orientation;
 }
 
 /* The diagonal is taken as it is stored, so of the mirrorings only the plain one says anything of the
@@ -30,30 +29,30 @@ static bool is_symmetric(const struct input *input)
     return input->mirroring == MIRROR_SAME && input->block_size == 1;
 }
 
-/* The first operation that multiplies by the same matrix. */
-static enum operation simplest(const struct input *input, enum operation operation)
+/* The first orientation that multiplies by the same matrix. */
+static enum orientation simplest(const struct input *input, enum orientation orientation)
 {
-    operation = without_idle_conjugate(input, operation);
-    return operation == OPERATION_TRANSPOSE && is_symmetric(input) ? OPERATION_FORWARD : operation;
+    orientation = without_idle_conjugate(input, orientation);
+    return orientation == TRANSPOSED && is_symmetric(input) ? AS_IS : orientation;
 }
 
-static const struct direction *find_direction(const struct linear_operator *op, enum operation operation)
+static const struct direction *find_direction(const struct linear_operator *op, enum orientation orientation)
 {
     for (int i = 0; i < op->direction_count; i++)
-        if (op->directions[i].operation == operation)
+        if (op->directions[i].orientation == orientation)
             return &op->directions[i];
     return NULL;
 }
 
-static bool add_direction(struct linear_operator *op, enum operation operation)
+static bool add_direction(struct linear_operator *op, enum orientation orientation)
 {
     struct direction *direction = &op->directions[op->direction_count];
-    direction->operation = operation;
+    direction->orientation = orientation;
     direction->owns_rows =
-        op->options.copies || conjugates(operation) || !input_is_rows(&op->input, transposes(operation));
+        op->options.copies || conjugates(orientation) || !input_is_rows(&op->input, transposes(orientation));
     if (direction->owns_rows) {
         plan_open_budget(&op->budget);
-        if (!normal_create(&direction->normal, &op->input, transposes(operation), conjugates(operation),
+        if (!normal_create(&direction->normal, &op->input, transposes(orientation), conjugates(orientation),
                            op->share.threads, &op->budget)) {
             arena_release(&direction->normal.memory);
             return false;
@@ -69,16 +68,16 @@ static bool add_direction(struct linear_operator *op, enum operation operation)
 static bool add_directions(struct linear_operator *op, struct plan_options *options)
 {
     bool all_needed = options->reproducible || options->forced.family;
-    for (enum operation announced = 0; announced < OPERATION_COUNT; announced++) {
-        enum operation operation = simplest(&op->input, announced);
-        if (op->options.announced[announced] && !find_direction(op, operation) &&
-            !add_direction(op, operation) && all_needed)
+    for (enum orientation announced = 0; announced < ORIENTATIONS; announced++) {
+        enum orientation orientation = simplest(&op->input, announced);
+        if (op->options.announced[announced] && !find_direction(op, orientation) &&
+            !add_direction(op, orientation) && all_needed)
             return false;
     }
     if (op->direction_count > 0)
         return true;
     *options = (struct plan_options){.calls = 1};
-    return add_direction(op, op->input.form == FORM_CSC ? OPERATION_TRANSPOSE : OPERATION_FORWARD);
+    return add_direction(op, op->input.form == FORM_CSC ? TRANSPOSED : AS_IS);
 }
 
 /* Short of memory for a copy, planning goes on without the permutation, unless a kernel that needs it is
@@ -122,19 +121,19 @@ static void add_once(char reason[REASON_BYTES], const char *sentence)
 /* What a direction's own planner cannot know. */
 static void explain_copies(struct linear_operator *op)
 {
-    static const char *const untuned[OPERATION_COUNT] = {
-        [OPERATION_FORWARD] = "The forward product is untuned, for want of memory for its copy.",
-        [OPERATION_TRANSPOSE] = "The transposed product is untuned, for want of memory for its copy.",
-        [OPERATION_CONJUGATE_TRANSPOSE] =
+    static const char *const untuned[ORIENTATIONS] = {
+        [AS_IS] = "The forward product is untuned, for want of memory for its copy.",
+        [TRANSPOSED] = "The transposed product is untuned, for want of memory for its copy.",
+        [CONJUGATE_TRANSPOSED] =
             "The conjugate-transposed product is untuned, for want of memory for its copy.",
     };
     for (int i = 0; i < op->direction_count; i++)
         if (op->directions[i].owns_rows)
             add_once(op->directions[i].plan.reason, "The plan holds its own copy of the rows.");
-    for (enum operation announced = 0; announced < OPERATION_COUNT; announced++) {
-        enum operation operation = simplest(&op->input, announced);
-        if (op->options.announced[announced] && !find_direction(op, operation))
-            add_once(op->directions[0].plan.reason, untuned[operation]);
+    for (enum orientation announced = 0; announced < ORIENTATIONS; announced++) {
+        enum orientation orientation = simplest(&op->input, announced);
+        if (op->options.announced[announced] && !find_direction(op, orientation))
+            add_once(op->directions[0].plan.reason, untuned[orientation]);
     }
 }
 
@@ -173,46 +172,32 @@ bool operator_create(struct linear_operator *op, const struct input *input,
     return true;
 }
 
-bool operator_offers(const struct linear_operator *op, enum operation operation)
+bool operator_offers(const struct linear_operator *op, enum orientation orientation)
 {
     if (!op->options.plan.reproducible)
         return true;
     bool announced = false;
-    for (enum operation other = 0; other < OPERATION_COUNT; other++)
+    for (enum orientation other = 0; other < ORIENTATIONS; other++)
         announced |= op->options.announced[other] && without_idle_conjugate(&op->input, other) ==
-                                                         without_idle_conjugate(&op->input, operation);
+                                                         without_idle_conjugate(&op->input, orientation);
     return announced;
 }
 
-static bool kernel_takes(const struct plan *plan, const struct product *product, bool with_dot)
+void operator_apply(const struct linear_operator *op, enum orientation orientation,
+                    const struct product *product)
 {
-    if (!kernel_works_in_panels(plan->kernel))
-        return product->x_row_stride == 1 && product->y_row_stride == 1;
-    return !with_dot && product->vectors > 1 &&
-           (product->x_vector_stride == 1 || plan->choice.variant.staged);
-}
-
-void operator_apply(const struct linear_operator *op, enum operation operation, const struct product *product,
-                    double _Complex *dot)
-{
-    operation = simplest(&op->input, operation);
-    const struct direction *direction = find_direction(op, operation);
-    if (direction && kernel_takes(&direction->plan, product, dot != NULL)) {
-        if (dot)
-            *dot = kernel_multiply_dot(direction->plan.kernel, product->alpha, product->x, product->beta,
-                                       product->y);
-        else
-            kernel_multiply_many(direction->plan.kernel, product);
+    orientation = simplest(&op->input, orientation);
+    const struct direction *direction = find_direction(op, orientation);
+    if (direction && kernel_apply(direction->plan.kernel, product))
         return;
-    }
     if (!direction)
         direction = &op->directions[0];
     struct untuned untuned = {.a = &direction->plan.a,
-                              .transposed = transposes(operation) != transposes(direction->operation),
-                              .conjugated = conjugates(operation) != conjugates(direction->operation),
+                              .transposed = transposes(orientation) != transposes(direction->orientation),
+                              .conjugated = conjugates(orientation) != conjugates(direction->orientation),
                               .threads = direction->plan.choice.threads,
                               .isa = isa_widest(op->share.isas)};
-    untuned_multiply(&untuned, product, dot);
+    untuned_multiply(&untuned, product);
 }
 
 bool operator_update_values(struct linear_operator *op, const void *values, struct error *error)

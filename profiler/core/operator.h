@@ -4,20 +4,21 @@
 #define SPMV_PROFILER_CORE_OPERATOR_H
 
 #include "kernels/input/normal.h"
+#include "kernels/task.h"
 #include "profiler/core/planner.h"
 
-enum operation { OPERATION_FORWARD, OPERATION_TRANSPOSE, OPERATION_CONJUGATE_TRANSPOSE, OPERATION_COUNT };
+enum orientation { AS_IS, TRANSPOSED, CONJUGATE_TRANSPOSED, ORIENTATIONS };
 
 struct operator_options {
     struct plan_options plan;
-    bool announced[OPERATION_COUNT]; /* at least one */
+    bool announced[ORIENTATIONS]; /* at least one */
     bool copies;
     int64_t max_extra_bytes;    /* 0: half of the free memory */
     const int64_t *permutation; /* the caller's, unchecked, and read only by operator_create; or NULL */
 };
 
 struct direction {
-    enum operation operation;
+    enum orientation orientation;
     bool owns_rows; /* plan.a is normal.a, and otherwise the input's arrays */
     struct normal normal;
     struct plan plan;
@@ -31,7 +32,7 @@ struct linear_operator {
     struct budget budget;
     struct arena given_order; /* holds the copy of the permutation */
     int direction_count;
-    struct direction directions[OPERATION_COUNT];
+    struct direction directions[ORIENTATIONS];
     bool usable; /* false after an update has failed */
     double setup_seconds;
 };
@@ -42,11 +43,10 @@ bool operator_create(struct linear_operator *op, const struct input *input,
                      struct error *error);
 
 /* Whether a product can keep what the options promise: a reproducible one must have been announced. */
-bool operator_offers(const struct linear_operator *op, enum operation operation);
+bool operator_offers(const struct linear_operator *op, enum orientation orientation);
 
-/* With `dot`, which may be NULL, the product is of one contiguous vector. */
-void operator_apply(const struct linear_operator *op, enum operation operation, const struct product *product,
-                    double _Complex *dot);
+void operator_apply(const struct linear_operator *op, enum orientation orientation,
+                    const struct product *product);
 
 /* Values that are refused change nothing. After any other failure the operator is not usable. */
 bool operator_update_values(struct linear_operator *op, const void *values, struct error *error);

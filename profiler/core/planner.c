@@ -41,19 +41,14 @@ static void adopt(struct plan *plan, struct kernel *kernel, const struct choice 
 /* Needs no features and no memory from the budget. */
 static bool use_arrays_as_they_are(struct plan *plan, const char *reason, struct error *error)
 {
-    enum { ENTRIES_PER_THREAD = 8192, LONG_ROW = 16 };
+    enum { ENTRIES_PER_THREAD = 8192 };
     const struct csr *a = &plan->a;
     const struct request *request = &plan->request;
-    struct choice choice = {
-        .variant = variant_baseline(), .threads = request->share.threads, .predicted_speedup = 1};
+    struct choice choice = {.threads = request->share.threads, .predicted_speedup = 1};
     while (choice.threads > 1 && (a->nnz + a->rows) / choice.threads < ENTRIES_PER_THREAD)
         choice.threads /= 2;
-    bool in_panels = request->vectors > 1 && !request->column_major;
-    if (!in_panels && a->nnz > LONG_ROW * a->rows && !request->reproducible)
-        choice.variant.method = METHOD_VECTOR;
-    if (in_panels || choice.variant.method == METHOD_VECTOR)
-        choice.variant.isa = (int)isa_widest(request->share.isas);
     struct problem problem = request_problem(request, choice.threads);
+    choice.variant = operation_describe(problem.operation)->without_setup(&problem);
     struct kernel *kernel = kernel_create(a, &choice.variant, &problem, plan->budget, error);
     if (!kernel)
         return false;
@@ -273,12 +268,12 @@ bool plan_create(struct plan *plan, const struct csr *a, const struct plan_optio
                                      .reproducible = options->reproducible,
                                      .updatable = options->values_will_change,
                                      .stays_symmetric = options->stays_symmetric,
-                                     .vectors = options->vectors,
-                                     .column_major = options->column_major,
+                                     .operation = options->operation,
+                                     .device = options->device,
                                      .given_order = options->given_order};
     bool was_default = float_mode_use_default(true);
     /* A daemon knows nothing of the caller's ordering, and what wins beside it says little to other plans. */
-    bool asks = options->vectors <= 1 && !options->given_order && !is_brief(plan, LEAST_WORK_TO_ASK);
+    bool asks = !options->given_order && !is_brief(plan, LEAST_WORK_TO_ASK);
     bool planned = choose_kernel(plan, asks ? advisor : NULL, error);
     float_mode_use_default(was_default);
     return planned;
@@ -290,7 +285,7 @@ static bool convert_again(struct plan *plan)
 {
     struct problem problem = request_problem(&plan->request, plan->choice.threads);
     struct arena scratch = {.budget = plan->budget};
-    const int32_t *order = plan->kernel ? kernel_order(plan->kernel) : NULL;
+    const int32_t *order = plan->kernel ? plan->kernel->order : NULL;
     int32_t *kept = order ? arena_alloc(&scratch, plan->a.rows, sizeof *kept) : NULL;
     problem.known_order = kept ? memcpy(kept, order, plan->a.rows * sizeof *kept) : NULL;
     plan_release(plan);

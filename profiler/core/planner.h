@@ -7,15 +7,15 @@
 enum effort { EFFORT_AUTO, EFFORT_PREDICT, EFFORT_EXHAUSTIVE };
 
 struct plan_options {
+    struct operation operation;
+    enum device device;
     int64_t calls; /* from 1 to CALLS_MAX */
     int threads;   /* 0: what the job allows */
     enum effort effort;
     bool reproducible;
     bool values_will_change;
-    bool stays_symmetric; /* whatever the values */
-    int vectors;          /* as in struct problem */
-    bool column_major;
-    const int32_t *given_order; /* likewise; it must outlive the plan, or plan_forget_given_order */
+    bool stays_symmetric;       /* whatever the values */
+    const int32_t *given_order; /* it must outlive the plan, or plan_forget_given_order */
     struct variant forced;      /* perhaps with parts left out; no family if there is none */
     struct variant preferred;   /* likewise, but planning goes on if it does not apply */
 };

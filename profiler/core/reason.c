@@ -1,6 +1,7 @@
 /* Puts a choice into words. Numbers are printed as integers, so that the locale cannot change them. */
 #include "profiler/core/advice.h"
 
+#include "kernels/operations/multiply.h"
 #include "profiler/core/features.h"
 
 #include <inttypes.h>
@@ -97,7 +98,7 @@ void advice_reason(const struct request *request, const struct choice *choice, c
     const struct variant *variant = &choice->variant;
     const struct traits *traits = &request->traits;
     struct problem problem = request_problem(request, choice->threads);
-    struct variant baseline = variant_baseline();
+    struct variant baseline = problem_baseline(&problem);
     struct work before;
     struct work after;
     registry_estimate(&baseline, &problem, &before);

@@ -1,27 +1,26 @@
 #include "profiler/core/survey.h"
 
 #include "kernels/base/team.h"
-#include "profiler/core/reference.h"
 
 /* Leaves timing->seconds at 0 if the variant does not apply or fit. Fails if its product is wrong. */
-static bool time_on(const struct reference *check, const struct request *request,
-                    const struct variant *variant, int threads, struct timing *timing, struct error *error)
+static bool time_on(struct workbench *workbench, const struct request *request, const struct variant *variant,
+                    int threads, struct timing *timing, struct error *error)
 {
     static const double seconds_per_kernel = 0.01;
-    const struct csr *a = check->a;
+    const struct csr *a = workbench->a;
     struct problem problem = request_problem(request, threads);
     struct budget budget = {.limit_bytes =
                                 request->max_extra_bytes ? request->max_extra_bytes : share_budget_bytes()};
     struct kernel *kernel = timing_create_kernel(a, variant, &problem, &budget, timing, NULL);
     if (!kernel)
         return true;
-    timing->seconds = timing_measure(kernel, check->workbench, seconds_per_kernel);
-    bool right = reference_check(check, kernel, variant, error);
+    timing->seconds = timing_measure(kernel, workbench, seconds_per_kernel);
+    bool right = workbench_check(workbench, kernel, variant, error);
     kernel_destroy(kernel);
     return right;
 }
 
-static bool add_variant(struct survey *survey, const struct reference *check, const struct request *request,
+static bool add_variant(struct survey *survey, struct workbench *workbench, const struct request *request,
                         const struct variant *variant, struct error *error)
 {
     /* Above this, starting a team costs too little for one thread to stand a chance, unless the machine is
@@ -29,12 +28,12 @@ static bool add_variant(struct survey *survey, const struct reference *check, co
     static const double team_matters_below_seconds = 20e-6;
     struct timing team;
     struct timing alone = {0};
-    if (!time_on(check, request, variant, request->share.threads, &team, error))
+    if (!time_on(workbench, request, variant, request->share.threads, &team, error))
         return false;
     bool doubtful = survey->count == 0 || (!survey->exact_threads &&
                                            (survey->disturbed || team.seconds < team_matters_below_seconds));
     if (team.threads > 1 && team.seconds > 0 && doubtful &&
-        !time_on(check, request, variant, 1, &alone, error))
+        !time_on(workbench, request, variant, 1, &alone, error))
         return false;
     survey->disturbed |= alone.seconds > 0 && team_was_starved(team.seconds, alone.seconds);
     if (team.seconds > 0)
@@ -46,16 +45,13 @@ static bool add_variant(struct survey *survey, const struct reference *check, co
 bool survey_run(struct survey *survey, const struct csr *a, const struct request *request,
                 const struct variant *variants, int variant_count, struct error *error)
 {
-    struct variant baseline = variant_baseline();
-    struct problem problem = request_problem(request, 1);
+    struct variant baseline = request_baseline(request);
+    struct problem problem = request_problem(request, request->share.threads);
     struct workbench workbench;
-    struct reference check;
     survey->count = 0;
     survey->disturbed = team_size(request->share.threads) < request->share.threads;
-    bool right = ((workbench_open(&workbench, a, &problem, NULL) &&
-                   reference_compute(&check, a, &workbench, request->share.threads)) ||
-                  fail_for_memory(error)) &&
-                 add_variant(survey, &check, request, &baseline, error) &&
+    bool right = (workbench_open(&workbench, a, &problem, NULL) || fail_for_memory(error)) &&
+                 add_variant(survey, &workbench, request, &baseline, error) &&
                  (survey->count > 0 || fail_for_memory(error));
     for (int i = 0; right && i < variant_count && survey->count < TIMINGS_MAX; i++) {
         char name[KERNEL_NAME_BYTES];
@@ -63,7 +59,7 @@ bool survey_run(struct survey *survey, const struct csr *a, const struct request
         if (survey->progress)
             survey->progress(survey->context, i, variant_count, name);
         right = variant_equal(&variants[i], &baseline) ||
-                add_variant(survey, &check, request, &variants[i], error);
+                add_variant(survey, &workbench, request, &variants[i], error);
     }
     arena_release(&workbench.memory);
     return right;

@@ -2,7 +2,7 @@
 #ifndef SPMV_PROFILER_CORE_TIMING_H
 #define SPMV_PROFILER_CORE_TIMING_H
 
-#include "kernels/kernel.h"
+#include "kernels/operations/operation.h"
 
 /* The most that one plan or survey produces: each candidate at two thread counts. */
 enum { TIMINGS_MAX = 2 * CANDIDATES_MAX };
@@ -27,16 +27,6 @@ static inline bool team_was_starved(double team_seconds, double alone_seconds)
 
 /* A monotonic clock. */
 double clock_seconds(void);
-
-/* Vectors to multiply with, laid out in memory as a caller's would be. */
-struct workbench {
-    struct product product;
-    struct arena memory;
-};
-
-/* Fails only for lack of memory. Release workbench->memory in either case. */
-bool workbench_open(struct workbench *workbench, const struct csr *a, const struct problem *problem,
-                    struct budget *budget);
 
 /* kernel_create, filling in all of `timing` but its seconds. */
 struct kernel *timing_create_kernel(const struct csr *a, const struct variant *variant,

@@ -139,7 +139,7 @@ static void try_choices(struct contest *contest, const struct advice *advice, bo
 static double time_baseline(struct contest *contest, const struct advice *advice)
 {
     const struct trials *trials = contest->trials;
-    struct variant baseline = variant_baseline();
+    struct variant baseline = request_baseline(trials->request);
     const struct choice *choice = advice_find(advice, &baseline);
     int threads = choice ? choice->threads : trials->timings[0].threads;
     if (was_tried(trials, &baseline, threads))

@@ -1,4 +1,5 @@
 /* One partition's ranks: what each computes, and what each exchanges. */
+#include "kernels/csr/csr_format.h"
 #include "profiler/core/advice.h"
 #include "profiler/core/features.h"
 #include "profiler/exchange/blocks.h"
@@ -49,7 +50,7 @@ static bool forecast_compute(struct scaling_point *point, const struct csr *a,
         struct machine machine = placement_share(placement, i);
         struct csr blocks[BLOCK_KINDS];
         block_cutter_cut(&cutter, i, blocks);
-        *rank = (struct rank_forecast){.part = partition->parts[i], .kernel = variant_baseline()};
+        *rank = (struct rank_forecast){.part = partition->parts[i], .kernel = csr_plain};
         rank->compute_seconds = exchange_packing_seconds(rank->part.sent, machine.cycle_seconds);
         for (int kind = 0; ok && kind < BLOCK_KINDS; kind++)
             ok = blocks[kind].rows == 0 || add_block(rank, &blocks[kind], &machine, request, error);

@@ -1,6 +1,6 @@
 #include "profiler/explain/demand.h"
 
-#include "kernels/task.h"
+#include "kernels/csr/csr_format.h"
 
 #include <math.h>
 #include <string.h>
@@ -22,7 +22,7 @@ static struct demand per_entry(const struct variant *variant, const struct trait
     double values = work_value_bytes(variant, traits) > 0;
     double arithmetic = is_complex ? 4 : 1;
     struct demand scalar = {0, values * (1 + is_complex) + 2, is_complex ? 8 : 4};
-    if (variant->method == METHOD_PLAIN || variant->method == METHOD_UNROLLED)
+    if (csr_method(variant) == METHOD_PLAIN || csr_method(variant) == METHOD_UNROLLED)
         return scalar;
     double vectors = work_vectors(variant, traits);
     if (reads_x_in_runs(variant))
@@ -42,7 +42,7 @@ struct demand demand_estimate(const struct variant *variant, const struct traits
     /* Finding a row's end, scaling its sum and storing it. */
     static const double row_accesses = 2, row_others = 10;
     double nnz = (double)traits->nnz, rows = (double)traits->rows;
-    double row_groups = variant->method ? rows : rows * work_vectors(variant, traits) / LANES;
+    double row_groups = csr_method(variant) ? rows : rows * work_vectors(variant, traits) / LANES;
     struct demand entry = per_entry(variant, traits);
     double staged = work->staged_elements;
     double elements = nnz + rows + 2 * staged + (variant->symmetric ? nnz / 2 : 0);

@@ -39,7 +39,7 @@ static bool resolve(const struct speed_inquiry *inquiry, struct variant *variant
 bool entrants_begin(struct explanation *explanation, struct error *error)
 {
     const struct speed_inquiry *inquiry = &explanation->inquiry;
-    struct variant variant = variant_baseline();
+    struct variant variant = csr_plain;
     enter(explanation, &variant, inquiry->request->share.threads, ROLE_BASELINE);
     if (inquiry->kernel && !resolve(inquiry, &variant, error))
         return false;

@@ -22,7 +22,7 @@ static double keep_multiplying(const struct run *run, double seconds)
 {
     int64_t calls = (int64_t)ceil(seconds / run->seconds);
     for (int64_t call = 0; call < calls; call++)
-        kernel_multiply_many(run->kernel, &run->workbench.product);
+        kernel_apply(run->kernel, run->workbench.operands);
     return (double)calls;
 }
 
@@ -98,10 +98,9 @@ static bool time_kernel(struct explanation *explanation, struct entrant *entrant
     run->seconds = is_baseline ? evidence->operations / explanation->bounds.csr
                                : timing_measure(run->kernel, &run->workbench, timing_seconds);
     entrant->seconds = quantity_of(run->seconds, BASIS_MEASURED);
-    entrant->traffic_bytes =
-        quantity_of(is_baseline ? evidence->csr_bytes
-                                : (double)kernel_traffic_bytes(run->kernel) - unused_x_bytes(explanation),
-                    BASIS_MEASURED);
+    entrant->traffic_bytes = quantity_of(
+        is_baseline ? evidence->csr_bytes : (double)run->kernel->traffic_bytes - unused_x_bytes(explanation),
+        BASIS_MEASURED);
     if (entrant == explanation->explained)
         explanation->energy = meter_energy(run, evidence->operations);
     return count_events(explanation, entrant, run);

@@ -21,7 +21,7 @@ static const char *why_computation(const struct speed_inquiry *inquiry)
 {
     static const double short_row = 8;
     const struct request *request = inquiry->request;
-    struct variant baseline = variant_baseline();
+    struct variant baseline = csr_plain;
     struct cost cost =
         forecast_estimate(request, &inquiry->twin->machine, &baseline, request->share.threads).cost;
     if (cost.branch_seconds > cost.compute_seconds / 2)
@@ -48,7 +48,7 @@ static void tell_gain(const struct bounds *bounds, double bound, struct verdict 
 static void tell_limit(const struct explanation *explanation, struct verdict *verdict)
 {
     const struct bounds *bounds = &explanation->bounds;
-    tell(verdict, BASELINE_NAME " is limited by ");
+    tell(verdict, "csr/plain is limited by ");
     if (team_dominates(explanation)) {
         verdict->limit = "overhead";
         tell(verdict, "the cost of starting %d threads, which exceeds their work.",
@@ -126,8 +126,7 @@ void verdict_reach(struct explanation *explanation)
         tell(verdict, " ");
     }
     if (choice == baseline) {
-        tell(verdict,
-             "Keep " BASELINE_NAME ": no other kernel here clearly repays its set-up in %lld call%s.",
+        tell(verdict, "Keep csr/plain: no other kernel here clearly repays its set-up in %lld call%s.",
              (long long)explanation->inquiry.request->calls,
              explanation->inquiry.request->calls == 1 ? "" : "s");
         return;

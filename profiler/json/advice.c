@@ -56,10 +56,11 @@ json_t *advice_to_json(const struct request *request, const struct advice *advic
     for (int i = 1; i < advice->count && i <= alternatives; i++)
         others = with_element(others, choice_to_json(request, &advice->choices[i], brief));
 
-    json_t *json = with_outline(json_object(), &request->traits);
+    struct variant baseline = request_baseline(request);
+    json_t *json = with_operation(with_outline(json_object(), &request->traits), request->operation);
     json = with_member(json, "machine", text_to_json(machine_name));
     json = with_member(json, "calls", json_integer(request->calls));
-    json = with_member(json, "baseline", json_string(BASELINE_NAME));
+    json = with_member(json, "baseline", kernel_to_json(&baseline));
     json = with_member(json, "baseline_seconds", number_to_json(advice->baseline_seconds));
     json = with_member(json, "remembered", json_boolean(advice->remembered));
     json = with_member(json, "recommendation", choice_to_json(request, &advice->choices[0], false));
@@ -150,8 +151,12 @@ bool advice_from_json(const json_t *json, const struct request *request, struct 
     fields_bool(&fields, "remembered", &advice->remembered);
     fields_number(&fields, "triangle_speedup", 0, SPEEDUP_MAX, &advice->triangle_speedup);
     const json_t *adoption = fields_member(&fields, "adoption");
+    struct operation operation = {0};
+    fields_operation(&fields, &operation);
     if (fields.failed || !add_choice(recommendation, request, advice, error))
         return false;
+    if (operation.kind != request->operation.kind || operation.vectors != request->operation.vectors)
+        return FAIL(error, ERROR_INVALID, "the advice is for another operation");
 
     for (size_t i = 0; i < json_array_size(alternatives) && advice->count < CHOICES_MAX; i++)
         if (!add_choice(json_array_get(alternatives, i), request, advice, error))

@@ -114,11 +114,31 @@ bool description_retype(struct traits *traits, enum value_type type, struct erro
     return true;
 }
 
+static const char *const layout_names[] = {"row-major", "column-major"};
+
+json_t *with_operation(json_t *json, struct operation operation)
+{
+    if (!operation.vectors)
+        return json;
+    json = with_member(json, "vectors", json_integer(operation.vectors));
+    return with_member(json, "vector_layout",
+                       json_string(layout_names[operation.kind == MULTIPLY_COLUMN_MAJOR]));
+}
+
+void fields_operation(struct fields *fields, struct operation *operation)
+{
+    int vectors = operation->vectors, column_major = operation->kind == MULTIPLY_COLUMN_MAJOR;
+    fields_int(fields, "vectors", 0, INT32_MAX, &vectors);
+    fields_choice(fields, "vector_layout", layout_names, 2, &column_major);
+    *operation = operation_multiply(vectors, column_major);
+}
+
 json_t *with_request_options(json_t *json, const struct request *request)
 {
     const struct share *share = &request->share;
     json_t *part =
         json_pack("{s:i, s:i, s:s}", "threads", share->threads, "ranks", share->ranks, "cpus", share->cpus);
+    json = with_operation(json, request->operation);
     json = with_member(json, "share", with_member(part, "instruction_sets", isas_to_json(share->isas)));
     json = with_member(json, "calls", json_integer(request->calls));
     json = with_member(json, "max_extra_bytes", json_integer(request->max_extra_bytes));
@@ -150,6 +170,7 @@ bool request_options_from_json(const json_t *json, struct request *request, stru
     fields_int64(&fields, "calls", 0, CALLS_MAX, &request->calls);
     fields_int64(&fields, "max_extra_bytes", 0, INT64_MAX, &request->max_extra_bytes);
     fields_bool(&fields, "reproducible", &request->reproducible);
+    fields_operation(&fields, &request->operation);
     if (request->calls == 0)
         request->calls = DEFAULT_CALLS;
     const json_t *share = fields_member(&fields, "share");

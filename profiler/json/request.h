@@ -6,7 +6,7 @@
 
 #include "profiler/core/advice.h"
 
-#include <jansson.h>
+#include "profiler/json/fields.h"
 
 /* Like with_member, adds what every answer says of its matrix: "matrix": {"rows", "cols", "nnz"}, and
  * "value_type". */
@@ -35,5 +35,9 @@ bool request_from_json(const json_t *json, struct request *request, struct error
 
 /* Reads only those four. */
 bool request_options_from_json(const json_t *json, struct request *request, struct error *error);
+
+/* "vectors" and "vector_layout", which a product with one vector goes without. */
+json_t *with_operation(json_t *json, struct operation operation);
+void fields_operation(struct fields *fields, struct operation *operation);
 
 #endif

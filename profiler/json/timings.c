@@ -14,13 +14,18 @@ bool kernel_from_name(const char *name, struct variant *variant)
     return strcmp(name, spelling) == 0;
 }
 
-static json_t *timing_to_json(const struct timing *timing)
+json_t *kernel_to_json(const struct variant *variant)
 {
     char name[KERNEL_NAME_BYTES];
-    variant_name(&timing->variant, name);
-    return json_pack("{s:s, s:i, s:i, s:f, s:f, s:I}", "kernel", name, "revision", timing->revision,
-                     "threads", timing->threads, "seconds", timing->seconds, "setup_seconds",
-                     timing->setup_seconds, "extra_bytes", (json_int_t)timing->extra_bytes);
+    variant_name(variant, name);
+    return json_string(name);
+}
+
+static json_t *timing_to_json(const struct timing *timing)
+{
+    return json_pack("{s:o, s:i, s:i, s:f, s:f, s:I}", "kernel", kernel_to_json(&timing->variant), "revision",
+                     timing->revision, "threads", timing->threads, "seconds", timing->seconds,
+                     "setup_seconds", timing->setup_seconds, "extra_bytes", (json_int_t)timing->extra_bytes);
 }
 
 json_t *timings_to_json(const struct request *request, const struct timing *timings, int count)

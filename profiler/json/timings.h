@@ -11,8 +11,9 @@
 #define SECONDS_MAX 1e12
 #define EXTRA_BYTES_MAX (INT64_C(1) << 60)
 
-/* False unless this release spells the kernel just so. A retired name, which variant_parse resolves to its
- * family, would credit one kernel with another's speed. */
+json_t *kernel_to_json(const struct variant *variant);
+
+/* False unless this release spells the kernel just so. */
 bool kernel_from_name(const char *name, struct variant *variant);
 
 /* The request that they answer, with a "timings" array. */

@@ -14,14 +14,6 @@
 /* A correction beyond a factor of e to this is no longer one. */
 static const double log_ratio_max = 2.5;
 
-int family_place(const struct variant *variant)
-{
-    int place = 0;
-    while (family_table[place] != variant->family)
-        place++;
-    return place;
-}
-
 static bool map_inputs(const json_t *names, int map[INPUTS_MAX], struct error *error)
 {
     if (json_array_size(names) == 0 || json_array_size(names) > INPUTS_MAX)

@@ -5,8 +5,6 @@
 #include "profiler/learn/boost_index.h"
 #include "profiler/learn/correction.h"
 
-enum { FAMILIES_MAX = 64 };
-
 /* Set-up is compared with this added, so that kernels which have none have a ratio too. */
 #define SETUP_FLOOR_SECONDS 10e-6
 
@@ -16,7 +14,5 @@ struct correction {
     bool knows[FAMILIES_MAX]; /* by place in the family table: it was measured, in its present revision */
     double spread[2];
 };
-
-int family_place(const struct variant *variant);
 
 #endif

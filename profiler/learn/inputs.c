@@ -17,9 +17,7 @@ struct account {
         x_fill_of_last_cache;
     double bytes_per_entry, cycles_per_entry, misses_per_entry, uneven_branches, setup_per_entry;
     double row_variation, longest_row_share, relative_distance, relative_width, ordering_gain;
-    double method, chunk_height, sigma, hot_percent, block_side, tile_rows, panel_cols, index_coding,
-        remainder, binned;
-    double one_triangle, value_coding, stored_value_bytes, gather, prefetch, schedule, packed, ordering, isa;
+    double stored_value_bytes;
 };
 
 /* clang-format off */
@@ -34,25 +32,47 @@ static const struct {
     ENTRY(x_fill_of_inner_cache), ENTRY(x_fill_of_last_cache), ENTRY(bytes_per_entry), ENTRY(cycles_per_entry),
     ENTRY(misses_per_entry), ENTRY(uneven_branches), ENTRY(setup_per_entry), ENTRY(row_variation),
     ENTRY(longest_row_share), ENTRY(relative_distance), ENTRY(relative_width), ENTRY(ordering_gain),
-    ENTRY(method), ENTRY(chunk_height), ENTRY(sigma), ENTRY(hot_percent), ENTRY(block_side), ENTRY(tile_rows),
-    ENTRY(panel_cols), ENTRY(index_coding), ENTRY(remainder), ENTRY(binned), ENTRY(one_triangle),
-    ENTRY(value_coding), ENTRY(stored_value_bytes), ENTRY(gather), ENTRY(prefetch), ENTRY(schedule),
-    ENTRY(packed), ENTRY(ordering), ENTRY(isa),
+    ENTRY(stored_value_bytes),
 };
 /* clang-format on */
 
-/* The inputs are the account, then a flag for each family, then the features. */
+/* The inputs are the account, a flag for each family, the settings, and then the features. Families whose
+ * settings have one name share that input. */
 static int first_feature, input_count;
+static const char *names[INPUTS_MAX];
 static int feature_rows[INPUTS_MAX];
+static int setting_inputs[FAMILIES_MAX][sizeof(struct variant) / sizeof(int)];
+
+static int input_named(const char *name)
+{
+    int input = 0;
+    while (input < input_count && strcmp(names[input], name) != 0)
+        input++;
+    if (input == input_count)
+        names[input_count++] = name;
+    return input;
+}
 
 static void lay_out(void)
 {
+    for (size_t entry = 0; entry < COUNT_OF(account_table); entry++)
+        names[input_count++] = account_table[entry].name;
+    for (size_t family = 0; family < family_count; family++)
+        names[input_count++] = family_table[family]->name;
+    for (size_t family = 0; family < family_count; family++) {
+        const struct setting *setting = NULL;
+        while ((setting = setting_next(family_table[family], setting)))
+            setting_inputs[family][setting->offset / sizeof(int)] = input_named(setting->name);
+    }
     struct traits assumed;
     features_assume(&assumed, 1, 1, 1, VALUE_F64);
-    input_count = first_feature = (int)(COUNT_OF(account_table) + family_count);
-    for (size_t row = 0; row < feature_count && input_count < INPUTS_MAX; row++)
-        if (!isnan(feature_get(&assumed, &feature_table[row])))
+    first_feature = input_count;
+    for (size_t row = 0; row < feature_count && input_count < INPUTS_MAX; row++) {
+        if (!isnan(feature_get(&assumed, &feature_table[row]))) {
+            names[input_count] = feature_table[row].name;
             feature_rows[input_count++] = (int)row;
+        }
+    }
 }
 
 int inputs_count(void)
@@ -69,10 +89,7 @@ int inputs_feature(int input)
 
 const char *inputs_name(int input)
 {
-    if (inputs_feature(input) >= 0)
-        return feature_table[inputs_feature(input)].name;
-    return input < (int)COUNT_OF(account_table) ? account_table[input].name
-                                                : family_table[input - COUNT_OF(account_table)]->name;
+    return input < inputs_count() ? names[input] : NULL;
 }
 
 /* A float's exponent and its first 8 bits of fraction. */
@@ -130,28 +147,14 @@ static void account_for_cost(const struct request *request, const struct machine
     account->setup_per_entry = work->setup_cycles / account->entries;
 }
 
-static void account_for_variant(const struct variant *variant, const struct traits *traits,
-                                struct account *account)
+static void enter_variant(const struct variant *variant, struct inputs *row)
 {
-    account->method = variant->method;
-    account->chunk_height = variant->chunk_height;
-    account->sigma = variant->sigma;
-    account->hot_percent = variant->hot_percent;
-    account->block_side = variant->block_size;
-    account->tile_rows = variant->tile_rows;
-    account->panel_cols = variant->panel_cols;
-    account->index_coding = variant->index;
-    account->remainder = variant->remainder;
-    account->binned = variant->binned;
-    account->one_triangle = variant->symmetric;
-    account->value_coding = variant->coding;
-    account->stored_value_bytes = work_value_bytes(variant, traits);
-    account->gather = variant->gather;
-    account->prefetch = variant->prefetch;
-    account->schedule = variant->schedule;
-    account->packed = variant->packed;
-    account->ordering = variant->ordering;
-    account->isa = variant->isa;
+    int family = family_place(variant);
+    row->values[COUNT_OF(account_table) + family] = 1;
+    const struct setting *setting = NULL;
+    while ((setting = setting_next(variant->family, setting)))
+        row->values[setting_inputs[family][setting->offset / sizeof(int)]] =
+            quantise(setting_get(variant, setting->offset));
 }
 
 void inputs_fill(const struct request *request, const struct machine *machine,
@@ -164,13 +167,12 @@ void inputs_fill(const struct request *request, const struct machine *machine,
     account_for_matrix(&request->traits, machine, &account);
     for (int i = 0; i < count; i++) {
         account_for_cost(request, machine, &forecasts[i], &account);
-        account_for_variant(&forecasts[i].variant, &request->traits, &account);
+        account.stored_value_bytes = work_value_bytes(&forecasts[i].variant, &request->traits);
         account.gain = forecasts[0].cost.seconds / forecasts[i].cost.seconds;
         rows[i] = common;
         uint16_t *value = rows[i].values;
         for (size_t entry = 0; entry < COUNT_OF(account_table); entry++)
             *value++ = quantise(*(const double *)((const char *)&account + account_table[entry].offset));
-        for (size_t family = 0; family < family_count; family++)
-            *value++ = forecasts[i].variant.family == family_table[family];
+        enter_variant(&forecasts[i].variant, &rows[i]);
     }
 }

@@ -6,15 +6,12 @@
 
 struct variant kind_of(const struct variant *variant)
 {
-    return (struct variant){.family = variant->family,
-                            .method = variant->method,
-                            .sigma = variant->sigma,
-                            .remainder = variant->remainder,
-                            .binned = variant->binned,
-                            .symmetric = variant->symmetric,
-                            .schedule = variant->schedule,
-                            .packed = variant->packed,
-                            .ordering = variant->ordering};
+    struct variant kind = {.family = variant->family};
+    const struct setting *setting = NULL;
+    while ((setting = setting_next(variant->family, setting)))
+        if (setting->is_method)
+            setting_put(&kind, setting->offset, setting_get(variant, setting->offset));
+    return kind;
 }
 
 /* kinds->count if it is not there. */

@@ -112,10 +112,17 @@ bool model_check(const json_t *stored, struct error *error)
     return ok;
 }
 
+bool model_covers(const struct request *request)
+{
+    return request->operation.kind == MULTIPLY && request->device == DEVICE_CPU;
+}
+
 static void refine(const void *context, const struct request *request, const struct machine *machine,
                    struct forecast *forecasts, int count)
 {
     const struct model *model = context;
+    if (!model_covers(request))
+        return;
     int pick =
         jury_pick(&model->jury, model->served, &(struct question){request, machine, forecasts, count, NULL});
     jury_correct(&model->jury, request, machine, forecasts, count);

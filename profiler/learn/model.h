@@ -33,4 +33,7 @@ double model_rcm_chance(const struct model *model, const struct request *request
 /* Accepts NULL. */
 void model_free(struct model *model);
 
+/* Whether it is the problem that models are trained on. For others, they leave the cost model's forecasts. */
+bool model_covers(const struct request *request);
+
 #endif

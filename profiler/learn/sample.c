@@ -9,17 +9,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-static bool is_baseline(const struct timing *timing)
-{
-    struct variant baseline = variant_baseline();
-    return variant_equal(&timing->variant, &baseline);
-}
-
 double sample_baseline_seconds(const struct sample *sample, bool second_run)
 {
     int best = 0;
     for (int i = 1; i < sample->count; i++)
-        if (is_baseline(&sample->timings[i]) && sample->timings[i].seconds < sample->timings[best].seconds)
+        if (variant_is_baseline(&sample->timings[i].variant) &&
+            sample->timings[i].seconds < sample->timings[best].seconds)
             best = i;
     return second_run && sample->second_seconds ? sample->second_seconds[best]
                                                 : sample->timings[best].seconds;
@@ -87,9 +82,9 @@ static bool read_timings(const json_t *array, struct sample *sample, struct erro
     for (size_t i = 0; i < count; i++)
         if (!add_timing(json_array_get(array, i), sample, error))
             return false;
-    return (sample->count > 0 && is_baseline(sample->timings)) ||
+    return (sample->count > 0 && variant_is_baseline(&sample->timings->variant)) ||
            FAIL(error, ERROR_NOT_APPLICABLE,
-                "the sample does not start with a current timing of " BASELINE_NAME);
+                "the sample does not start with a current timing of its baseline");
 }
 
 static bool read_sample(const json_t *json, struct sample *sample, struct error *error)

@@ -55,8 +55,8 @@ static bool check_request(const struct trace_request *request, struct error *err
 }
 
 /* Layouts and the order of their entries are the same for every instruction set. */
-static struct kernel *create_portable(const struct trace_request *request, struct array_map *map,
-                                      struct error *error)
+static struct program *create_portable(const struct trace_request *request, struct array_map *map,
+                                       struct error *error)
 {
     struct variant variant = request->variant;
     variant.isa = variant.isa ? ISA_PORTABLE : ISA_NONE;
@@ -66,7 +66,9 @@ static struct kernel *create_portable(const struct trace_request *request, struc
                               .threads = request->threads,
                               .known_order = request->order,
                               .given_order = request->order};
-    return kernel_create_mapped(request->a, &variant, &problem, NULL, map, error);
+    return registry_accepts(&variant, &problem, error)
+               ? program_create_mapped(request->a, &variant, &problem, NULL, map, error)
+               : NULL;
 }
 
 static struct recording_plan plan_recording(const struct trace_request *request, const struct array_map *map)
@@ -162,8 +164,8 @@ bool trace_run(struct trace *trace, const struct trace_request *request, struct 
         trace->levels[level].cache = request->levels[level];
 
     struct array_map map = {0};
-    struct kernel *kernel = create_portable(request, &map, error);
-    bool followed = kernel && follow(trace, request, kernel_program(kernel), &map, error);
-    kernel_destroy(kernel);
+    struct program *program = create_portable(request, &map, error);
+    bool followed = program && follow(trace, request, program, &map, error);
+    kernel_destroy((struct kernel *)program);
     return followed;
 }

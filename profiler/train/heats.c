@@ -1,7 +1,6 @@
 #include "profiler/train/heats.h"
 
 #include "kernels/base/numbers.h"
-#include "profiler/core/reference.h"
 #include "profiler/probe/load.h"
 #include "profiler/train/drift.h"
 
@@ -22,7 +21,6 @@ struct meeting {
     const struct heats *heats;
     struct budget budget;
     struct workbench workbench;
-    struct reference reference;
     /* An ordering is computed once, and its time is added to the set-up of each kernel that has it. */
     int32_t *orders[ORDER_COUNT];
     double order_seconds[ORDER_COUNT];
@@ -67,7 +65,7 @@ static bool enter(struct meeting *meeting, struct timing *timing, struct error *
     timing->setup_seconds += meeting->order_seconds[variant.ordering];
     meeting->lanes[meeting->lane_count++] =
         (struct lane){timing, kernel, turn_seconds(timing_measure_once(kernel, &meeting->workbench))};
-    return reference_check(&meeting->reference, kernel, &variant, error);
+    return workbench_check(&meeting->workbench, kernel, &variant, error);
 }
 
 /* Each round has an order of its own, so that a lane's neighbours in time change. */
@@ -164,10 +162,9 @@ static enum measured hold(struct meeting *meeting, struct timing *timings, int c
 enum measured heats_run(const struct heats *heats, struct timing *timings, int count, struct error *error)
 {
     struct meeting meeting = {.heats = heats, .budget = {.limit_bytes = heats->memory_bytes}};
-    struct problem problem = request_problem(heats->request, 1);
+    struct problem problem = request_problem(heats->request, heats->request->share.threads);
     enum measured outcome = MEASURED_NOTHING;
-    if (workbench_open(&meeting.workbench, heats->a, &problem, &meeting.budget) &&
-        reference_compute(&meeting.reference, heats->a, &meeting.workbench, heats->request->share.threads))
+    if (workbench_open(&meeting.workbench, heats->a, &problem, &meeting.budget))
         outcome = hold(&meeting, timings, count, error);
     else
         fail_for_memory(error);

@@ -39,7 +39,7 @@ struct measurement_key {
     uint64_t fingerprint;
     int feature_version;
     enum value_type value_type;
-    bool reproducible;
+    char operation[OPERATION_NAME_BYTES];
     int threads, ranks;
     isa_set isas;
     struct span span;

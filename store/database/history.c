@@ -41,7 +41,9 @@ uint64_t decision_digest(const struct decision *decision)
         }){choice->predicted_seconds}
             .bits,
     };
-    uint64_t digest = 0;
+    char operation[OPERATION_NAME_BYTES];
+    request_name_operation(request, operation);
+    uint64_t digest = digest_text(0, operation);
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         digest = scramble(digest + parts[i] + 1);
     return digest_text(digest_text(digest_text(digest, kernel), decision->name), decision->machine);

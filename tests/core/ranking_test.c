@@ -1,4 +1,5 @@
 /* The rules of the ranking, on a made-up machine so that the host cannot change the outcome. */
+#include "kernels/csr/csr_format.h"
 #include "profiler/core/advice.h"
 #include "tests/core/described.h"
 
@@ -71,7 +72,7 @@ static void a_byte_budget_rules_out_what_does_not_fit(void **state)
 {
     (void)state;
     struct request request = request_for(100000);
-    struct timing greedy = timing_of(BASELINE_NAME, 1, 0);
+    struct timing greedy = timing_of("csr/plain", 1, 0);
     greedy.extra_bytes = INT64_MAX;
     for (request.max_extra_bytes = 1; request.max_extra_bytes < INT64_C(1) << 34;
          request.max_extra_bytes *= 32) {
@@ -96,7 +97,7 @@ static void timings_replace_estimates_and_are_ranked_anew_for_each_request(void 
     (void)state;
     enum { PLAIN, FASTEST, LIGHTEST, NO_FASTER, NAMED };
     struct timing timings[NAMED + CANDIDATES_MAX] = {
-        [PLAIN] = timing_of(BASELINE_NAME, 1, 0),
+        [PLAIN] = timing_of("csr/plain", 1, 0),
         [FASTEST] = timing_of("coo/portable", 0.25, 10),
         [LIGHTEST] = timing_of("hyb/portable", 0.5, 1),
         [NO_FASTER] = timing_of("csr/unrolled/portable", 1, 0.5),
@@ -130,7 +131,7 @@ static void a_favourite_that_was_measured_slow_loses_its_place(void **state)
     struct advice estimated = ranked(request_for(100000), NULL, 0);
     char name[KERNEL_NAME_BYTES];
     variant_name(&estimated.choices[0].variant, name);
-    const struct timing timings[] = {timing_of(name, 2, 0), timing_of(BASELINE_NAME, 1, 0)};
+    const struct timing timings[] = {timing_of(name, 2, 0), timing_of("csr/plain", 1, 0)};
     struct advice advice = ranked(request_for(100000), timings, COUNT_OF(timings));
     assert_false(variant_equal(&advice.choices[0].variant, &timings[0].variant));
 }
@@ -196,7 +197,7 @@ static void symmetry_to_rounding_is_told_what_one_triangle_would_gain(void **sta
 static void hurried_trials_do_not_settle_the_matter_for_far_more_calls(void **state)
 {
     (void)state;
-    struct timing timing = timing_of(BASELINE_NAME, 0.1, 0);
+    struct timing timing = timing_of("csr/plain", 0.1, 0);
     timing.tuned_calls = 300;
     assert_true(ranked(request_for(300), &timing, 1).remembered);
     assert_true(ranked(request_for(3000), &timing, 1).remembered);
@@ -211,7 +212,7 @@ static void the_baseline_of_a_tiny_matrix_is_not_charged_for_a_team(void **state
     struct request request = request_for(1000);
     features_assume(&request.traits, 3, 3, 5, VALUE_F64);
     struct advice advice = ranked(request, NULL, 0);
-    struct variant baseline = variant_baseline();
+    struct variant baseline = csr_plain;
     const struct choice *plain = advice_find(&advice, &baseline);
     assert_true(plain && plain->threads == 1 && plain->predicted_speedup == 1);
 }

@@ -19,35 +19,12 @@ static struct variant parsed(const char *name)
     return variant;
 }
 
-static void a_retired_name_resolves_to_its_family(void **state)
-{
-    (void)state;
-    struct family family = *parsed("sell").family;
-    struct variant variant;
-    struct error error;
-    assert_false(variant_parse_settings(&family, "sell/c8/jagged/portable", &variant, &error));
-    assert_non_null(strstr(error.message, "\"jagged\""));
-
-    family.retired = (const char *const[]){"jagged", "c16", NULL};
-    const char *const names[] = {"sell/jagged", "sell/c8/jagged/portable", "sell/c16/s512/i16/portable"};
-    struct described a = describe_generated("uniform", CLASS_ARBITRARY);
-    struct problem problem = problem_for(&a.traits);
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        assert_true(variant_parse_settings(&family, names[i], &variant, &error));
-        assert_true(variant_equal(&variant, &(struct variant){.family = &family}));
-        struct variant matches[CANDIDATES_MAX];
-        assert_int_not_equal(registry_matches(&variant, &problem, matches, &error), 0);
-    }
-    assert_true(variant_parse_settings(&family, "sell/c8", &variant, &error));
-    assert_int_equal(variant.chunk_height, 8);
-    assert_false(variant_parse_settings(&family, "sell/jag", &variant, &error));
-}
-
 static void a_malformed_name_is_not_applicable(void **state)
 {
     (void)state;
-    const char *const names[] = {"",       "/",        "sell/",    "sell//c8", "sell/c8/c4",      "SELL",
-                                 "sell/c", "sell/c08", "sell/c-8", "sell/c8x", "sell/s9999999999"};
+    const char *const names[] = {
+        "",         "/",        "sell/",    "sell//c8",         "sell/c8/c4", "SELL",  "sell/c",
+        "sell/c08", "sell/c-8", "sell/c8x", "sell/s9999999999", "sell/rest",  "dia/c8"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         struct variant variant;
         struct error error = {0};
@@ -127,7 +104,6 @@ static void ell_and_dia_decline_before_they_allocate_even_if_the_traits_lie(void
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_retired_name_resolves_to_its_family),
         cmocka_unit_test(a_malformed_name_is_not_applicable),
         cmocka_unit_test(the_29_settings_of_wise_are_reached_by_name),
         cmocka_unit_test(ell_and_dia_decline_before_they_allocate_even_if_the_traits_lie),

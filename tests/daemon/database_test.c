@@ -120,24 +120,27 @@ static void newer_files_are_refused(void **state)
 static void every_part_of_the_key_counts(void **state)
 {
     (void)state;
-    struct measurement_key key, others[11];
+    struct measurement_key key, others[12];
     struct database *database = open_with_key(&key);
     struct timing timing = example_timing(1, 1e-3);
     assert_true(database_save_timings(database, &key, &timing, 1, &error));
-    for (int i = 0; i < 11; i++)
+    for (int i = 0; i < 12; i++)
         others[i] = key;
     others[0].machine_id++;
     others[1].user_id++;
     others[2].fingerprint--;
     others[3].feature_version++;
     others[4].value_type = VALUE_F32;
-    others[5].reproducible = true;
+    request_name_operation(&(struct request){.reproducible = true}, others[5].operation);
     others[6].threads++;
     others[7].ranks++;
     others[8].isas++;
     others[9].span.cache_domains++;
     others[10].span.numa_domains++;
-    for (int i = 0; i < 11; i++)
+    request_name_operation(&(struct request){.operation = {MULTIPLY_ROW_MAJOR, 8}}, others[11].operation);
+    assert_string_equal(key.operation, "multiply");
+    assert_string_equal(others[5].operation, "multiply/reproducible");
+    for (int i = 0; i < 12; i++)
         assert_int_equal(count_timings(database, &others[i]), 0);
     assert_int_equal(count_timings(database, &key), 1);
     database_close(database);

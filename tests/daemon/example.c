@@ -1,4 +1,5 @@
 #include "tests/daemon/example.h"
+#include "kernels/csr/csr_format.h"
 
 #include "profiler/core/features.h"
 
@@ -16,7 +17,7 @@ struct request example_request(void)
 
 struct timing example_timing(int threads, double seconds)
 {
-    struct timing timing = {.variant = variant_baseline(), .threads = threads, .seconds = seconds};
+    struct timing timing = {.variant = csr_plain, .threads = threads, .seconds = seconds};
     timing.revision = variant_revision(&timing.variant);
     return timing;
 }

@@ -96,8 +96,8 @@ static const char *advice_for(const char *kernel, long long threads)
 static void sound_advice_is_taken(void **state)
 {
     (void)state;
-    assert_true(plan_against(MANNER_ANSWERS, advice_for(BASELINE_NAME, 1)));
-    assert_true(plan_against(MANNER_STALLS, advice_for(BASELINE_NAME, 1)));
+    assert_true(plan_against(MANNER_ANSWERS, advice_for("csr/plain", 1)));
+    assert_true(plan_against(MANNER_STALLS, advice_for("csr/plain", 1)));
 }
 
 static void a_decimal_comma_changes_nothing(void **state)
@@ -107,7 +107,7 @@ static void a_decimal_comma_changes_nothing(void **state)
         print_message("skipped: the locale de_DE.UTF-8 is not installed\n");
         skip();
     }
-    assert_true(plan_against(MANNER_ANSWERS, advice_for(BASELINE_NAME, 1)));
+    assert_true(plan_against(MANNER_ANSWERS, advice_for("csr/plain", 1)));
     assert_string_equal(localeconv()->decimal_point, ",");
     setlocale(LC_ALL, "C");
 }
@@ -133,7 +133,7 @@ static void hangs(void **state)
     assert_false(plan_against(MANNER_CROWDED, ""));
     assert_false(plan_against(MANNER_DEAF, ""));
     assert_false(plan_against(MANNER_STALLS, "HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\n{"));
-    assert_false(plan_against(MANNER_TRICKLES, advice_for(BASELINE_NAME, 1)));
+    assert_false(plan_against(MANNER_TRICKLES, advice_for("csr/plain", 1)));
 }
 
 static void dies(void **state)
@@ -142,7 +142,7 @@ static void dies(void **state)
     for (int attempt = 0; attempt < 5; attempt++)
         assert_false(plan_against(MANNER_RUDE, ""));
     char reply[REPLY_BYTES];
-    const char *whole = advice_for(BASELINE_NAME, 1);
+    const char *whole = advice_for("csr/plain", 1);
     for (int length = (int)strlen(whole) - 1; length >= 0; length -= 29) {
         snprintf(reply, sizeof reply, "%.*s", length, whole);
         assert_false(plan_against(MANNER_ANSWERS, reply));
@@ -168,8 +168,8 @@ static void talks_nonsense(void **state)
         assert_false(plan_against(MANNER_ANSWERS, with_head(200, bodies[i])));
     assert_false(plan_against(MANNER_ANSWERS, advice_for("novel/%s%n", 1)));
     plan_against(MANNER_ANSWERS, advice_for("sell", 1));
-    assert_false(plan_against(MANNER_ANSWERS, advice_for(BASELINE_NAME, -1)));
-    assert_false(plan_against(MANNER_ANSWERS, advice_for(BASELINE_NAME, 1000000)));
+    assert_false(plan_against(MANNER_ANSWERS, advice_for("csr/plain", -1)));
+    assert_false(plan_against(MANNER_ANSWERS, advice_for("csr/plain", 1000000)));
 }
 
 /* Every candidate for a much kinder matrix on a processor with every instruction set. */

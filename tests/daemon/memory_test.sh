@@ -29,6 +29,10 @@ done
 expect "nor for a caller on TCP" 200 '.remembered | not' "$(daemon_url)/v1/recommend" --data-binary "@$grid"
 check_json "another matrix is tried afresh" "$tried" "$(plan "$SCRATCH/other.mtx")"
 check_json "as is a reproducible plan" "$tried" "$(plan "$grid" reproducible)"
+for layout in row-major column-major; do
+    check_json "and one for $layout vectors" "$tried" "$(plan "$grid" $layout)"
+    check_json "which is then remembered too" '.trials == 0 and .source == "measured"' "$(plan "$grid" $layout)"
+done
 
 # Timings from two runs do not compare, so the later run's are all that is left.
 report=$("$SPMV" info --json "$grid" |

@@ -16,7 +16,7 @@ prepare_planting() {
         "$url/v1/recommend?threads=1" "$description"
     usual_seconds=$(jq .baseline_seconds <<<"$answer")
     timings=$("$SPMV" kernels --threads 1 "$grid" | "$BUILD/tests/daemon/list_timings")
-    favourite=$(jq 'first(.[].kernel | select(startswith("coo/")))' <<<"$timings")
+    favourite=$(jq 'first(.[].kernel | select(startswith("csr/unrolled/")))' <<<"$timings")
 }
 
 # report NUMBER: timings of a matrix with that fingerprint.

@@ -23,7 +23,7 @@ static _Atomic int open_counters;
 static uint64_t metered_from;
 
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker chooses these names.
-__typeof__(kernel_multiply_many) __real_kernel_multiply_many, __wrap_kernel_multiply_many;
+__typeof__(kernel_apply) __real_kernel_apply, __wrap_kernel_apply;
 __typeof__(counter_open_thread) __wrap_counter_open_thread;
 __typeof__(counter_read) __wrap_counter_read;
 __typeof__(counter_close) __wrap_counter_close;
@@ -38,10 +38,10 @@ bool __wrap_bandwidth_measure(int64_t bytes, int threads, double seconds, double
     return hardware.disturbed || __real_bandwidth_measure(bytes, threads, seconds, bytes_per_second, error);
 }
 
-void __wrap_kernel_multiply_many(struct kernel *kernel, const struct product *product)
+bool __wrap_kernel_apply(struct kernel *kernel, const void *operands)
 {
     multiplies++;
-    __real_kernel_multiply_many(kernel, product);
+    return __real_kernel_apply(kernel, operands);
 }
 
 /* A thread opens its events in order. The counter's file is its rate. */

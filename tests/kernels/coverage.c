@@ -78,7 +78,7 @@ void coverage_add(const struct variant *variant, const struct problem *problem)
 bool coverage_add_check(int check, const struct variant *variant, const struct problem *problem)
 {
     uint64_t key = key_of(TOPIC_CHECK, variant->family, check, problem->threads > 2);
-    key = draw_stream(key, problem->vectors > 1 ? 1 + works_in_panels(variant, problem) : 0);
+    key = draw_stream(key, problem->operation.vectors > 1 ? 1 + works_in_panels(variant, problem) : 0);
     int stage = variant->ordering != ORDER_NONE ? 1 : 2 * variant_packs_x(variant);
     return cover(draw_stream(draw_stream(key, stage), variant->symmetric));
 }

@@ -25,7 +25,7 @@ static bool has_reproducible_dot(const struct scene *scene)
 
 static bool has_one_real_vector(const struct scene *scene)
 {
-    return scene->problem.vectors <= 1 && !value_is_complex(scene->traits.value_type);
+    return scene->problem.operation.vectors <= 1 && !value_is_complex(scene->traits.value_type);
 }
 
 static struct check checks[] = {

@@ -3,7 +3,7 @@
 #ifndef SPMV_TESTS_KERNELS_HARNESS_H
 #define SPMV_TESTS_KERNELS_HARNESS_H
 
-#include "kernels/kernel.h"
+#include "kernels/operations/multiply.h"
 #include "tests/support/draw.h"
 #include "tests/support/operands.h"
 #include "tests/support/specimen.h"
@@ -58,7 +58,7 @@ struct subject {
     const struct variant *variant;
     struct kernel *kernel;
     uint64_t lot;  /* what is left to chance follows from this, so that it can be replayed */
-    bool with_dot; /* products go through kernel_multiply_dot */
+    bool with_dot; /* products also ask for the dot */
 };
 
 /* One of the arrangements that the scene's problem allows. */

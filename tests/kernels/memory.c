@@ -32,8 +32,8 @@ static bool converts_within(const struct subject *subject, int64_t limit_bytes, 
     else if (error.code != ERROR_NO_MEMORY)
         fault("short of memory (allocation %lld, limit %lld), the error is %d: %s", (long long)allocations,
               (long long)limit_bytes, error.code, error.message);
-    if (converted && kernel_bytes(lean.kernel) < budget.used_bytes)
-        fault("admits to %lld bytes but holds %lld", (long long)kernel_bytes(lean.kernel),
+    if (converted && lean.kernel->held_bytes < budget.used_bytes)
+        fault("admits to %lld bytes but holds %lld", (long long)lean.kernel->held_bytes,
               (long long)budget.used_bytes);
     kernel_destroy(lean.kernel);
     if (budget.used_bytes != 0)
@@ -56,7 +56,7 @@ void check_failed_allocations(const struct subject *subject)
 
 void check_tight_budget(const struct subject *subject)
 {
-    int64_t bytes = kernel_bytes(subject->kernel);
+    int64_t bytes = subject->kernel->held_bytes;
     converts_within(subject, 1, -1);
     converts_within(subject, bytes / 2, -1);
     converts_within(subject, bytes, -1);
@@ -72,7 +72,7 @@ void check_scratch_growth(const struct subject *subject)
     if (scene->problem.threads < 64 || a->rows < 65536)
         return;
     struct kernel *kernel = kernel_create(a, subject->variant, &serial, NULL, NULL);
-    int64_t growth = kernel ? kernel_bytes(subject->kernel) - kernel_bytes(kernel) : 0;
+    int64_t growth = kernel ? subject->kernel->held_bytes - kernel->held_bytes : 0;
     if (growth > scene->problem.threads * a->rows * (int64_t)value_bytes(a->value_type) / 2)
         fault("holds %lld bytes more than on one thread", (long long)growth);
     kernel_destroy(kernel);

@@ -79,7 +79,7 @@ static void shape_vectors(struct oracle *oracle, enum probe probe, const struct 
 
 void scene_create_oracles(struct scene *scene, const struct specimen *specimen)
 {
-    int count = scene->problem.vectors > 1 ? ORACLES_PER_CALL : 1;
+    int count = scene->problem.operation.vectors > 1 ? ORACLES_PER_CALL : 1;
     for (enum probe probe = 0; probe < (scene->problem.updatable ? PROBE_COUNT : PROBE_REFILLED); probe++) {
         const float *alpha = probe_scalars[probe].alpha, *beta = probe_scalars[probe].beta;
         const struct csr *a = probe == PROBE_REFILLED ? &scene->refilled.csr : &scene->matrix.csr;

@@ -1,4 +1,5 @@
 /* Checks of what one call computes, reads and writes. */
+#include "kernels/csr/csr_format.h"
 #include "tests/kernels/harness.h"
 
 #include <sys/mman.h>
@@ -7,9 +8,9 @@ struct arrangement subject_arrangement(const struct subject *subject, uint64_t k
 {
     const struct problem *problem = &subject->scene->problem;
     uint64_t seed = draw_stream(subject->lot, key);
-    if (problem->vectors > 1)
-        return arrangement_draw(&seed, draw_between(&seed, 1, subject->scene->most_vectors),
-                                !problem->column_major);
+    if (problem->operation.vectors > 1)
+        return arrangement_draw(&seed, draw_between(&seed, 2, subject->scene->most_vectors),
+                                problem->operation.kind == MULTIPLY_ROW_MAJOR);
     return (struct arrangement){
         .vectors = 1, .x_place = key % 2 ? AT_START : AT_END, .y_place = key % 3 == 2 ? AT_START : AT_END};
 }
@@ -18,23 +19,19 @@ void subject_run(const struct subject *subject, struct operands *operands)
 {
     const struct operand *x = &operands->x, *y = &operands->y;
     double _Complex alpha = operands->oracles->alpha, beta = operands->oracles->beta;
-    const void *x_or_guard_page = alpha == 0 ? x->region.end : x->data;
-    if (subject->scene->problem.vectors > 1) {
-        kernel_multiply_many(subject->kernel, &(struct product){.x = x_or_guard_page,
-                                                                .y = y->data,
-                                                                .alpha = alpha,
-                                                                .beta = beta,
-                                                                .vectors = operands->arrangement.vectors,
-                                                                .x_row_stride = x->row_stride,
-                                                                .x_vector_stride = x->vector_stride,
-                                                                .y_row_stride = y->row_stride,
-                                                                .y_vector_stride = y->vector_stride});
-    } else if (subject->with_dot) {
-        operands->dot = kernel_multiply_dot(subject->kernel, alpha, x->data, beta, y->data);
-        operands->has_dot = true;
-    } else {
-        kernel_multiply(subject->kernel, alpha, x_or_guard_page, beta, y->data);
-    }
+    struct product product = {.x = alpha == 0 && !subject->with_dot ? x->region.end : x->data,
+                              .y = y->data,
+                              .alpha = alpha,
+                              .beta = beta,
+                              .vectors = operands->arrangement.vectors,
+                              .x_row_stride = x->row_stride,
+                              .x_vector_stride = x->vector_stride,
+                              .y_row_stride = y->row_stride,
+                              .y_vector_stride = y->vector_stride,
+                              .dot = subject->with_dot ? &operands->dot : NULL};
+    operands->has_dot = subject->with_dot;
+    if (!kernel_apply(subject->kernel, &product))
+        fault("declined the layout that it was made for");
 }
 
 static bool multiply_arranged(const struct subject *subject, enum probe probe, struct arrangement arrangement)
@@ -97,7 +94,7 @@ void check_alpha_zero(const struct subject *subject)
 void check_reproducible_dot(const struct subject *subject)
 {
     const struct scene *scene = subject->scene;
-    struct variant baseline = variant_baseline();
+    struct variant baseline = csr_plain;
     struct problem serial = scene->problem;
     serial.threads = 1;
     struct subject pair[2] = {*subject, *subject};
@@ -109,7 +106,7 @@ void check_reproducible_dot(const struct subject *subject)
         digests[i] = operands_digest(scene->operands);
     }
     if (digests[0] != digests[1])
-        fault("the reproducible dot has other bits than that of %s on one thread", BASELINE_NAME);
+        fault("the reproducible dot has other bits than that of %s on one thread", "csr/plain");
     kernel_destroy(pair[1].kernel);
 }
 

@@ -65,8 +65,8 @@ static struct specimen pose_problem(struct scene *scene, int number)
     problem->updatable = draw_one_in(&scene->seed, 4) || kind == KIND_UPDATABLE;
     if (kind == KIND_ROW_MAJOR || kind == KIND_COLUMN_MAJOR) {
         scene->most_vectors = structure->large ? 4 : 20;
-        problem->vectors = (int)draw_between(&scene->seed, 2, scene->most_vectors);
-        problem->column_major = kind == KIND_COLUMN_MAJOR;
+        problem->operation = operation_multiply((int)draw_between(&scene->seed, 2, scene->most_vectors),
+                                                kind == KIND_COLUMN_MAJOR);
     }
     enum value_class value_class = draw_below(&scene->seed, CLASS_COUNT);
     return specimen_generate(structure, value_class, type, draw_bits(&scene->seed));
@@ -77,9 +77,9 @@ static void describe(struct scene *scene, int number, const struct specimen *spe
 {
     const struct problem *problem = &scene->problem;
     char vectors[48] = "";
-    if (problem->vectors > 1)
-        snprintf(vectors, sizeof vectors, ", for %d %s-major vectors", problem->vectors,
-                 problem->column_major ? "column" : "row");
+    if (problem->operation.vectors > 1)
+        snprintf(vectors, sizeof vectors, ", for %d %s-major vectors", problem->operation.vectors,
+                 problem->operation.kind == MULTIPLY_COLUMN_MAJOR ? "column" : "row");
     snprintf(scene->description, sizeof scene->description,
              "%s, %lld x %lld, %lld entries, %s, %s%s, %s, %d/%d-bit indices, base %d, %d threads%s%s%s",
              scene_structure(number)->name, (long long)specimen->rows, (long long)specimen->cols,
@@ -109,7 +109,7 @@ void scene_create(struct scene *scene, uint64_t seed, int number)
 
     scene->matrix = specimen_seal(&specimen, layout);
     scene->has_duplicates = specimen_has_duplicates(&specimen);
-    scene->allows_dot = specimen.rows == specimen.cols && scene->problem.vectors <= 1;
+    scene->allows_dot = specimen.rows == specimen.cols && scene->problem.operation.vectors <= 1;
     if (scene->problem.updatable) {
         specimen_scramble_values(&specimen);
         scene->refilled = specimen_seal(&specimen, layout);

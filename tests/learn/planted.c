@@ -10,7 +10,7 @@ static const struct {
     const char *name;
     double short_ratio, long_ratio;
 } kernels[PLANTED_TIMINGS] = {
-    {BASELINE_NAME, 1, 1},
+    {"csr/plain", 1, 1},
     {"csr/vector/portable", 1.2, 0.8},
     {"sell/c8/s512/i32/portable", 0.5, 1.3},
     {"coo/portable", 1.4, 0.5},

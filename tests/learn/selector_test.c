@@ -1,5 +1,6 @@
 /* Each learner is fitted to one planted dataset, and asked about another. */
 #include "kernels/base/numbers.h"
+#include "kernels/csr/csr_format.h"
 #include "profiler/learn/jury.h"
 #include "tests/learn/planted.h"
 
@@ -166,7 +167,7 @@ static void the_cost_model_picks_within_a_kind(void **state)
 
 static void assert_promotes(int pick, const double expected[4])
 {
-    struct forecast forecasts[] = {{variant_baseline(), .seconds = 10},
+    struct forecast forecasts[] = {{csr_plain, .seconds = 10},
                                    {variant_called("ell/portable"), .seconds = 4},
                                    {variant_called("hyb/portable"), .seconds = 5},
                                    {variant_called("coo/portable"), .seconds = 20}};

@@ -155,7 +155,7 @@ static void the_copy_counts_towards_the_budget(void **state)
     assert_refused(&identity, &OPTIONS(.permutation = order, .max_extra_bytes = 1, .kernel = "csr/given"),
                    SPMV_ERR_NO_MEMORY, "max_extra_bytes");
 
-    plan = plan_with(&identity, OPTIONS(.permutation = order, .kernel = BASELINE_NAME));
+    plan = plan_with(&identity, OPTIONS(.permutation = order, .kernel = "csr/plain"));
     assert_in_range(info_of(plan).extra_bytes, 0, ROWS);
     spmv_plan_destroy(plan);
     free(order);

@@ -89,7 +89,7 @@ static void a_forced_format_that_does_not_fit_is_refused(void **state)
     struct fixture f = fixture_create("large stencil", CLASS_16_VALUES);
     assert_refused(&f.matrix, &OPTIONS(.max_extra_bytes = 1, .kernel = "sell"), SPMV_ERR_NO_MEMORY,
                    "max_extra_bytes");
-    spmv_plan_destroy(plan_with(&f.matrix, OPTIONS(.max_extra_bytes = 1, .kernel = BASELINE_NAME)));
+    spmv_plan_destroy(plan_with(&f.matrix, OPTIONS(.max_extra_bytes = 1, .kernel = "csr/plain")));
     fixture_free(&f);
 }
 

@@ -4,6 +4,7 @@
 #include "tests/library/fixture.h"
 
 #include "kernels/kernel.h"
+#include "kernels/task.h"
 #include "profiler/core/features.h"
 
 #include <stdlib.h>
@@ -118,7 +119,8 @@ static void a_schedule_that_cuts_rows_finds_its_place(void **state)
     assert_true(variant_parse("csr/unrolled/merge/portable", &variant, NULL));
     struct kernel *kernel = kernel_create(&a, &variant, &problem, NULL, NULL);
     assert_non_null(kernel);
-    kernel_multiply(kernel, 1, x, 0, y);
+    kernel_apply(kernel,
+                 &(struct product){x, y, .alpha = 1, .vectors = 1, .x_row_stride = 1, .y_row_stride = 1});
     assert_every_row();
     kernel_destroy(kernel);
 }
@@ -127,7 +129,7 @@ static void the_baseline_and_a_converted_format_are_right(void **state)
 {
     (void)state;
     assert_non_null(matrix.col_idx);
-    assert_plans(OPTIONS(.kernel = BASELINE_NAME));
+    assert_plans(OPTIONS(.kernel = "csr/plain"));
     assert_plans(
         OPTIONS(.kernel = "sell/c8/s512/i16/one", .effort = SPMV_EFFORT_PREDICT, .max_extra_bytes = 3 * nnz));
 }

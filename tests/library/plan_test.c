@@ -181,7 +181,7 @@ static void a_plan_hands_out_the_ordering_that_it_uses(void **state)
     int64_t *of_plan = allocate_or_exit(s.rows, sizeof(int64_t));
     int64_t *alone = allocate_or_exit(s.rows, sizeof(int64_t));
     for (enum ordering ordering = ORDER_NONE; ordering < ORDER_COUNT; ordering++) {
-        char name[KERNEL_NAME_BYTES] = BASELINE_NAME;
+        char name[KERNEL_NAME_BYTES] = "csr/plain";
         if (ordering != ORDER_NONE)
             snprintf(name, sizeof name, "sell/%s", ordering_names[ordering]);
         spmv_plan *plan = plan_with(&f.matrix, OPTIONS(.kernel = name));

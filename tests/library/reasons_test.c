@@ -1,4 +1,5 @@
 /* A plan's info is true of its copies, and of trials on a busy machine, whose timings are made up here. */
+#include "kernels/csr/csr_format.h"
 #include "tests/library/stored.h"
 
 #include "profiler/core/share.h"
@@ -21,7 +22,7 @@ struct kernel *__wrap_timing_create_kernel(const struct csr *a, const struct var
                                            const struct problem *problem, struct budget *budget,
                                            struct timing *timing, struct error *error)
 {
-    struct variant baseline = variant_baseline();
+    struct variant baseline = csr_plain;
     bool waits = starved == EVERY_TEAM ? problem->threads > 1
                                        : starved == THE_BASELINE && variant_equal(variant, &baseline);
     struct kernel *kernel = __real_timing_create_kernel(a, variant, problem, budget, timing, error);

@@ -89,7 +89,7 @@ check_status "an ordinary user may not train" 1
 # On a loaded machine every measurement is dropped, so the model rests on planted samples.
 report=$(spmv info --all --json $matrix | jq --argjson usual "$(daemon_curl '/v1/recommend?threads=1' \
     --data-binary @$matrix | jq .baseline_seconds)" --argjson timings "$(spmv kernels --threads 1 $matrix | ./list_timings)" \
-    '.share = {threads: 1} | .timings = ($timings | map(.seconds = $usual / if .kernel | test("^coo/") then 4 else 1 end))')
+    '.share = {threads: 1} | .timings = ($timings | map(.seconds = $usual / if .kernel | test("^csr/unrolled/") then 4 else 1 end))')
 for number in {1..24}; do
     jq ".fingerprint = \"$(printf %016x "$number")\"" <<<"$report" |
         daemon_curl /v1/timings --header 'Content-Type: application/json' --data @- --output /dev/null

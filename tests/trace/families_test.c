@@ -6,7 +6,7 @@
 #include "tests/support/specimen.h"
 #include "tests/trace/traced.h"
 
-enum { FAMILIES_MAX = 64, ORDERINGS_MAX = 64 };
+enum { ORDERINGS_MAX = 64 };
 
 struct walk {
     struct trace_request request;
@@ -64,7 +64,7 @@ static void check_variant(void *context, const struct variant *variant)
     struct kernel *kernel = kernel_create(request->a, variant, &problem, NULL, NULL);
     if (!kernel)
         return;
-    int64_t traffic_bytes = kernel_traffic_bytes(kernel);
+    int64_t traffic_bytes = kernel->traffic_bytes;
     kernel_destroy(kernel);
     request->variant = *variant;
     MUST(trace_run(&result, request, NULL));
@@ -108,7 +108,7 @@ static void walk_specimen(struct walk *walk, int number)
     assert_true(csr_validate(&sealed.csr, 1, NULL));
     walk->structure = structure->name;
     walk->x_lines = count_x_lines(&sealed.csr);
-    walk->request = request_for(&sealed.csr, BASELINE_NAME, thread_counts[number % COUNT_OF(thread_counts)]);
+    walk->request = request_for(&sealed.csr, "csr/plain", thread_counts[number % COUNT_OF(thread_counts)]);
     walk->request.levels[0].bytes = 64 << 20;
 
     /* Every instruction set, whether or not this processor has it. */
@@ -148,7 +148,7 @@ static void a_trace_finds_the_bytes_that_a_kernel_counts(void **state)
         struct kernel *kernel = kernel_create(
             &a, &request.variant, &(struct problem){request.traits, ~0U, .threads = 2}, NULL, NULL);
         assert_non_null(kernel);
-        int64_t bytes = kernel_traffic_bytes(kernel);
+        int64_t bytes = kernel->traffic_bytes;
         assert_in_range(trace_of(&request)->bytes, bytes - bytes / 50, bytes + bytes / 50);
         kernel_destroy(kernel);
     }
@@ -159,7 +159,7 @@ static void the_baseline_makes_three_loads_an_entry(void **state)
 {
     (void)state;
     struct csr a = generated("circuit", 1000);
-    struct trace_request request = request_for(&a, BASELINE_NAME, 3);
+    struct trace_request request = request_for(&a, "csr/plain", 3);
     const struct trace *trace = trace_of(&request);
     assert_int_equal(trace->arrays[ARRAY_X].loads, a.nnz);
     assert_int_equal(trace->loads, 3 * a.nnz + a.rows + 3);
@@ -241,7 +241,7 @@ static void what_cannot_be_simulated_is_refused(void **state)
         {{4096, 64, 4, 0}, "serves no thread"},
     };
     struct csr a = generated("uniform", 100);
-    const struct trace_request good = request_for(&a, BASELINE_NAME, 2);
+    const struct trace_request good = request_for(&a, "csr/plain", 2);
     struct trace_request bad = good;
     for (size_t i = 0; i < COUNT_OF(caches); i++) {
         bad.levels[0] = caches[i].cache;

@@ -122,7 +122,7 @@ static void the_baseline_has_the_distances_of_the_textbook_loop(void **state)
     static const char *const kinds[] = {"uniform", "circuit", "diagonals"};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         struct csr a = generated(kinds[i], 150);
-        struct trace_request request = request_for(&a, BASELINE_NAME, THREADS);
+        struct trace_request request = request_for(&a, "csr/plain", THREADS);
         request.levels[0] = (struct trace_cache){24 * 64L, 64, 24, THREADS};
         const struct trace *trace = trace_of(&request);
         assert_int_equal(trace->one_line_in, 1);
@@ -172,7 +172,7 @@ static void a_sample_agrees_with_the_whole(void **state)
 {
     (void)state;
     static const char *const cases[][2] = {
-        {"uniform", BASELINE_NAME}, {"circuit", "sell"}, {"geometric", BASELINE_NAME}};
+        {"uniform", "csr/plain"}, {"circuit", "sell"}, {"geometric", "csr/plain"}};
     static struct trace exact;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct csr a = generated(cases[i][0], 40000);
@@ -192,7 +192,7 @@ static void a_sample_keeps_to_its_room(void **state)
 {
     (void)state;
     struct csr a = generated("uniform", 20000);
-    struct trace_request request = request_for(&a, BASELINE_NAME, 2);
+    struct trace_request request = request_for(&a, "csr/plain", 2);
     assert_int_equal(trace_of(&request)->one_line_in, 1);
 
     /* Of 640,000 accesses. */

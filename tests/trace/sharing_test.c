@@ -35,7 +35,7 @@ static const struct trace_sharing *sharing_of(const struct csr *a, const char *k
 static void a_cut_between_lines_shares_nothing(void **state)
 {
     (void)state;
-    const struct trace_sharing *sharing = sharing_of(shifted(32, 32, 0), BASELINE_NAME, 2);
+    const struct trace_sharing *sharing = sharing_of(shifted(32, 32, 0), "csr/plain", 2);
     for (int kind = 0; kind < SHARING_KIND_COUNT; kind++)
         assert_shared(sharing, kind, 0, 0, 0);
 }
@@ -43,7 +43,7 @@ static void a_cut_between_lines_shares_nothing(void **state)
 static void a_cut_within_a_line_shares_it_falsely(void **state)
 {
     (void)state;
-    const struct trace_sharing *sharing = sharing_of(shifted(20, 20, 0), BASELINE_NAME, 2);
+    const struct trace_sharing *sharing = sharing_of(shifted(20, 20, 0), "csr/plain", 2);
     assert_shared(sharing, SHARING_READ, 1, 1, 1);
     assert_shared(sharing, SHARING_TRUE, 0, 0, 0);
     assert_shared(sharing, SHARING_FALSE, 1, 1, 1);
@@ -53,7 +53,7 @@ static void a_cut_within_a_line_shares_it_falsely(void **state)
 static void longer_lines_are_shared_sooner(void **state)
 {
     (void)state;
-    struct trace_request request = request_for(shifted(32, 32, 0), BASELINE_NAME, 2);
+    struct trace_request request = request_for(shifted(32, 32, 0), "csr/plain", 2);
     request.levels[0].line_bytes = 256;
     const struct trace_sharing *sharing = &trace_of(&request)->sharing;
     assert_shared(sharing, SHARING_FALSE, 1, 1, 1);
@@ -63,12 +63,12 @@ static void a_solver_moves_what_one_wrote_and_another_reads(void **state)
 {
     (void)state;
     /* Each thread reads all four of the other's lines, and none of its own. */
-    const struct trace_sharing *sharing = sharing_of(shifted(64, 64, 32), BASELINE_NAME, 2);
+    const struct trace_sharing *sharing = sharing_of(shifted(64, 64, 32), "csr/plain", 2);
     assert_shared(sharing, SHARING_READ, 0, 0, 0);
     assert_shared(sharing, SHARING_SOLVER, 8, 4, 4);
 
     /* Of three, each reads a line of the next, and the last one of the first. */
-    sharing = sharing_of(shifted(48, 48, 8), BASELINE_NAME, 3);
+    sharing = sharing_of(shifted(48, 48, 8), "csr/plain", 3);
     for (int writer = 0; writer < 3; writer++)
         for (int reader = 0; reader < 3; reader++)
             assert_int_equal(sharing->pairs[SHARING_SOLVER][writer][reader], writer == (reader + 1) % 3);
@@ -77,7 +77,7 @@ static void a_solver_moves_what_one_wrote_and_another_reads(void **state)
 static void a_tall_matrix_shares_all_of_x_and_has_no_solver(void **state)
 {
     (void)state;
-    const struct trace_sharing *sharing = sharing_of(shifted(48, 24, 0), BASELINE_NAME, 2);
+    const struct trace_sharing *sharing = sharing_of(shifted(48, 24, 0), "csr/plain", 2);
     assert_shared(sharing, SHARING_READ, 3, 3, 3);
     assert_false(sharing->has_solver);
 }
@@ -121,7 +121,7 @@ static void many_threads_are_summed_in_groups(void **state)
 {
     (void)state;
     /* With 12 rows each, every other cut is within a line, and those cuts lie inside the groups of 8. */
-    struct trace_request request = request_for(shifted(256 * 12, 256 * 12, 0), BASELINE_NAME, 256);
+    struct trace_request request = request_for(shifted(256 * 12, 256 * 12, 0), "csr/plain", 256);
     const struct trace *trace = trace_of(&request);
     assert_int_equal(trace->groups, 32);
     assert_int_equal(trace->threads_per_group, 8);
@@ -134,8 +134,7 @@ static void many_threads_are_summed_in_groups(void **state)
 static void sets_that_would_be_too_large_are_sampled(void **state)
 {
     (void)state;
-    struct trace_request request =
-        request_for(shifted(ROWS_MAX, ROWS_MAX, ROWS_MAX / 2), BASELINE_NAME, 1024);
+    struct trace_request request = request_for(shifted(ROWS_MAX, ROWS_MAX, ROWS_MAX / 2), "csr/plain", 1024);
     request.one_line_in = 8;
     const struct trace_sharing *sharing = &trace_of(&request)->sharing;
     assert_int_equal(sharing->one_line_in, 2);

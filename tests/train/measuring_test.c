@@ -1,6 +1,6 @@
 /* Results are checked before they are timed, a busy node yields nothing, and samples survive being stored. */
+#include "kernels/csr/csr_format.h"
 #include "profiler/core/features.h"
-#include "profiler/core/reference.h"
 #include "profiler/generate/curriculum.h"
 #include "profiler/train/course.h"
 #include "profiler/train/drift.h"
@@ -29,19 +29,17 @@ static void a_product_that_is_slightly_wrong_is_caught(void **state)
     struct request request = {.share.isas = isa_detect()};
     features_assume(&request.traits, 2, 2, 3, VALUE_F64);
     struct problem problem = request_problem(&request, 1);
-    struct variant baseline = variant_baseline();
+    struct variant baseline = csr_plain;
     struct kernel *kernel = kernel_create(&a, &baseline, &problem, NULL, NULL);
     struct workbench workbench;
-    struct reference reference;
     struct error error;
-    assert_true(workbench_open(&workbench, &a, &problem, NULL) &&
-                reference_compute(&reference, &a, &workbench, 1));
-    assert_true(reference_check(&reference, kernel, &baseline, &error));
+    assert_true(workbench_open(&workbench, &a, &problem, NULL));
+    assert_true(workbench_check(&workbench, kernel, &baseline, &error));
     values[2] += 1e-13;
-    assert_false(reference_check(&reference, kernel, &baseline, &error));
-    assert_non_null(strstr(error.message, "csr/plain gave a wrong product"));
+    assert_false(workbench_check(&workbench, kernel, &baseline, &error));
+    assert_non_null(strstr(error.message, "csr/plain gave a wrong result"));
     values[2] = NAN;
-    assert_false(reference_check(&reference, kernel, &baseline, &error));
+    assert_false(workbench_check(&workbench, kernel, &baseline, &error));
     kernel_destroy(kernel);
     arena_release(&workbench.memory);
 }

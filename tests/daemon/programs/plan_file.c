@@ -1,14 +1,16 @@
-/* plan_file FILE [reproducible]: plans through the public interface and prints, as JSON, how that went. */
+/* plan_file FILE [reproducible|row-major|column-major]: plans through the public interface and prints, as
+ * JSON, how that went. */
 #include "store/matrix/read.h"
 
 #include <err.h>
 #include <spmvclient.h>
 #include <stdio.h>
+#include <string.h>
 
 int main(int argc, char **argv)
 {
     if (argc < 2)
-        errx(2, "usage: plan_file FILE [reproducible]");
+        errx(2, "usage: plan_file FILE [reproducible|row-major|column-major]");
     struct matrix matrix;
     struct error error;
     if (!matrix_read(&matrix, argv[1], NULL, &error))
@@ -22,7 +24,10 @@ int main(int argc, char **argv)
                   .index_type = csr->wide_col ? SPMV_INT64 : SPMV_INT32};
     spmv_options options = SPMV_OPTIONS_INIT;
     options.expected_calls = 1000000;
-    options.reproducible = argc > 2;
+    options.reproducible = argc > 2 && strcmp(argv[2], "reproducible") == 0;
+    options.vectors = argc > 2 && !options.reproducible ? 12 : 1;
+    options.vector_layout =
+        argc > 2 && strcmp(argv[2], "column-major") == 0 ? SPMV_COLUMN_MAJOR : SPMV_ROW_MAJOR;
 
     spmv_plan *plan = NULL;
     spmv_plan_info info = SPMV_PLAN_INFO_INIT;

@@ -6,6 +6,7 @@
 #include "client/command/output.h"
 #include "client/command/trace_print.h"
 #include "kernels/kernel.h"
+#include "kernels/task.h"
 #include "profiler/core/features.h"
 #include "profiler/core/timing.h"
 #include "profiler/trace/trace.h"
@@ -54,9 +55,11 @@ static void multiply(const struct csr *a, const struct traits *traits, char **na
         struct variant variant = variant_named(*names, &problem);
         struct kernel *kernel = kernel_create(a, &variant, &problem, NULL, &error);
         require(kernel != NULL);
-        kernel_multiply(kernel, 1, x, 0, y);
+        kernel_apply(kernel,
+                     &(struct product){x, y, .alpha = 1, .vectors = 1, .x_row_stride = 1, .y_row_stride = 1});
         pid_t before = leave_counts();
-        kernel_multiply(kernel, 1, x, 0, y);
+        kernel_apply(kernel,
+                     &(struct product){x, y, .alpha = 1, .vectors = 1, .x_row_stride = 1, .y_row_stride = 1});
         pid_t after = leave_counts();
         printf("%s %d %d\n", spell_kernel(&variant).text, before, after);
         fflush(stdout);

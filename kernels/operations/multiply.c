@@ -1,0 +1,91 @@
+#include "kernels/operations/multiply.h"
+
+#include "kernels/base/numbers.h"
+#include "kernels/csr/csr_format.h"
+
+#include <math.h>
+
+static struct variant without_setup(const struct problem *problem)
+{
+    enum { LONG_ROW = 16 };
+    struct variant variant = csr_plain;
+    bool in_panels = works_in_panels(&variant, problem);
+    if (!in_panels && problem->traits->nnz > LONG_ROW * problem->traits->rows && !problem->reproducible)
+        variant.own[CSR_METHOD] = METHOD_VECTOR;
+    if (in_panels || variant.own[CSR_METHOD] == METHOD_VECTOR)
+        variant.isa = (int)isa_widest(problem->isas);
+    return variant;
+}
+
+static void scale_to_vectors(const struct variant *variant, const struct problem *problem, struct work *work)
+{
+    work->passes = problem->operation.vectors;
+    if (!works_in_panels(variant, problem))
+        return;
+    const struct traits *traits = problem->traits;
+    double panel_bytes = (double)(traits->cols * LANES) * (double)value_bytes(traits->value_type);
+    work->passes = ceil((double)problem->operation.vectors / LANES);
+    work->vector_bytes *= fmin(LANES, problem->operation.vectors);
+    work->staged_elements *= 2;
+    work->prefetches = variant->prefetch;
+    work->cycles += (double)traits->nnz * work_vectors(variant, traits) * 0.7;
+    work->cycles += (double)traits->rows * (problem->operation.kind == MULTIPLY_COLUMN_MAJOR ? 10 : 3);
+    if (variant->staged) {
+        work->held_bytes += panel_bytes;
+        work->vector_bytes += panel_bytes;
+        work->cycles += 8 * (double)traits->cols;
+        work->barriers++;
+    }
+    /* An entry of x now takes the room of LANES, which is one step between the sizes of cache. */
+    for (int size = MISS_SIZES - 1; size > 0; size--)
+        work->x_misses[size] = work->x_misses[size - 1];
+}
+
+/* Like malloc's: on small pages, and not on a cache line boundary. */
+static void *allocate_vectors(struct workbench *workbench, int64_t count)
+{
+    enum { MALLOC_ALIGNMENT = 16 };
+    char *memory = arena_alloc(&workbench->memory, count, value_bytes(workbench->a->value_type));
+    return memory ? memory + MALLOC_ALIGNMENT : NULL;
+}
+
+/* One panel's worth of vectors tells as much as more would. */
+static bool make_operands(struct workbench *workbench)
+{
+    const struct csr *a = workbench->a;
+    int64_t announced = max64(1, workbench->operation.vectors);
+    int64_t vectors = min64(announced, LANES);
+    bool by_rows = workbench->operation.kind == MULTIPLY_ROW_MAJOR;
+    struct product *product = arena_alloc(&workbench->memory, 1, sizeof *product);
+    void *x = allocate_vectors(workbench, a->cols * vectors);
+    void *y = allocate_vectors(workbench, a->rows * vectors);
+    if (!product || !x || !y)
+        return false;
+    *product = (struct product){.x = x,
+                                .y = y,
+                                .alpha = 1,
+                                .vectors = vectors,
+                                .x_row_stride = by_rows ? vectors : 1,
+                                .x_vector_stride = by_rows ? 1 : a->cols,
+                                .y_row_stride = by_rows ? vectors : 1,
+                                .y_vector_stride = by_rows ? 1 : a->rows};
+    for (int64_t i = 0; i < a->cols * vectors; i++) {
+        uint64_t bits = scramble(i);
+        value_set_complex(x, a->value_type, i,
+                          complex_of(0.5 + (double)(bits % 1024) / 1024, (double)(bits >> 54) / 1024));
+    }
+    workbench->operands = product;
+    workbench->call_share = (double)vectors / (double)announced;
+    return true;
+}
+
+#define PRODUCT(stored_name, scale)                                                                          \
+    {                                                                                                        \
+        .name = (stored_name), .baselines = {[DEVICE_CPU] = &csr_plain}, .without_setup = without_setup,     \
+        .scale_work = (scale), .make_operands = make_operands,                                               \
+        .compute_reference = multiply_compute_reference, .is_right = multiply_is_right                       \
+    }
+
+const struct operation_descriptor multiply_one_vector = PRODUCT("multiply", NULL);
+const struct operation_descriptor multiply_row_major = PRODUCT("multiply/row-major", scale_to_vectors);
+const struct operation_descriptor multiply_column_major = PRODUCT("multiply/column-major", scale_to_vectors);

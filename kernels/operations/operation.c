@@ -1,0 +1,60 @@
+#include "kernels/operations/operation.h"
+
+#include "kernels/operations/multiply.h"
+
+static const struct operation_descriptor *const operation_table[OPERATION_KINDS] = {
+    [MULTIPLY] = &multiply_one_vector,
+    [MULTIPLY_ROW_MAJOR] = &multiply_row_major,
+    [MULTIPLY_COLUMN_MAJOR] = &multiply_column_major,
+};
+
+const struct operation_descriptor *operation_describe(struct operation operation)
+{
+    return operation_table[operation.kind];
+}
+
+struct operation operation_multiply(int vectors, bool column_major)
+{
+    if (vectors <= 1)
+        return (struct operation){MULTIPLY, 0};
+    return (struct operation){column_major ? MULTIPLY_COLUMN_MAJOR : MULTIPLY_ROW_MAJOR, vectors};
+}
+
+struct variant problem_baseline(const struct problem *problem)
+{
+    return *operation_describe(problem->operation)->baselines[problem->device];
+}
+
+bool variant_is_baseline(const struct variant *variant)
+{
+    for (int kind = 0; kind < OPERATION_KINDS; kind++)
+        for (int device = 0; device < DEVICE_COUNT; device++)
+            if (operation_table[kind]->baselines[device] &&
+                variant_equal(variant, operation_table[kind]->baselines[device]))
+                return true;
+    return false;
+}
+
+bool workbench_open(struct workbench *workbench, const struct csr *a, const struct problem *problem,
+                    struct budget *budget)
+{
+    *workbench = (struct workbench){.a = a,
+                                    .operation = problem->operation,
+                                    .threads = problem->threads,
+                                    .call_share = 1,
+                                    .memory = {.budget = budget, .small_pages = true}};
+    return operation_describe(problem->operation)->make_operands(workbench);
+}
+
+bool workbench_check(struct workbench *workbench, struct kernel *kernel, const struct variant *variant,
+                     struct error *error)
+{
+    const struct operation_descriptor *operation = operation_describe(workbench->operation);
+    if (!workbench->reference && !operation->compute_reference(workbench))
+        return fail_for_memory(error);
+    if (operation->is_right(workbench, kernel))
+        return true;
+    char name[KERNEL_NAME_BYTES];
+    variant_name(variant, name);
+    return FAIL(error, ERROR_SYSTEM, "kernel %s gave a wrong result; please report this", name);
+}
