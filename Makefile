@@ -78,6 +78,6 @@ clean: ## remove everything built
 help: ## list these targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' $(MAKEFILE_LIST) | expand -t 16
 
-include $(filter-out %/optional.mk %/embed.mk,$(wildcard client/*/*.mk daemon/*.mk profiler/*/*.mk store/*/*.mk web/*.mk \
-	packaging/*.mk tests/*.mk tests/bench/*.mk))
+include $(filter-out %/optional.mk %/embed.mk,$(sort $(shell find client daemon profiler store -name '*.mk')) \
+	$(wildcard web/*.mk packaging/*.mk tests/*.mk tests/bench/*.mk))
 -include $(shell find $(BUILD)/obj $(BUILD)/generated -name '*.d' 2>/dev/null)

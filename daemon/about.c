@@ -1,8 +1,8 @@
 #include "daemon/about.h"
 
 #include "profiler/json/fields.h"
+#include "profiler/text/embedded.h"
 #include "store/database/condition.h"
-#include "store/files/embedded.h"
 
 /* The files of openapi/, each with the paths and schemas of one area. */
 extern const struct embedded_file embedded_openapi[];

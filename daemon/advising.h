@@ -3,7 +3,7 @@
 #define SPMV_DAEMON_ADVISING_H
 
 #include "daemon/routes.h"
-#include "profiler/twin/twin.h"
+#include "profiler/machine/twin/twin.h"
 
 extern const struct route advice_routes[];
 

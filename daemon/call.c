@@ -1,7 +1,7 @@
 #include "daemon/call.h"
 
 #include "daemon/log.h"
-#include "profiler/core/timing.h"
+#include "profiler/core/measure/timing.h"
 #include "profiler/json/fields.h"
 #include "store/matrix/read_options.h"
 

@@ -3,7 +3,7 @@
 #include "daemon/log.h"
 #include "daemon/server/door.h"
 #include "kernels/base/numbers.h"
-#include "profiler/core/timing.h"
+#include "profiler/core/measure/timing.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #include "daemon/query.h"
 
 #include "profiler/json/fields.h"
-#include "store/matrix/number.h"
+#include "profiler/text/number.h"
 #include "store/matrix/read_options.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 #include "daemon/reordering.h"
 
 #include "daemon/relay.h"
-#include "profiler/reorder/reorder.h"
+#include "profiler/matrices/reorder/reorder.h"
 
 static const struct parameter reorder_parameters[] = {
     {"method", PARAMETER_TEXT, 0},

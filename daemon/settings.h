@@ -4,7 +4,7 @@
 
 #include "daemon/limits.h"
 #include "daemon/tcp.h"
-#include "profiler/core/share.h"
+#include "profiler/core/host/share.h"
 
 #include <stdatomic.h>
 #include <stdint.h>

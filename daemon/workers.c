@@ -2,8 +2,8 @@
 
 #include "daemon/spawning.h"
 #include "kernels/base/numbers.h"
-#include "profiler/core/share.h"
-#include "profiler/core/timing.h"
+#include "profiler/core/host/share.h"
+#include "profiler/core/measure/timing.h"
 #include "profiler/json/fields.h"
 #include "store/matrix/read_options.h"
 

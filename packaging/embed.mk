@@ -1,5 +1,5 @@
 # $(eval $(call embed,SYMBOL,FILES,TARGETS)) links the files into the targets, as an array of
-# struct embedded_file (store/files/embedded.h), so that the programs need nothing beside them.
+# struct embedded_file (profiler/text/embedded.h), so that the programs need nothing beside them.
 
 # The folders are prerequisites too, so that adding or removing a file counts as a change.
 embedded_paths = $(foreach file,$(1),$(lastword $(subst =, ,$(file))))

@@ -55,7 +55,7 @@ put_programs() {
     put 644 share/doc/spmvd/docs docs/*.md
     put 644 share/doc/spmvd/examples packaging/spmvd.conf
     put 755 share/doc/spmvd/examples client/examples/slurm_job.sh
-    put 644 share/spmvd/machines profiler/twin/sheets/*.json
+    put 644 share/spmvd/machines profiler/machine/twin/sheets/*.json
     for section in "$BUILD"/man/*; do
         put 644 "share/man/${section##*/}" "$section"/*
     done

@@ -1,7 +1,7 @@
 # The program behind tests/trace/*.sh and the figures in docs/traces.md.
 
 TRACE_DRIVER := $(BUILD)/tests/trace/driver
-$(TRACE_DRIVER): $(call objects,tests/trace/driver $(addprefix client/command/,trace_print.c table.c output.c)) $(INTERNAL)
+$(TRACE_DRIVER): $(call objects,tests/trace/driver $(addprefix client/command/,advice/explain/trace_print.c cli/table.c cli/output.c)) $(INTERNAL)
 	@mkdir -p $(@D)
 	$(LINK) $^ $(PROGRAM_LIBS) -o $@
 

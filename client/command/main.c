@@ -1,5 +1,5 @@
-#include "client/command/allowance.h"
-#include "client/command/remote.h"
+#include "client/command/cli/allowance.h"
+#include "client/command/transport/remote.h"
 #include "kernels/base/numbers.h"
 
 #include <errno.h>

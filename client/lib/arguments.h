@@ -2,7 +2,7 @@
 #ifndef SPMV_CLIENT_LIB_ARGUMENTS_H
 #define SPMV_CLIENT_LIB_ARGUMENTS_H
 
-#include "profiler/core/operator.h"
+#include "profiler/core/plan/operator.h"
 
 #include <spmvclient.h>
 

@@ -2,7 +2,7 @@
 #ifndef SPMV_CLIENT_LIB_DAEMON_CLIENT_H
 #define SPMV_CLIENT_LIB_DAEMON_CLIENT_H
 
-#include "profiler/core/advisor.h"
+#include "profiler/core/plan/advisor.h"
 #include "profiler/json/socket_path.h"
 
 #include <jansson.h>

@@ -1,6 +1,6 @@
 #include "client/lib/daemon_socket.h"
 
-#include "profiler/core/timing.h"
+#include "profiler/core/measure/timing.h"
 
 #include <errno.h>
 #include <linux/sockios.h>

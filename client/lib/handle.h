@@ -4,7 +4,7 @@
 
 #include "client/lib/status.h"
 #include "client/lib/watch.h"
-#include "profiler/core/operator.h"
+#include "profiler/core/plan/operator.h"
 
 #include <spmvclient.h>
 

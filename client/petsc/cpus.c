@@ -1,6 +1,6 @@
 #include "client/petsc/cpus.h"
 
-#include "profiler/core/launcher.h"
+#include "profiler/core/host/launcher.h"
 
 #include <omp.h>
 #include <sched.h>

@@ -3,7 +3,7 @@
 #define SPMV_DAEMON_ACCESS_TOKENS_H
 
 #include "daemon/service.h"
-#include "store/database/tokens.h"
+#include "store/database/tables/tokens.h"
 
 enum { TOKEN_TEXT_BYTES = 96, TOKENS_PER_USER = 64 };
 

@@ -3,7 +3,7 @@
 #define SPMV_DAEMON_CONFIG_TABLE_H
 
 #include "daemon/settings.h"
-#include "store/files/units.h"
+#include "profiler/text/units.h"
 
 struct config_key;
 

@@ -1,7 +1,7 @@
 #include "daemon/dashboard/files.h"
 
 #include "kernels/base/numbers.h"
-#include "store/files/embedded.h"
+#include "profiler/text/embedded.h"
 #include "store/files/file.h"
 
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 
 #include "daemon/dashboard/files.h"
 #include "daemon/relay.h"
-#include "profiler/generate/examples.h"
 #include "profiler/json/fields.h"
+#include "profiler/matrices/generate/examples.h"
 
 enum { PATTERN_CELLS_MAX = 512 };
 

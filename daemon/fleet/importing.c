@@ -3,7 +3,7 @@
 #include "daemon/log.h"
 #include "daemon/machines/twins.h"
 #include "daemon/models/imported.h"
-#include "profiler/twin/sheet.h"
+#include "profiler/machine/twin/sheet.h"
 
 #include <inttypes.h>
 #include <malloc.h>

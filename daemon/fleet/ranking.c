@@ -4,7 +4,7 @@
 #include "daemon/machines/twins.h"
 #include "kernels/base/numbers.h"
 #include "profiler/json/request.h"
-#include "profiler/twin/sheet.h"
+#include "profiler/machine/twin/sheet.h"
 
 /* Not the shipped examples or this host's earlier hardware, whose names no administrator could have given,
  * nor what is only imagined. */

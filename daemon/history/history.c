@@ -3,7 +3,7 @@
 #include "daemon/log.h"
 #include "daemon/upkeep/alarm.h"
 #include "kernels/base/numbers.h"
-#include "store/database/history.h"
+#include "store/database/tables/history.h"
 
 #include <stdlib.h>
 #include <string.h>

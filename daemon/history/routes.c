@@ -3,7 +3,7 @@
 #include "daemon/history/history.h"
 #include "daemon/history/listing.h"
 #include "store/database/forgetting.h"
-#include "store/database/history.h"
+#include "store/database/tables/history.h"
 
 static const struct parameter decision_parameters[] = {
     LISTING_PARAMETERS, {"matrix", PARAMETER_COUNT, INT64_MAX}, {0}};

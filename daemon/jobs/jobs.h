@@ -3,7 +3,7 @@
 #ifndef SPMV_DAEMON_JOBS_JOBS_H
 #define SPMV_DAEMON_JOBS_JOBS_H
 
-#include "store/database/jobs.h"
+#include "store/database/tables/jobs.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

@@ -2,7 +2,7 @@
 #include "daemon/machines/twins.h"
 
 #include "daemon/log.h"
-#include "store/database/twins.h"
+#include "store/database/tables/twins.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "daemon/machines/probing.h"
 
 #include "daemon/machines/twins.h"
-#include "profiler/probe/probe.h"
+#include "profiler/machine/probe/probe.h"
 
 /* Before this much is done, the time so far says little about the rest. */
 #define TELLING_PROGRESS 0.1

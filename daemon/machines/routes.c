@@ -2,8 +2,8 @@
 
 #include "daemon/machines/scaling.h"
 #include "daemon/machines/twins.h"
-#include "profiler/exchange/placement.h"
-#include "profiler/twin/dtdl.h"
+#include "profiler/cluster/exchange/placement.h"
+#include "profiler/machine/twin/dtdl.h"
 
 static const struct parameter twin_parameters[] = {{"set", PARAMETER_LIST, 0}, {0}};
 

@@ -3,8 +3,8 @@
 #include "daemon/machines/twins.h"
 #include "daemon/relay.h"
 #include "daemon/tasks/matrices.h"
-#include "profiler/core/request.h"
-#include "profiler/exchange/scaling.h"
+#include "profiler/cluster/exchange/scaling.h"
+#include "profiler/core/cost/request.h"
 
 const struct parameter scaling_parameters[] = {
     {"ranks", PARAMETER_LIST, 0},

@@ -1,8 +1,8 @@
 /* Finds, lists, stores and deletes twins by name. */
 #include "daemon/machines/twins.h"
 
-#include "profiler/twin/sheet.h"
-#include "store/database/twins.h"
+#include "profiler/machine/twin/sheet.h"
+#include "store/database/tables/twins.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

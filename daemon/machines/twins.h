@@ -3,7 +3,7 @@
 #define SPMV_DAEMON_MACHINES_TWINS_H
 
 #include "daemon/call.h"
-#include "profiler/twin/what_if.h"
+#include "profiler/machine/twin/what_if.h"
 
 bool twins_start(struct service *service, struct error *error);
 void twins_stop(struct service *service);

@@ -4,7 +4,7 @@
 #define SPMV_DAEMON_MODELS_IMPORTED_H
 
 #include "daemon/models/models.h"
-#include "profiler/twin/twin.h"
+#include "profiler/machine/twin/twin.h"
 
 /* As models_hold, for a twin that is not the host. Its version is 0 unless the twin is as it was imported,
  * with a model that still loads. Holders take turns. */

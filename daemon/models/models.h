@@ -3,8 +3,8 @@
 #define SPMV_DAEMON_MODELS_MODELS_H
 
 #include "profiler/learn/model.h"
-#include "store/database/imports.h"
-#include "store/database/models.h"
+#include "store/database/tables/imports.h"
+#include "store/database/tables/models.h"
 
 #include <pthread.h>
 

@@ -2,7 +2,7 @@
 
 #include "daemon/log.h"
 #include "kernels/base/numbers.h"
-#include "profiler/core/timing.h"
+#include "profiler/core/measure/timing.h"
 
 #include <math.h>
 #include <pthread.h>

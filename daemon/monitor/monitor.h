@@ -3,7 +3,7 @@
 #define SPMV_DAEMON_MONITOR_MONITOR_H
 
 #include "daemon/service.h"
-#include "store/database/load_samples.h"
+#include "store/database/tables/load_samples.h"
 
 bool monitor_start(struct service *service, struct error *error);
 void monitor_stop(struct service *service);

@@ -2,7 +2,7 @@
 
 #include "daemon/history/listing.h"
 #include "daemon/monitor/load.h"
-#include "store/database/observations.h"
+#include "store/database/tables/observations.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 
 #include "daemon/folders.h"
 #include "profiler/json/text.h"
-#include "store/database/partitions.h"
+#include "store/database/tables/partitions.h"
 
 #include <archive.h>
 #include <archive_entry.h>

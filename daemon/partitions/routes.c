@@ -5,7 +5,7 @@
 #include "daemon/partitions/download.h"
 #include "daemon/tasks/partitioning.h"
 #include "kernels/base/numbers.h"
-#include "store/database/partitions.h"
+#include "store/database/tables/partitions.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "daemon/server/links.h"
 
-#include "profiler/core/timing.h"
+#include "profiler/core/measure/timing.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -2,10 +2,10 @@
 
 #include "daemon/tasks/matrices.h"
 #include "kernels/base/team.h"
-#include "profiler/core/features.h"
-#include "profiler/core/survey.h"
+#include "profiler/core/features/features.h"
+#include "profiler/core/measure/survey.h"
 #include "profiler/json/timings.h"
-#include "profiler/probe/load.h"
+#include "profiler/machine/probe/load.h"
 
 #include <unistd.h>
 

@@ -3,7 +3,7 @@
 #define SPMV_DAEMON_TASKS_BENCHING_H
 
 #include "daemon/tasks/tasks.h"
-#include "profiler/core/advice.h"
+#include "profiler/core/cost/advice.h"
 
 struct bench_order {
     int threads; /* 0: all of the worker's */

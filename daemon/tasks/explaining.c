@@ -1,7 +1,7 @@
 #include "daemon/tasks/explaining.h"
 
 #include "daemon/tasks/matrices.h"
-#include "profiler/core/features.h"
+#include "profiler/core/features/features.h"
 #include "profiler/explain/explanation.h"
 #include "profiler/json/advice.h"
 #include "profiler/json/request.h"

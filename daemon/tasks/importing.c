@@ -1,7 +1,7 @@
 #include "daemon/tasks/importing.h"
 
 #include "store/export/export.h"
-#include "store/matrix/unpacked.h"
+#include "store/matrix/source/unpacked.h"
 
 #include <unistd.h>
 

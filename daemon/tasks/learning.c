@@ -4,7 +4,7 @@
 #include "profiler/json/machine.h"
 #include "profiler/json/timings.h"
 #include "profiler/learn/model.h"
-#include "profiler/train/course.h"
+#include "profiler/learn/train/course.h"
 
 #include <errno.h>
 #include <math.h>

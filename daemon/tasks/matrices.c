@@ -1,8 +1,8 @@
 #include "daemon/tasks/matrices.h"
 
-#include "profiler/core/features.h"
+#include "profiler/core/features/features.h"
 #include "profiler/json/request.h"
-#include "profiler/reorder/reorder.h"
+#include "profiler/matrices/reorder/reorder.h"
 
 #include <unistd.h>
 

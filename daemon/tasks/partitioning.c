@@ -1,7 +1,7 @@
 #include "daemon/tasks/partitioning.h"
 
 #include "daemon/tasks/matrices.h"
-#include "profiler/partition/reader.h"
+#include "profiler/cluster/partition/reader.h"
 
 #include <stdlib.h>
 #include <zlib.h>

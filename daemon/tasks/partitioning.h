@@ -4,7 +4,7 @@
 #define SPMV_DAEMON_TASKS_PARTITIONING_H
 
 #include "daemon/tasks/tasks.h"
-#include "profiler/partition/partition.h"
+#include "profiler/cluster/partition/partition.h"
 
 /* From the query of POST /v1/partitions. */
 bool partition_request_from_query(struct partition_request *request, const json_t *query,

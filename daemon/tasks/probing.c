@@ -1,7 +1,7 @@
 #include "daemon/tasks/probing.h"
 
-#include "profiler/core/timing.h"
-#include "profiler/probe/probe.h"
+#include "profiler/core/measure/timing.h"
+#include "profiler/machine/probe/probe.h"
 
 #include <string.h>
 

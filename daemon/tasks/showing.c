@@ -1,10 +1,10 @@
 #include "daemon/tasks/showing.h"
 
 #include "daemon/tasks/matrices.h"
-#include "profiler/generate/examples.h"
-#include "profiler/generate/generate.h"
-#include "profiler/image/density.h"
-#include "profiler/reorder/reorder.h"
+#include "profiler/matrices/generate/examples.h"
+#include "profiler/matrices/generate/generate.h"
+#include "profiler/matrices/image/density.h"
+#include "profiler/matrices/reorder/reorder.h"
 #include "store/matrix/write.h"
 
 #include <unistd.h>

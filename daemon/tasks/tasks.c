@@ -10,7 +10,7 @@
 #include "daemon/tasks/probing.h"
 #include "daemon/tasks/showing.h"
 #include "kernels/base/numbers.h"
-#include "profiler/confine/memory_cap.h"
+#include "profiler/machine/confine/memory_cap.h"
 
 #include <fcntl.h>
 #include <omp.h>

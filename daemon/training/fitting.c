@@ -1,8 +1,8 @@
 #include "daemon/training/training.h"
 
 #include "daemon/jobs/uploads.h"
-#include "profiler/core/features.h"
-#include "store/database/samples.h"
+#include "profiler/core/features/features.h"
+#include "store/database/tables/samples.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

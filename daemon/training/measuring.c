@@ -5,7 +5,7 @@
 #include "daemon/training/samples.h"
 #include "profiler/json/fields.h"
 #include "profiler/json/machine.h"
-#include "profiler/probe/load.h"
+#include "profiler/machine/probe/load.h"
 
 #include <inttypes.h>
 #include <math.h>

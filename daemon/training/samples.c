@@ -2,7 +2,7 @@
 
 #include "daemon/log.h"
 #include "daemon/machines/twins.h"
-#include "store/database/samples.h"
+#include "store/database/tables/samples.h"
 
 #include <inttypes.h>
 

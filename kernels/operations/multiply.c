@@ -1,7 +1,7 @@
 #include "kernels/operations/multiply.h"
 
 #include "kernels/base/numbers.h"
-#include "kernels/csr/csr_format.h"
+#include "kernels/families/csr/csr_format.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #define SPMV_KERNELS_OPERATIONS_MULTIPLY_H
 
 #include "kernels/operations/operation.h"
-#include "kernels/task.h"
+#include "kernels/run/task.h"
 
 extern const struct operation_descriptor multiply_one_vector, multiply_row_major, multiply_column_major;
 

@@ -2,7 +2,7 @@
 #ifndef SPMV_KERNELS_OPERATIONS_OPERATION_H
 #define SPMV_KERNELS_OPERATIONS_OPERATION_H
 
-#include "kernels/kernel.h"
+#include "kernels/run/kernel.h"
 
 /* Operands to time and check kernels on, laid out in memory as a caller's would be. */
 struct workbench {

@@ -3,7 +3,7 @@
 #ifndef SPMV_KERNELS_SIMD_OUTPUT_H
 #define SPMV_KERNELS_SIMD_OUTPUT_H
 
-#include "kernels/coding/decode.h"
+#include "kernels/parts/coding/decode.h"
 
 struct output {
     scalar *y;

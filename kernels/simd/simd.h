@@ -7,7 +7,7 @@
 #ifndef SPMV_KERNELS_SIMD_SIMD_H
 #define SPMV_KERNELS_SIMD_SIMD_H
 
-#include "kernels/task.h"
+#include "kernels/run/task.h"
 
 #include <string.h>
 

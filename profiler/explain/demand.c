@@ -1,6 +1,6 @@
 #include "profiler/explain/demand.h"
 
-#include "kernels/csr/csr_format.h"
+#include "kernels/families/csr/csr_format.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef SPMV_PROFILER_EXPLAIN_DEMAND_H
 #define SPMV_PROFILER_EXPLAIN_DEMAND_H
 
-#include "kernels/work.h"
+#include "kernels/catalog/work.h"
 
 struct demand {
     double bytes; /* loaded and stored, wherever they come from, and each time anew */

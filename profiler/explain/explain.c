@@ -1,8 +1,8 @@
 #include "kernels/base/numbers.h"
 #include "kernels/base/team.h"
 #include "profiler/explain/steps.h"
-#include "profiler/probe/load.h"
-#include "profiler/twin/gao_bakos.h"
+#include "profiler/machine/probe/load.h"
+#include "profiler/machine/twin/gao_bakos.h"
 
 #include <math.h>
 #include <omp.h>

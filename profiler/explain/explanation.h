@@ -2,12 +2,12 @@
 #ifndef SPMV_PROFILER_EXPLAIN_EXPLANATION_H
 #define SPMV_PROFILER_EXPLAIN_EXPLANATION_H
 
-#include "profiler/bounds/bounds.h"
-#include "profiler/counters/thread_counters.h"
+#include "profiler/explain/bounds/bounds.h"
 #include "profiler/explain/demand.h"
 #include "profiler/explain/roofline.h"
-#include "profiler/trace/trace.h"
-#include "profiler/twin/what_if.h"
+#include "profiler/explain/trace/trace.h"
+#include "profiler/machine/counters/thread_counters.h"
+#include "profiler/machine/twin/what_if.h"
 
 #include <math.h>
 

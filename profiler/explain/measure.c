@@ -1,7 +1,7 @@
 /* Runs each kernel on this host, under the clock, the counters and the energy meter. */
-#include "profiler/counters/energy.h"
 #include "profiler/explain/steps.h"
-#include "profiler/probe/bandwidth.h"
+#include "profiler/machine/counters/energy.h"
+#include "profiler/machine/probe/bandwidth.h"
 
 #include <math.h>
 #include <omp.h>

@@ -3,8 +3,8 @@
 #ifndef SPMV_PROFILER_EXPLAIN_ROOFLINE_H
 #define SPMV_PROFILER_EXPLAIN_ROOFLINE_H
 
-#include "profiler/core/machine.h"
-#include "profiler/twin/quantity.h"
+#include "profiler/core/cost/machine.h"
+#include "profiler/machine/twin/quantity.h"
 
 enum { ROOFS_MAX = MEMORY_LEVELS_MAX + 4, ROOF_CORNERS_MAX = 40, ROOF_NAME_BYTES = 16 };
 

@@ -1,6 +1,6 @@
 #include "profiler/json/advice.h"
 
-#include "profiler/core/features.h"
+#include "profiler/core/features/features.h"
 #include "profiler/json/fields.h"
 #include "profiler/json/request.h"
 #include "profiler/json/timings.h"

@@ -2,7 +2,7 @@
 #ifndef SPMV_PROFILER_JSON_ADVICE_H
 #define SPMV_PROFILER_JSON_ADVICE_H
 
-#include "profiler/core/advice.h"
+#include "profiler/core/cost/advice.h"
 
 #include <jansson.h>
 

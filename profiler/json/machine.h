@@ -3,7 +3,7 @@
 #define SPMV_PROFILER_JSON_MACHINE_H
 
 #include "kernels/base/error.h"
-#include "profiler/core/machine.h"
+#include "profiler/core/cost/machine.h"
 
 #include <jansson.h>
 

@@ -1,7 +1,7 @@
 #include "profiler/json/request.h"
 
 #include "kernels/base/team.h"
-#include "profiler/core/features.h"
+#include "profiler/core/features/features.h"
 #include "profiler/json/fields.h"
 
 #include <inttypes.h>

@@ -4,7 +4,7 @@
 #ifndef SPMV_PROFILER_JSON_REQUEST_H
 #define SPMV_PROFILER_JSON_REQUEST_H
 
-#include "profiler/core/advice.h"
+#include "profiler/core/cost/advice.h"
 
 #include "profiler/json/fields.h"
 

@@ -2,7 +2,7 @@
 #ifndef SPMV_PROFILER_LEARN_DICE_H
 #define SPMV_PROFILER_LEARN_DICE_H
 
-#include "profiler/generate/random.h"
+#include "profiler/matrices/generate/random.h"
 
 /* From 0 to limit - 1. */
 static inline int dice_below(uint64_t *seed, int limit)

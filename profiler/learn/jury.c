@@ -1,6 +1,6 @@
 #include "profiler/learn/jury.h"
 
-#include "profiler/learn/correction.h"
+#include "profiler/learn/correction/correction.h"
 
 #include <math.h>
 

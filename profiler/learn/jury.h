@@ -2,7 +2,7 @@
 #ifndef SPMV_PROFILER_LEARN_JURY_H
 #define SPMV_PROFILER_LEARN_JURY_H
 
-#include "profiler/learn/rcm_forest.h"
+#include "profiler/learn/papers/rcm_forest.h"
 #include "profiler/learn/selector.h"
 
 /* The stored form is an object with a member for each selector that was fitted, and this one. */

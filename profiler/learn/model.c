@@ -2,7 +2,7 @@
 
 #include "profiler/json/fields.h"
 #include "profiler/json/machine.h"
-#include "profiler/learn/correction.h"
+#include "profiler/learn/correction/correction.h"
 #include "profiler/learn/jury.h"
 #include "profiler/learn/stored.h"
 

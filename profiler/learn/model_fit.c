@@ -1,7 +1,7 @@
 #include "profiler/json/fields.h"
 #include "profiler/json/machine.h"
-#include "profiler/learn/correction.h"
-#include "profiler/learn/validation.h"
+#include "profiler/learn/correction/correction.h"
+#include "profiler/learn/evaluation/validation.h"
 
 #include <math.h>
 #include <omp.h>

@@ -2,7 +2,7 @@
 #ifndef SPMV_PROFILER_LEARN_PRIMER_H
 #define SPMV_PROFILER_LEARN_PRIMER_H
 
-#include "profiler/learn/kind.h"
+#include "profiler/learn/papers/kind.h"
 #include "profiler/learn/sample.h"
 
 struct primer {

@@ -1,6 +1,6 @@
 #include "profiler/learn/sample.h"
 
-#include "profiler/core/features.h"
+#include "profiler/core/features/features.h"
 #include "profiler/json/fields.h"
 #include "profiler/json/machine.h"
 #include "profiler/json/request.h"

@@ -2,9 +2,9 @@
 #ifndef SPMV_PROFILER_LEARN_SAMPLE_H
 #define SPMV_PROFILER_LEARN_SAMPLE_H
 
-#include "profiler/bounds/bounds.h"
-#include "profiler/core/forecast.h"
-#include "profiler/core/timing.h"
+#include "profiler/core/cost/forecast.h"
+#include "profiler/core/measure/timing.h"
+#include "profiler/explain/bounds/bounds.h"
 
 #include <jansson.h>
 

@@ -3,8 +3,8 @@
 #ifndef SPMV_STORE_DATABASE_DATABASE_H
 #define SPMV_STORE_DATABASE_DATABASE_H
 
-#include "profiler/core/advice.h"
-#include "profiler/probe/topology.h"
+#include "profiler/core/cost/advice.h"
+#include "profiler/machine/probe/topology.h"
 
 #include "store/database/condition.h"
 #include <jansson.h>

@@ -1,7 +1,7 @@
 #include "store/database/forgetting.h"
 
 #include "kernels/base/numbers.h"
-#include "store/database/writes.h"
+#include "store/database/tables/writes.h"
 
 /* clang-format off */
 #define THE_MATRIX "matrices m WHERE m.user_id = :user AND m.id = :matrix"

@@ -1,8 +1,8 @@
 #include "store/database/pruning.h"
 
 #include "kernels/base/numbers.h"
-#include "store/database/key.h"
-#include "store/database/writes.h"
+#include "store/database/tables/key.h"
+#include "store/database/tables/writes.h"
 
 #include <stdlib.h>
 

@@ -2,8 +2,8 @@
 #ifndef SPMV_STORE_DATABASE_SCHEMA_H
 #define SPMV_STORE_DATABASE_SCHEMA_H
 
+#include "profiler/text/embedded.h"
 #include "store/database/sql.h"
-#include "store/files/embedded.h"
 
 enum { SCHEMA_APPLICATION_ID = 0x53504d56 }; /* "SPMV" */
 

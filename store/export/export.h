@@ -3,8 +3,8 @@
 #ifndef SPMV_STORE_EXPORT_EXPORT_H
 #define SPMV_STORE_EXPORT_EXPORT_H
 
-#include "profiler/twin/twin.h"
-#include "store/database/samples.h"
+#include "profiler/machine/twin/twin.h"
+#include "store/database/tables/samples.h"
 
 #include <gnutls/crypto.h>
 

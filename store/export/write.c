@@ -1,6 +1,6 @@
 #include "store/export/export.h"
 
-#include "profiler/core/features.h"
+#include "profiler/core/features/features.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

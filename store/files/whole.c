@@ -1,6 +1,6 @@
 #include "store/files/whole.h"
 
-#include "store/matrix/source.h"
+#include "store/matrix/source/source.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 #include "store/matrix/read.h"
 
-#include "store/matrix/formats.h"
+#include "store/matrix/formats/formats.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 #include "store/matrix/read_options.h"
 
-#include "store/matrix/formats.h"
-#include "store/matrix/number.h"
+#include "profiler/text/number.h"
+#include "store/matrix/formats/formats.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "tests/bench/contest.h"
 
-#include "profiler/probe/bandwidth.h"
+#include "profiler/machine/probe/bandwidth.h"
 
 #include <math.h>
 #include <omp.h>

@@ -1,7 +1,7 @@
 #include "tests/bench/race.h"
 
-#include "profiler/core/quantile.h"
-#include "profiler/core/timing.h"
+#include "profiler/core/measure/quantile.h"
+#include "profiler/core/measure/timing.h"
 #include "tests/bench/answer.h"
 
 #include <math.h>

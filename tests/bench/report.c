@@ -1,7 +1,7 @@
 #include "tests/bench/report.h"
 
-#include "profiler/core/machine.h"
-#include "profiler/core/quantile.h"
+#include "profiler/core/cost/machine.h"
+#include "profiler/core/measure/quantile.h"
 
 #include <inttypes.h>
 #include <math.h>

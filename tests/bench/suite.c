@@ -1,7 +1,7 @@
 #include "tests/bench/suite.h"
 
 #include "kernels/base/numbers.h"
-#include "profiler/generate/generate.h"
+#include "profiler/matrices/generate/generate.h"
 #include "tests/support/guarded.h"
 
 #include <dirent.h>

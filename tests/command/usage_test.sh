@@ -9,7 +9,7 @@ check_matches "--version" '^spmv [0-9]+\.[0-9]+\.[0-9]+$' "$stdout"
 overview=$("$SPMV" --help)
 mapfile -t commands < <(sed -nE '/^Commands .*:$/,/^$/s/^  ([a-z]+).*/\1/p' <<<"$overview")
 check_equal "the overview has every command once, under a heading" \
-    "$(sed -nE 's/^const struct subcommand ([a-z]+)_subcommand = .*/\1/p' client/command/*.c | sort)" \
+    "$(grep -rh '^const struct subcommand' client/command | sed -nE 's/.* ([a-z]+)_subcommand = .*/\1/p' | sort)" \
     "$(printf '%s\n' "${commands[@]}" | sort)"
 check_equal "the overview fits a terminal" "" "$(awk 'length > 80' <<<"$overview")"
 for command in "${commands[@]}"; do

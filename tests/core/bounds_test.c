@@ -1,6 +1,6 @@
 /* Elafrou et al.'s classifier: its rules, its remedies, and what its measurements must satisfy at any speed.
  */
-#include "profiler/bounds/bounds.h"
+#include "profiler/explain/bounds/bounds.h"
 #include "tests/core/described.h"
 
 #include <math.h>

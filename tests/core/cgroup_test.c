@@ -1,5 +1,5 @@
 /* Control groups, in a made-up /proc and /sys. */
-#include "profiler/core/cgroup.h"
+#include "profiler/core/host/cgroup.h"
 
 #include <ftw.h>
 #include <limits.h>

@@ -2,7 +2,7 @@
 #ifndef SPMV_TESTS_CORE_DESCRIBED_H
 #define SPMV_TESTS_CORE_DESCRIBED_H
 
-#include "profiler/core/features.h"
+#include "profiler/core/features/features.h"
 #include "tests/support/draw.h"
 #include "tests/support/specimen.h"
 

@@ -1,5 +1,5 @@
 /* What a rank makes of its launcher. */
-#include "profiler/core/launcher.h"
+#include "profiler/core/host/launcher.h"
 
 #include "kernels/base/numbers.h"
 #include "tests/support/draw.h"

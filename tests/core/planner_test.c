@@ -1,5 +1,5 @@
 /* What the planner tells an advisor, and when it tries kernels at all. */
-#include "profiler/core/planner.h"
+#include "profiler/core/plan/planner.h"
 #include "tests/core/described.h"
 
 enum { ROWS = 4000, PER_ROW = 4, NNZ = ROWS * PER_ROW };

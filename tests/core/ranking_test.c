@@ -1,6 +1,6 @@
 /* The rules of the ranking, on a made-up machine so that the host cannot change the outcome. */
-#include "kernels/csr/csr_format.h"
-#include "profiler/core/advice.h"
+#include "kernels/families/csr/csr_format.h"
+#include "profiler/core/cost/advice.h"
 #include "tests/core/described.h"
 
 #include <math.h>

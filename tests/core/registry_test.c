@@ -1,6 +1,6 @@
 /* What names stand for, and when a family declines. */
-#include "kernels/family.h"
-#include "kernels/kernel.h"
+#include "kernels/catalog/family.h"
+#include "kernels/run/kernel.h"
 #include "tests/core/described.h"
 
 #include <string.h>

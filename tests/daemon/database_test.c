@@ -1,8 +1,8 @@
 #include "store/database/database.h"
-#include "store/database/jobs.h"
-#include "store/database/models.h"
-#include "store/database/samples.h"
 #include "store/database/schema.h"
+#include "store/database/tables/jobs.h"
+#include "store/database/tables/models.h"
+#include "store/database/tables/samples.h"
 #include "tests/daemon/example.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "tests/daemon/example.h"
-#include "kernels/csr/csr_format.h"
+#include "kernels/families/csr/csr_format.h"
 
-#include "profiler/core/features.h"
+#include "profiler/core/features/features.h"
 
 struct request example_request(void)
 {

@@ -2,7 +2,7 @@
 #ifndef SPMV_TESTS_DAEMON_EXAMPLE_H
 #define SPMV_TESTS_DAEMON_EXAMPLE_H
 
-#include "profiler/core/advice.h"
+#include "profiler/core/cost/advice.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,6 +1,6 @@
 /* What is written can be read back, and what is damaged is refused or harmless. */
 #include "kernels/base/numbers.h"
-#include "profiler/core/features.h"
+#include "profiler/core/features/features.h"
 #include "profiler/json/advice.h"
 #include "profiler/json/fields.h"
 #include "profiler/json/machine.h"

@@ -1,7 +1,7 @@
 /* The quick ways of reading and writing JSON and of predicting give exactly what the plain ones do. */
 #include "profiler/json/plain.h"
 #include "profiler/json/text.h"
-#include "profiler/learn/boost_index.h"
+#include "profiler/learn/correction/boost_index.h"
 #include "profiler/learn/dice.h"
 #include "tests/daemon/example.h"
 

@@ -1,6 +1,6 @@
 /* Machines larger than any at hand, as hwloc imagines them. */
 #include "kernels/base/numbers.h"
-#include "profiler/probe/probe.h"
+#include "profiler/machine/probe/probe.h"
 #include "tests/daemon/example.h"
 
 #define TWO_SOCKETS "pack:2 numa:1 l3:2(size=32000000) l2:4(size=1000000) l1d:1(size=48000) core:1 pu:2"

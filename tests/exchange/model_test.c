@@ -1,6 +1,6 @@
 /* The staircase and max-rate models, against worked cases. SparCity's own example is a figure without
  * its data, so it cannot be one of them. */
-#include "profiler/exchange/model.h"
+#include "profiler/cluster/exchange/model.h"
 #include "tests/twin/twins.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 /* Lists of ranks, their places and shares, their blocks, and who pairs with whom in a measurement. */
-#include "profiler/exchange/blocks.h"
-#include "profiler/exchange/pairing.h"
-#include "profiler/exchange/scaling.h"
-#include "profiler/partition/merge.h"
+#include "profiler/cluster/exchange/blocks.h"
+#include "profiler/cluster/exchange/pairing.h"
+#include "profiler/cluster/exchange/scaling.h"
+#include "profiler/cluster/partition/merge.h"
 #include "tests/twin/twins.h"
 
 #include <string.h>

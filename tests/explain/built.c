@@ -1,7 +1,7 @@
 #include "tests/explain/built.h"
 
 #include "kernels/base/numbers.h"
-#include "profiler/core/features.h"
+#include "profiler/core/features/features.h"
 
 enum { LINE_DOUBLES = 8, LONG_ROW_FACTOR = 15 };
 

@@ -3,7 +3,7 @@
 #define SPMV_TESTS_EXPLAIN_BUILT_H
 
 #include "kernels/base/arena.h"
-#include "profiler/core/request.h"
+#include "profiler/core/cost/request.h"
 
 enum build {
     BUILD_BAND,      /* 16 neighbouring entries a row: as regular as can be */

@@ -1,4 +1,4 @@
-#include "store/matrix/number.h"
+#include "profiler/text/number.h"
 #include "tests/files/sample.h"
 
 #include <float.h>

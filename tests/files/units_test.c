@@ -1,4 +1,4 @@
-#include "store/files/units.h"
+#include "profiler/text/units.h"
 
 #include "kernels/base/numbers.h"
 

@@ -1,4 +1,4 @@
-#include "store/matrix/write/digits.h"
+#include "profiler/text/spelling.h"
 #include "tests/support/draw.h"
 
 #include <float.h>

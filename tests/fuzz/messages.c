@@ -3,13 +3,13 @@
 #include "client/lib/daemon_http.h"
 #include "daemon/config/file.h"
 #include "daemon/query.h"
+#include "profiler/cluster/partition/reader.h"
 #include "profiler/json/advice.h"
 #include "profiler/json/request.h"
 #include "profiler/json/timings.h"
-#include "profiler/partition/reader.h"
-#include "profiler/twin/dtdl.h"
-#include "profiler/twin/sheet.h"
-#include "profiler/twin/what_if.h"
+#include "profiler/machine/twin/dtdl.h"
+#include "profiler/machine/twin/sheet.h"
+#include "profiler/machine/twin/what_if.h"
 
 #include <math.h>
 #include <stdio.h>

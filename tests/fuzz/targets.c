@@ -2,7 +2,7 @@
 
 #include "kernels/base/numbers.h"
 #include "kernels/base/structure.h"
-#include "store/matrix/formats.h"
+#include "store/matrix/formats/formats.h"
 #include "tests/fuzz/messages.h"
 
 #include <archive.h>

@@ -1,6 +1,6 @@
 /* Lessons are valid, of the size asked for, and varied. */
-#include "profiler/generate/curriculum.h"
-#include "profiler/generate/syllabus.h"
+#include "profiler/matrices/generate/curriculum.h"
+#include "profiler/matrices/generate/families.h"
 #include "tests/generate/made.h"
 
 #include <omp.h>

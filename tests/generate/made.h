@@ -3,7 +3,7 @@
 #define SPMV_TESTS_GENERATE_MADE_H
 
 #include "kernels/base/numbers.h"
-#include "profiler/generate/generate.h"
+#include "profiler/matrices/generate/generate.h"
 
 #include <math.h>
 #include <setjmp.h>

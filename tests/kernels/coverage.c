@@ -1,7 +1,7 @@
 /* What the harness has exercised so far, as a set of hashes. */
 #include "tests/kernels/harness.h"
 
-#include "kernels/family.h"
+#include "kernels/catalog/family.h"
 
 #include <err.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* Checks of what one call computes, reads and writes. */
-#include "kernels/csr/csr_format.h"
+#include "kernels/families/csr/csr_format.h"
 #include "tests/kernels/harness.h"
 
 #include <sys/mman.h>

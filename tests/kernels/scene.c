@@ -1,6 +1,6 @@
 #include "tests/kernels/harness.h"
 
-#include "profiler/core/features.h"
+#include "profiler/core/features/features.h"
 
 #include <err.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* Trees on tables small enough to work by hand. */
 #include "kernels/base/numbers.h"
-#include "profiler/learn/cart.h"
+#include "profiler/learn/papers/cart.h"
 #include "tests/learn/planted.h"
 
 #include <stdlib.h>

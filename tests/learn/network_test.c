@@ -1,4 +1,4 @@
-#include "profiler/learn/network.h"
+#include "profiler/learn/papers/network.h"
 #include "tests/learn/planted.h"
 #include "tests/support/draw.h"
 

@@ -1,6 +1,6 @@
 #include "tests/learn/planted.h"
 
-#include "profiler/core/features.h"
+#include "profiler/core/features/features.h"
 #include "tests/support/draw.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 /* Each learner is fitted to one planted dataset, and asked about another. */
 #include "kernels/base/numbers.h"
-#include "kernels/csr/csr_format.h"
+#include "kernels/families/csr/csr_format.h"
 #include "profiler/learn/jury.h"
 #include "tests/learn/planted.h"
 

@@ -1,6 +1,6 @@
 #include "tests/library/fixture.h"
 
-#include "profiler/core/features.h"
+#include "profiler/core/features/features.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef SPMV_TESTS_LIBRARY_FIXTURE_H
 #define SPMV_TESTS_LIBRARY_FIXTURE_H
 
-#include "kernels/registry.h"
+#include "kernels/catalog/registry.h"
 #include "tests/support/draw.h"
 #include "tests/support/oracle.h"
 #include "tests/support/specimen.h"

@@ -1,7 +1,7 @@
 /* Plans under a permutation that the caller supplies. */
 #include "tests/library/calls.h"
 
-#include "profiler/core/operator.h"
+#include "profiler/core/plan/operator.h"
 #include "tests/library/meter.h"
 
 #include <stdlib.h>

@@ -3,9 +3,9 @@
  */
 #include "tests/library/fixture.h"
 
-#include "kernels/kernel.h"
-#include "kernels/task.h"
-#include "profiler/core/features.h"
+#include "kernels/run/kernel.h"
+#include "kernels/run/task.h"
+#include "profiler/core/features/features.h"
 
 #include <stdlib.h>
 #include <string.h>

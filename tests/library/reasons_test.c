@@ -1,9 +1,9 @@
 /* A plan's info is true of its copies, and of trials on a busy machine, whose timings are made up here. */
-#include "kernels/csr/csr_format.h"
+#include "kernels/families/csr/csr_format.h"
 #include "tests/library/stored.h"
 
-#include "profiler/core/share.h"
-#include "profiler/core/timing.h"
+#include "profiler/core/host/share.h"
+#include "profiler/core/measure/timing.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Placements on machines that hwloc imagines. */
 #include "kernels/base/numbers.h"
-#include "profiler/monitor/affinity.h"
+#include "profiler/machine/monitor/affinity.h"
 #include "tests/observe/system_tree.h"
 
 #include <stdio.h>

@@ -1,8 +1,8 @@
 /* Counters on this machine's kernel, and on imagined ones behind perf_open. */
 #include "kernels/base/numbers.h"
-#include "profiler/counters/perf_call.h"
-#include "profiler/counters/thread_counters.h"
-#include "profiler/monitor/recorder.h"
+#include "profiler/machine/counters/perf_call.h"
+#include "profiler/machine/counters/thread_counters.h"
+#include "profiler/machine/monitor/recorder.h"
 #include "tests/observe/system_tree.h"
 
 #include <errno.h>

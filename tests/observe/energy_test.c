@@ -1,5 +1,5 @@
 /* The energy meter, on sysfs trees like those of real machines. */
-#include "profiler/counters/energy.h"
+#include "profiler/machine/counters/energy.h"
 #include "tests/observe/system_tree.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* What the database keeps of samples and runs, and what it drops. */
-#include "store/database/load_samples.h"
-#include "store/database/observations.h"
 #include "store/database/sql.h"
+#include "store/database/tables/load_samples.h"
+#include "store/database/tables/observations.h"
 #include "tests/observe/system_tree.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* Samples of imagined machines. */
-#include "profiler/monitor/sampler.h"
+#include "profiler/machine/monitor/sampler.h"
 #include "tests/observe/system_tree.h"
 
 #include <math.h>

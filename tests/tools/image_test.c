@@ -1,7 +1,7 @@
 /* The density grid, the palette, and the pixels of a picture. */
 #include "kernels/base/numbers.h"
-#include "profiler/image/font.h"
-#include "profiler/image/layout.h"
+#include "profiler/matrices/image/font.h"
+#include "profiler/matrices/image/layout.h"
 #include "tests/support/draw.h"
 #include "tests/support/guarded.h"
 

@@ -1,5 +1,5 @@
 /* Every method of the tools, on graphs that libraries stumble over and on ones worked on paper. */
-#include "profiler/reorder/reorder.h"
+#include "profiler/matrices/reorder/reorder.h"
 #include "tests/support/draw.h"
 
 #include <setjmp.h>

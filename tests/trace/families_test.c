@@ -1,8 +1,8 @@
 /* Every kernel of the registry can be traced, and touches what it must. */
 #include "kernels/base/team.h"
-#include "kernels/family.h"
-#include "kernels/kernel.h"
-#include "profiler/generate/generate.h"
+#include "kernels/catalog/family.h"
+#include "kernels/run/kernel.h"
+#include "profiler/matrices/generate/generate.h"
 #include "tests/support/specimen.h"
 #include "tests/trace/traced.h"
 

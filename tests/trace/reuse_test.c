@@ -1,7 +1,7 @@
 /* Reuse distances against a brute-force count, and sampled results against exact ones. */
-#include "profiler/generate/generate.h"
-#include "profiler/trace/record.h"
-#include "profiler/trace/reuse.h"
+#include "profiler/explain/trace/record.h"
+#include "profiler/explain/trace/reuse.h"
+#include "profiler/matrices/generate/generate.h"
 #include "tests/support/draw.h"
 #include "tests/trace/traced.h"
 

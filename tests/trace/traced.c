@@ -1,7 +1,7 @@
 #include "tests/trace/traced.h"
 
-#include "profiler/core/features.h"
-#include "profiler/generate/generate.h"
+#include "profiler/core/features/features.h"
+#include "profiler/matrices/generate/generate.h"
 
 struct trace_request request_for(const struct csr *a, const char *kernel, int threads)
 {

@@ -3,7 +3,7 @@
 #define SPMV_TESTS_TRACE_TRACED_H
 
 #include "kernels/base/numbers.h"
-#include "profiler/trace/trace.h"
+#include "profiler/explain/trace/trace.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

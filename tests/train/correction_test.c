@@ -1,7 +1,7 @@
 /* The boosted correction finds a planted rule, builds on a prior, and falls back on the cost model. */
-#include "profiler/core/advice.h"
-#include "profiler/core/features.h"
-#include "profiler/learn/correction.h"
+#include "profiler/core/cost/advice.h"
+#include "profiler/core/features/features.h"
+#include "profiler/learn/correction/correction.h"
 #include "tests/train/planted.h"
 
 #include <math.h>

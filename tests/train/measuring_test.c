@@ -1,9 +1,9 @@
 /* Results are checked before they are timed, a busy node yields nothing, and samples survive being stored. */
-#include "kernels/csr/csr_format.h"
-#include "profiler/core/features.h"
-#include "profiler/generate/curriculum.h"
-#include "profiler/train/course.h"
-#include "profiler/train/drift.h"
+#include "kernels/families/csr/csr_format.h"
+#include "profiler/core/features/features.h"
+#include "profiler/learn/train/course.h"
+#include "profiler/learn/train/drift.h"
+#include "profiler/matrices/generate/curriculum.h"
 #include "tests/train/planted.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "tests/train/planted.h"
 
-#include "profiler/core/features.h"
-#include "profiler/generate/curriculum.h"
+#include "profiler/core/features/features.h"
+#include "profiler/matrices/generate/curriculum.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -43,7 +43,7 @@ check_contains "more threads than there are is said" "64 threads are more than t
 advise --threads "$(($(getconf _NPROCESSORS_CONF) + 1))" --format=env
 check_contains "and a job script is warned" "not for this host as it is" "$stderr"
 
-jq '.processor = "red\u001b[31m" | .notes = ["\u001b[2J"] | .name = "\u0007"' profiler/twin/sheets/c6678.json >"$SCRATCH/loud.json"
+jq '.processor = "red\u001b[31m" | .notes = ["\u001b[2J"] | .name = "\u0007"' profiler/machine/twin/sheets/c6678.json >"$SCRATCH/loud.json"
 shown=$("$SPMV" machine --machine "$SCRATCH/loud.json" && "$SPMV" advise "$SCRATCH/grid.mtx" --quiet --machine "$SCRATCH/loud.json")
 check_equal "a sheet's text cannot drive the terminal" "1 0" "$(grep -c 'red?\[31m' <<<"$shown") $(grep -c $'[\e\a]' <<<"$shown")"
 

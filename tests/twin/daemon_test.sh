@@ -24,7 +24,7 @@ for target in a64fx?set=ram=2x a64fx/components?type=socket a64fx/path?from=cpu:
 done
 for name in cray-1 earlier-1 earlier- "x'--"; do expect "there is no $name" 404 true "/v1/machines/$name"; done
 
-sheet=$(jq -c '.memory.bandwidth = "1 GB/s"' profiler/twin/sheets/c6678.json)
+sheet=$(jq -c '.memory.bandwidth = "1 GB/s"' profiler/machine/twin/sheets/c6678.json)
 put() { expect_json "$1" "$2" "$3" "$4" "$5" --request PUT; }
 put "a data sheet is stored" 201 '.name == "slow" and .origin == "data_sheet"' /v1/machines/slow "$sheet"
 put "and replaced" 200 true /v1/machines/slow "$sheet"

@@ -25,7 +25,7 @@ check_json "each of which is an instance" \
     "$(<"$SCRATCH/graph.json")"
 HWLOC_XMLFILE=tests/twin/topologies/devices.xml accepted "and devices"
 HWLOC_XMLFILE=tests/twin/topologies/hybrid.xml accepted "and hybrid cores"
-jq '.name = "7 odd-näme.__"' profiler/twin/sheets/a64fx.json >"$SCRATCH/odd.json"
+jq '.name = "7 odd-näme.__"' profiler/machine/twin/sheets/a64fx.json >"$SCRATCH/odd.json"
 accepted "and a data sheet whose name is no DTMI" --machine "$SCRATCH/odd.json"
 check_json "whose values keep their basis" '.digitalTwinsGraph.digitalTwins[0] |
     .total_bandwidth == 1024e9 and .basis.total_bandwidth == "stated" and .basis.latency == "estimated"' \

@@ -1,8 +1,8 @@
 /* What the probe measures on. The speeds themselves are for the benchmark. */
-#include "profiler/probe/probe.h"
-#include "profiler/probe/schedule.h"
-#include "profiler/probe/stencil.h"
-#include "profiler/probe/stream.h"
+#include "profiler/machine/probe/probe.h"
+#include "profiler/machine/probe/schedule.h"
+#include "profiler/machine/probe/stencil.h"
+#include "profiler/machine/probe/stream.h"
 #include "tests/twin/twins.h"
 
 static struct error error;

@@ -1,6 +1,6 @@
 /* Twins from data sheets. */
-#include "profiler/twin/amount.h"
-#include "profiler/twin/gao_bakos.h"
+#include "profiler/machine/twin/gao_bakos.h"
+#include "profiler/text/amount.h"
 #include "tests/twin/twins.h"
 
 #include <stdlib.h>

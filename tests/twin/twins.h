@@ -3,8 +3,8 @@
 #define SPMV_TESTS_TWIN_TWINS_H
 
 #include "kernels/base/numbers.h"
-#include "profiler/twin/sheet.h"
-#include "profiler/twin/what_if.h"
+#include "profiler/machine/twin/sheet.h"
+#include "profiler/machine/twin/what_if.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

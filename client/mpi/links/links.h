@@ -3,7 +3,7 @@
 #ifndef SPMV_CLIENT_MPI_LINKS_LINKS_H
 #define SPMV_CLIENT_MPI_LINKS_LINKS_H
 
-#include "profiler/exchange/model.h"
+#include "profiler/cluster/exchange/model.h"
 
 #include <mpi.h>
 

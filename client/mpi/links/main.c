@@ -2,7 +2,7 @@
 #include "client/lib/daemon_client.h"
 #include "client/mpi/links/agree.h"
 #include "profiler/json/fields.h"
-#include "profiler/twin/amount.h"
+#include "profiler/text/amount.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Times exchanges of the kind that the model is for: MPI_Irecv, MPI_Isend and MPI_Waitall. */
 #include "client/mpi/links/agree.h"
 
-#include "profiler/core/quantile.h"
-#include "profiler/exchange/pairing.h"
+#include "profiler/cluster/exchange/pairing.h"
+#include "profiler/core/measure/quantile.h"
 
 #include <math.h>
 #include <stdlib.h>

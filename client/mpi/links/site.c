@@ -2,7 +2,7 @@
 #include "client/mpi/links/agree.h"
 
 #include "kernels/base/arena.h"
-#include "profiler/probe/topology.h"
+#include "profiler/machine/probe/topology.h"
 
 #include <sched.h>
 #include <stdlib.h>

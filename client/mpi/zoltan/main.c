@@ -1,7 +1,7 @@
 /* spmv-zoltan: partitions the hypergraph on its standard input with Zoltan's PHG, as a lone MPI process. */
 #include "kernels/base/numbers.h"
-#include "profiler/confine/memory_cap.h"
-#include "profiler/partition/hypergraph.h"
+#include "profiler/cluster/partition/hypergraph.h"
+#include "profiler/machine/confine/memory_cap.h"
 
 #include <err.h>
 #include <errno.h>

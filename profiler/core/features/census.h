@@ -6,7 +6,7 @@
 #include "kernels/base/arena.h"
 #include "kernels/base/numbers.h"
 #include "kernels/base/sort.h"
-#include "kernels/traits.h"
+#include "kernels/catalog/traits.h"
 
 enum { SMALL_SIZES = 256 };
 

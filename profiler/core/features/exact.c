@@ -1,6 +1,6 @@
 /* The traits whose exact values take another method than their estimates. */
 #include "kernels/base/team.h"
-#include "kernels/dia/diagonals.h"
+#include "kernels/families/dia/diagonals.h"
 #include "profiler/core/features/lru.h"
 #include "profiler/core/features/passes.h"
 #include "profiler/core/features/slots.h"

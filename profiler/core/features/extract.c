@@ -1,5 +1,5 @@
-#include "kernels/dia/diagonals.h"
-#include "kernels/registry.h"
+#include "kernels/catalog/registry.h"
+#include "kernels/families/dia/diagonals.h"
 #include "profiler/core/features/passes.h"
 
 #include <math.h>

@@ -4,7 +4,7 @@
 #define SPMV_PROFILER_CORE_FEATURES_PASSES_H
 
 #include "kernels/base/numbers.h"
-#include "profiler/core/features.h"
+#include "profiler/core/features/features.h"
 
 struct extraction {
     const struct csr *a;

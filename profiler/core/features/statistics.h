@@ -4,7 +4,7 @@
 #define SPMV_PROFILER_CORE_FEATURES_STATISTICS_H
 
 #include "kernels/base/numbers.h"
-#include "profiler/core/features.h"
+#include "profiler/core/features/features.h"
 
 struct inquiry {
     const struct csr *a;

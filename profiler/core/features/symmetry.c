@@ -1,6 +1,6 @@
 /* A sample rules most matrices out; a checksum over all entries then confirms symmetry without searching. A
  * kernel that relies on it still checks entry by entry. */
-#include "kernels/coding/value_set.h"
+#include "kernels/parts/coding/value_set.h"
 #include "profiler/core/features/passes.h"
 
 #include <math.h>

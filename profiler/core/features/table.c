@@ -1,6 +1,6 @@
 #include "kernels/base/numbers.h"
-#include "kernels/task.h"
-#include "profiler/core/features.h"
+#include "kernels/run/task.h"
+#include "profiler/core/features/features.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* Which lossless codings the values allow. These are the coder's own exact tests, which give up early. */
-#include "kernels/coding/uniform.h"
-#include "kernels/coding/value_set.h"
+#include "kernels/parts/coding/uniform.h"
+#include "kernels/parts/coding/value_set.h"
 #include "profiler/core/features/passes.h"
 
 static bool count_values(struct extraction *extraction, int64_t limit)

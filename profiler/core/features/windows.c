@@ -2,9 +2,9 @@
 #include "kernels/base/sort.h"
 #include "kernels/base/structure.h"
 #include "kernels/base/team.h"
-#include "kernels/block/find.h"
-#include "kernels/runs/classify.h"
-#include "kernels/sell/piece.h"
+#include "kernels/families/block/find.h"
+#include "kernels/families/runs/classify.h"
+#include "kernels/families/sell/piece.h"
 #include "profiler/core/features/passes.h"
 
 #include <math.h>

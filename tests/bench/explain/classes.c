@@ -1,6 +1,6 @@
 /* Measures the bounds of matrices that are built to have one bottleneck, and fails if another is named. */
 #include "kernels/base/numbers.h"
-#include "profiler/bounds/bounds.h"
+#include "profiler/explain/bounds/bounds.h"
 #include "tests/explain/built.h"
 
 #include <err.h>

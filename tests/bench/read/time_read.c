@@ -1,6 +1,6 @@
 /* Reads one matrix, and prints the seconds taken, the bytes of its arrays, a checksum of their bits, and the
  * peak memory. */
-#include "profiler/core/system_file.h"
+#include "profiler/core/host/system_file.h"
 #include "store/matrix/read.h"
 
 #include <inttypes.h>

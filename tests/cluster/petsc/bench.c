@@ -2,7 +2,7 @@
  * Times MatMult on plans beside PETSc's own AIJ, and the halo exchange alone. See docs/petsc.md. */
 #include "client/mpi/links/links.h"
 #include "client/petsc/spmvpetsc.h"
-#include "profiler/probe/latency.h"
+#include "profiler/machine/probe/latency.h"
 #include "tests/cluster/petsc/halo.h"
 
 #include <math.h>

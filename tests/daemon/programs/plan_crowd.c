@@ -1,6 +1,6 @@
 /* plan_crowd PROCESSES: they all plan at the same moment, as the ranks of a job do, each for a matrix of its
  * own. Prints how many multiplied correctly, how many of those had the daemon's advice, and the seconds. */
-#include "profiler/core/timing.h"
+#include "profiler/core/measure/timing.h"
 
 #include <err.h>
 #include <spmvclient.h>

@@ -1,7 +1,7 @@
 /* A processor with counters, on any machine. Instructions and cycles are the task clock, so the kernel still
  * follows the command. Cache misses and raw events count 1000 in a quarter of the time. The rest are lacking.
  */
-#include "profiler/counters/perf_call.h"
+#include "profiler/machine/counters/perf_call.h"
 
 #include <errno.h>
 #include <stdbool.h>

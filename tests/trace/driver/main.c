@@ -3,13 +3,13 @@
  * driver multiply FILE KERNEL...
  *     is for cachegrind. For each kernel it prints the whole name and two process ids. Those are children
  * that ended at once, before and after one multiply, so their counts differ by that multiply's. */
-#include "client/command/output.h"
-#include "client/command/trace_print.h"
-#include "kernels/kernel.h"
-#include "kernels/task.h"
-#include "profiler/core/features.h"
-#include "profiler/core/timing.h"
-#include "profiler/trace/trace.h"
+#include "client/command/advice/explain/trace_print.h"
+#include "client/command/cli/output.h"
+#include "kernels/run/kernel.h"
+#include "kernels/run/task.h"
+#include "profiler/core/features/features.h"
+#include "profiler/core/measure/timing.h"
+#include "profiler/explain/trace/trace.h"
 #include "store/matrix/read.h"
 
 #include <err.h>

@@ -1,0 +1,57 @@
+/* spmv export */
+#include "client/command/cli/command.h"
+#include "client/command/transport/remote.h"
+#include "store/files/file.h"
+
+#include <string.h>
+
+struct export_settings {
+    const char *machine;
+};
+
+struct download {
+    struct daemon_client *client;
+    const char *target;
+    int64_t *bytes;
+};
+
+static bool print_export(FILE *stream, const void *context, struct error *error)
+{
+    const struct download *download = context;
+    return remote_download(download->client, download->target, stream, download->bytes, error);
+}
+
+static bool run_export(const struct invocation *invocation, struct error *error)
+{
+    const char *path = invocation->operands[0],
+               *machine = ((const struct export_settings *)invocation->settings)->machine;
+    struct target target = {"/v1/export"};
+    if (machine && !target_add(&target, "machine", machine))
+        return FAIL(error, ERROR_INVALID, "the machine's name is too long");
+    struct daemon_client client;
+    int64_t bytes = 0;
+    if (!remote_open(&client, error) ||
+        !file_write(path, NULL, print_export, &(struct download){&client, target.text, &bytes}, error))
+        return false;
+    if (!invocation->quiet)
+        say("exported %s to %s", spell_bytes(bytes).text, strcmp(path, "-") == 0 ? "standard output" : path);
+    return true;
+}
+
+const struct subcommand export_subcommand = {
+    .name = "export",
+    .operands = "FILE",
+    .needs = "a file to write",
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .options = OPTIONS(OWN("machine", "NAME", "a stored machine, in place of the daemon's own", take_text,
+                           offsetof(struct export_settings, machine)),
+                       &quiet_option),
+    .settings_bytes = sizeof(struct export_settings),
+    .run = run_export,
+    .summary = "write a machine's twin, samples and model to one file",
+    .description = "For administrators. The file is for 'spmv import' on another node, and holds no user's "
+                   "own records. FILE appears whole or not at all, is compressed if it ends in .gz, .bz2, "
+                   ".xz or .zst, and is standard output if it is '-'.",
+    .example = "spmv export node7.spmv.zst",
+};

@@ -1,0 +1,230 @@
+/* spmv history */
+#include "client/command/cli/action.h"
+#include "client/command/cli/table.h"
+#include "client/command/transport/remote.h"
+#include "kernels/base/numbers.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { LIMIT_MAX = 1000 };
+
+struct history_settings {
+    const char *search;
+    int limit;
+    int64_t offset, matrix;
+    bool csv;
+};
+
+static struct phrase spell_name(const json_t *record)
+{
+    struct phrase name = member_text(record, "name");
+    if (!name.text[0])
+        name = member_text(record, "fingerprint");
+    return phrase("%s", name.text[0] ? make_printable(name.text) : "-");
+}
+
+static struct phrase spell_member(const json_t *record, const char *name)
+{
+    return spell_count(member_integer(record, name));
+}
+
+static void fill_sighting(const json_t *record, struct phrase cells[4])
+{
+    cells[0] = phrase("%" PRId64, member_integer(record, "id"));
+    cells[1] = spell_date(member_integer(record, "last_seen"));
+    cells[2] = spell_member(record, "requests");
+    cells[3] = spell_name(record);
+}
+
+static void fill_decision(const void *decisions, int index, struct phrase cells[TABLE_COLUMNS_MAX])
+{
+    const json_t *decision = json_array_get(decisions, index);
+    fill_sighting(decision, cells);
+    cells[4] = spell_member(decision, "calls");
+    cells[5] = member_text(decision, "kernel");
+    cells[6] = spell_member(decision, "threads");
+    cells[7] = spell_speedup(member_number(decision, "predicted_speedup"));
+    cells[8] = member_text(decision, "source");
+}
+
+static void fill_matrix(const void *matrices, int index, struct phrase cells[TABLE_COLUMNS_MAX])
+{
+    const json_t *matrix = json_array_get(matrices, index);
+    bool measured = member_number(matrix, "best_seconds") > 0;
+    fill_sighting(matrix, cells);
+    cells[4] = spell_member(matrix, "rows");
+    cells[5] = spell_member(matrix, "cols");
+    cells[6] = spell_member(matrix, "nnz");
+    cells[7] = measured ? member_text(matrix, "best_kernel") : phrase("-");
+    cells[8] = measured ? spell_seconds(member_number(matrix, "best_seconds")) : phrase("-");
+}
+
+/* clang-format off */
+#define SIGHTING_COLUMNS {"Id", true}, {"Last seen", false}, {"Asked", true}, {"Matrix", false}
+
+static const struct list {
+    const char *name;
+    struct table_column columns[TABLE_COLUMNS_MAX];
+    table_filler *fill;
+} lists[] = {
+    {"decisions", {SIGHTING_COLUMNS, {"Calls", true}, {"Kernel", false}, {"Threads", true}, {"Speedup", true},
+                   {"Source", false}}, fill_decision},
+    {"matrices", {SIGHTING_COLUMNS, {"Rows", true}, {"Columns", true}, {"Entries", true},
+                  {"Best measured", false}, {"Time", true}}, fill_matrix},
+};
+/* clang-format on */
+
+static void print_list(const struct list *list, const json_t *answer)
+{
+    const json_t *records = json_object_get(answer, list->name);
+    int count = (int)json_array_size(records);
+    int64_t total = member_integer(answer, "total"), end = member_integer(answer, "offset") + count;
+    if (count == 0)
+        printf(total ? "No %s that far back.\n" : "No %s.\n", list->name);
+    else
+        table_print(list->columns, count, list->fill, records);
+    if (count > 0 && end < total)
+        printf("\n%d of %s; --offset %" PRId64 " shows the next.\n", count, spell_count(total).text, end);
+}
+
+static void print_decision(const json_t *decision)
+{
+    print_fact("Matrix", "%s, %s x %s with %s entries", spell_name(decision).text,
+               spell_member(decision, "rows").text, spell_member(decision, "cols").text,
+               spell_member(decision, "nnz").text);
+    print_fact("Asked", "%s time%s, last on %s", spell_member(decision, "requests").text,
+               plural(member_integer(decision, "requests")),
+               spell_date(member_integer(decision, "last_seen")).text);
+    print_fact("For", "%s call%s on %s", spell_member(decision, "calls").text,
+               plural(member_integer(decision, "calls")), member_text(decision, "machine").text);
+    print_fact("Kernel", "%s on %s thread%s", member_text(decision, "kernel").text,
+               spell_member(decision, "threads").text, plural(member_integer(decision, "threads")));
+    print_fact(
+        "Speedup", "%s (%s to %s), %s", spell_speedup(member_number(decision, "predicted_speedup")).text,
+        spell_speedup(member_number(decision, "speedup_low")).text,
+        spell_speedup(member_number(decision, "speedup_high")).text, member_text(decision, "source").text);
+    print_fact("Multiply", "%s", spell_seconds(member_number(decision, "predicted_seconds")).text);
+    print_fact("Set-up", "%s", spell_seconds(member_number(decision, "setup_seconds")).text);
+    const char *reason = json_string_value(json_object_get(decision, "reason"));
+    putchar('\n');
+    print_paragraph(stdout, reason ? reason : "");
+}
+
+static void print_deleted(const json_t *answer)
+{
+    printf("Deleted %s record%s.\n", spell_member(answer, "deleted").text,
+           plural(member_integer(answer, "deleted")));
+}
+
+static const struct action {
+    struct action_usage usage;
+    const char *method, *path;
+    const struct list *list;
+    void (*print)(const json_t *answer); /* if it is no list */
+} actions[] = {
+    {{"decisions", "", "the advice that you were given (the default)"},
+     "GET",
+     "/v1/decisions",
+     &lists[0],
+     NULL},
+    {{"matrices", "", "the matrices that you asked about"}, "GET", "/v1/matrices", &lists[1], NULL},
+    {{"show", "ID", "one decision, with its reason"}, "GET", "/v1/decisions/", NULL, print_decision},
+    {{"forget", "ID", "delete one matrix, and all that it left"},
+     "DELETE",
+     "/v1/matrices/",
+     NULL,
+     print_deleted},
+    {{"clear", "", "delete all, with timings, observed runs and partitions"},
+     "DELETE",
+     "/v1/history",
+     NULL,
+     print_deleted},
+};
+
+static bool check_history(const struct invocation *invocation, struct error *error)
+{
+    const struct history_settings *settings = invocation->settings;
+    const struct action *action = action_find(ACTIONS(actions), invocation, error);
+    if (!action)
+        return false;
+    const char *id = invocation->operand_count > 1 ? invocation->operands[1] : NULL;
+    if (id && !*action->usage.operands)
+        return FAIL(error, ERROR_INVALID, "unexpected argument '%s'", id);
+    if (*action->usage.operands && (!id || !is_record_id(id)))
+        return FAIL(error, ERROR_INVALID, "%s needs an id, which is a number from the list",
+                    action->usage.name);
+    if (!action->list && (settings->search || settings->limit || settings->offset || settings->csv))
+        return FAIL(error, ERROR_INVALID,
+                    "--search, --limit, --offset and --csv are for the lists, not for %s",
+                    action->usage.name);
+    if (settings->matrix && action->list != &lists[0])
+        return FAIL(error, ERROR_INVALID, "--matrix is for the list of decisions");
+    return !settings->csv || invocation->format != OUTPUT_JSON ||
+           FAIL(error, ERROR_INVALID, "choose one of --csv and --json");
+}
+
+static bool add_count(struct target *target, const char *name, int64_t count)
+{
+    return count == 0 || target_add(target, name, phrase("%" PRId64, count).text);
+}
+
+static bool run_history(const struct invocation *invocation, struct error *error)
+{
+    const struct history_settings *settings = invocation->settings;
+    const struct action *action = action_find(ACTIONS(actions), invocation, error);
+    struct target target;
+    snprintf(target.text, sizeof target.text, "%s%s", action->path,
+             *action->usage.operands ? invocation->operands[1] : "");
+    if (!add_count(&target, "limit", settings->limit) || !add_count(&target, "offset", settings->offset) ||
+        !add_count(&target, "matrix", settings->matrix) ||
+        (settings->csv && !target_add(&target, "format", "csv")) ||
+        (settings->search && !target_add(&target, "search", settings->search)))
+        return FAIL(error, ERROR_INVALID, "the text to search for is too long");
+    struct daemon_client client;
+    if (!remote_open(&client, error))
+        return false;
+    if (settings->csv)
+        return remote_download(&client, target.text, stdout, &(int64_t){0}, error);
+    json_t *answer = remote_request(&client, action->method, target.text, NULL, error);
+    if (!answer)
+        return false;
+    if (invocation->format == OUTPUT_JSON)
+        return print_json(answer, error);
+    if (action->list)
+        print_list(action->list, answer);
+    else
+        action->print(answer);
+    json_decref(answer);
+    return true;
+}
+
+static void print_actions(void)
+{
+    actions_print(ACTIONS(actions));
+}
+
+#define FIELD(name) offsetof(struct history_settings, name)
+
+const struct subcommand history_subcommand = {
+    .name = "history",
+    .operands = "[ACTION [ID]]",
+    .most_operands = 2,
+    .options =
+        OPTIONS(OWN("search", "TEXT", "only records that hold this text", take_text, FIELD(search)),
+                OWN("matrix", "ID", "only the decisions about this matrix", take_count, FIELD(matrix),
+                    .least = 1, .most = CALLS_MAX),
+                OWN("limit", "N", "at most this many (default: 50, or all as CSV)", take_int, FIELD(limit),
+                    .least = 1, .most = LIMIT_MAX),
+                OWN("offset", "N", "pass over the newest N", take_count, FIELD(offset), .most = CALLS_MAX),
+                OWN("csv", NULL, "print every column as CSV", take_flag, FIELD(csv)), &json_option),
+    .settings_bytes = sizeof(struct history_settings),
+    .check = check_history,
+    .run = run_history,
+    .summary = "list or delete your matrices and the advice that you were given",
+    .description = "The daemon notes the advice that it gives to you and your programs, and shows it to you "
+                   "alone, the newest "
+                   "first. Equal requests with equal answers are one line; Asked counts them.",
+    .more_help = print_actions,
+    .example = "spmv history --search poisson --csv > poisson.csv",
+};

@@ -1,0 +1,112 @@
+#include "client/command/advice/ranking.h"
+
+#include "client/command/cli/shell.h"
+#include "client/command/cli/table.h"
+#include "client/command/matrix/subject.h"
+#include "client/command/transport/remote.h"
+#include "profiler/json/request.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool ranking_is_chosen(const struct machine_choice *choice)
+{
+    return choice->name && strcmp(choice->name, "all") == 0;
+}
+
+static bool holds(const json_t *place, const char *name)
+{
+    return json_is_true(json_object_get(place, name));
+}
+
+static struct phrase spell_predictor(const json_t *place)
+{
+    struct phrase source = member_text(json_object_get(place, "recommendation"), "source");
+    if (strcmp(source.text, source_names[SOURCE_MEASURED]) == 0)
+        return phrase("your timings");
+    return phrase("%s", member_integer(place, "model") ? "trained model" : "cost model");
+}
+
+static void fill_place(const void *places, int row, struct phrase cells[TABLE_COLUMNS_MAX])
+{
+    const json_t *place = json_array_get(places, row), *best = json_object_get(place, "recommendation");
+    cells[0] = member_text(place, "machine");
+    cells[1] = member_text(place, "origin");
+    cells[2] = spell_seconds(member_number(place, "total_seconds"));
+    cells[3] = spell_seconds(member_number(best, "predicted_seconds"));
+    cells[4] = member_text(best, "kernel");
+    cells[5] = spell_count(member_integer(best, "threads"));
+    cells[6] =
+        phrase("%s%s%s", spell_predictor(place).text, holds(place, "provisional") ? "; provisional twin" : "",
+               holds(place, "fits") ? "" : "; TOO LITTLE MEMORY");
+}
+
+static void print_table(const struct subject *subject, const json_t *places)
+{
+    static const struct table_column columns[] = {
+        {"Machine", false}, {"Origin", false}, {"Total", true},         {"Multiply", true},
+        {"Kernel", false},  {"Threads", true}, {"Predicted by", false}, {NULL, false}};
+    subject_print(subject);
+    print_fact("Ranked by", "the set-up and %s call%s", spell_count(subject->request.calls).text,
+               plural(subject->request.calls));
+    putchar('\n');
+    table_print(columns, (int)json_array_size(places), fill_place, places);
+}
+
+/* The host is most often a login node, which runs no jobs. So the others are also listed without it. */
+static bool print_environment(const struct invocation *invocation, const json_t *places, struct error *error)
+{
+    const json_t *first = json_array_get(places, 0), *best = json_object_get(first, "recommendation");
+    if (!holds(first, "fits"))
+        return FAIL(error, ERROR_NOT_APPLICABLE, "the matrix fits in the memory of none of the machines");
+    size_t name_bytes = sizeof(struct phrase);
+    char *others = calloc(json_array_size(places), name_bytes), *end = others;
+    if (!others)
+        return fail_for_memory(error);
+    for (size_t i = 0; i < json_array_size(places); i++) {
+        const json_t *place = json_array_get(places, i);
+        if (holds(place, "fits") &&
+            strcmp(member_text(place, "origin").text, twin_origin_names[TWIN_HOST]) != 0)
+            end = stpcpy(stpcpy(end, end > others ? " " : ""), member_text(place, "machine").text);
+    }
+    export_variable("MATRIX", invocation->operands[0]);
+    export_variable("MACHINE", member_text(first, "machine").text);
+    export_variable("MACHINE_ORIGIN", member_text(first, "origin").text);
+    export_variable("STORED_MACHINES", others);
+    export_variable("KERNEL", member_text(best, "kernel").text);
+    export_variable("THREADS", phrase("%" PRId64, member_integer(best, "threads")).text);
+    export_variable("PREDICTED_SECONDS", phrase("%.3e", member_number(best, "predicted_seconds")).text);
+    export_variable("TOTAL_SECONDS", phrase("%.3e", member_number(first, "total_seconds")).text);
+    export_variable("SOURCE", member_text(best, "source").text);
+    free(others);
+    return true;
+}
+
+static bool rank(const struct invocation *invocation, const struct subject *subject, struct error *error)
+{
+    struct daemon_client client;
+    struct target target = {"/v1/recommend?machine=all"};
+    target_add(&target, "threads", phrase("%d", invocation->threads).text);
+    json_t *answer = remote_open(&client, error) ? remote_request(&client, "POST", target.text,
+                                                                  request_to_json(&subject->request), error)
+                                                 : NULL;
+    if (!answer || invocation->format == OUTPUT_JSON)
+        return answer && print_json(answer, error);
+    const json_t *places = json_object_get(answer, "machines");
+    bool printed = true;
+    if (invocation->format == OUTPUT_ENV)
+        printed = print_environment(invocation, places, error);
+    else
+        print_table(subject, places);
+    if (json_array_size(places) == 1 && !invocation->quiet)
+        say("the daemon knows no other machine; 'spmv import' adds one");
+    json_decref(answer);
+    return printed;
+}
+
+bool ranking_run(const struct invocation *invocation, struct error *error)
+{
+    /* Before a large matrix is read. */
+    return remote_open(&(struct daemon_client){0}, error) && with_subject(invocation, rank, error);
+}

@@ -1,0 +1,100 @@
+/* A subcommand of `spmv` is one file that ends in its descriptor, and one line in main.c. */
+#ifndef SPMV_CLIENT_COMMAND_CLI_COMMAND_H
+#define SPMV_CLIENT_COMMAND_CLI_COMMAND_H
+
+#include "client/command/cli/option.h"
+#include "client/command/matrix/reading.h"
+#include "client/command/transport/server.h"
+#include "kernels/catalog/registry.h"
+
+#include <limits.h>
+#include <stdio.h>
+
+enum { EXIT_USAGE = 2, OPTIONS_MAX = 48 };
+
+enum output_format { OUTPUT_TABLE, OUTPUT_JSON, OUTPUT_ENV, OUTPUT_CSV };
+
+/* A command line, parsed. Zero is the default of every option. */
+struct invocation {
+    const struct subcommand *subcommand;
+    int operand_count;
+    const char **operands;
+    void *settings; /* the subcommand's own */
+
+    struct reading reading;
+    struct server_options server;
+    int format; /* enum output_format */
+    int64_t calls;
+    int threads;
+    const char *kernel;
+    bool reproducible, quiet, help;
+};
+
+/* Those that several subcommands have. */
+extern const struct command_option calls_option, threads_option, kernel_option, reproducible_option,
+    json_option, quiet_option;
+
+#define SHARED_FIELD(field) .offset = offsetof(struct invocation, field), .shared = true
+
+/* For a subcommand's list: OWN("name", "VALUE", "help", take_text, offsetof(struct settings, field)). */
+#define OWN(option_name, ...) (&(const struct command_option){.name = option_name, __VA_ARGS__})
+#define OPTIONS(...) ((const struct command_option *const[]){__VA_ARGS__, NULL})
+
+struct subcommand {
+    const char *name;
+    const char *operands; /* as in the usage line; NULL for none */
+    const char *needs;    /* what to ask for if there are too few, such as "a matrix file" */
+    int fewest_operands, most_operands;
+    bool reads_matrices;                         /* and so has the readers' options */
+    bool runs_command;                           /* so its first operand ends the options */
+    const struct command_option *const *options; /* ending with NULL; --help goes without saying */
+    size_t settings_bytes;
+    /* Refuses wrong usage that no single option shows. May be NULL. */
+    bool (*check)(const struct invocation *invocation, struct error *error);
+    bool (*run)(const struct invocation *invocation, struct error *error);
+    const char *summary;
+    const char *description;
+    void (*more_help)(void); /* prints what follows the options; may be NULL */
+    const char *example;
+};
+
+#define ONE_MATRIX_FILE                                                                                      \
+    .operands = "FILE", .needs = "a matrix file", .fewest_operands = 1, .most_operands = 1,                  \
+    .reads_matrices = true
+
+extern const struct subcommand info_subcommand, advise_subcommand, explain_subcommand, bench_subcommand,
+    multiply_subcommand, solve_subcommand, kernels_subcommand, convert_subcommand, reorder_subcommand,
+    spy_subcommand, generate_subcommand, train_subcommand, model_subcommand, evaluate_subcommand,
+    machine_subcommand, probe_subcommand, observe_subcommand, observations_subcommand, events_subcommand,
+    monitor_subcommand, history_subcommand, status_subcommand, dashboard_subcommand, token_subcommand,
+    backup_subcommand, partition_subcommand, partitions_subcommand, export_subcommand, import_subcommand;
+
+/* Ends with NULL. */
+extern const struct subcommand *const subcommand_table[];
+
+/* What --server means to a subcommand. */
+enum reach {
+    REACH_NONE, /* it asks no daemon, or only as the library does */
+    REACH_ANY,
+    REACH_ALIKE, /* it measures this host, so the server must be the same kind of machine */
+};
+
+enum reach subcommand_reach(const struct subcommand *subcommand);
+
+/* All that it has, in the order of its help. Returns how many. */
+int subcommand_options(const struct subcommand *subcommand,
+                       const struct command_option *options[OPTIONS_MAX]);
+
+/* `argv` starts at the subcommand's name. A failure is wrong usage. Free the invocation in either case. */
+bool invocation_parse(struct invocation *invocation, const struct subcommand *subcommand, int argc,
+                      char **argv, struct error *error);
+
+void invocation_free(struct invocation *invocation);
+
+/* Refuses a vector that would come from standard input as the matrix does. `path` may be NULL. */
+bool invocation_check_vector(const struct invocation *invocation, const char *path, struct error *error);
+
+void help_overview(FILE *stream);
+void help_subcommand(const struct subcommand *subcommand);
+
+#endif

@@ -1,9 +1,0 @@
-/* An explanation for people. */
-#ifndef SPMV_CLIENT_COMMAND_EXPLAIN_PRINT_H
-#define SPMV_CLIENT_COMMAND_EXPLAIN_PRINT_H
-
-#include "profiler/explain/explanation.h"
-
-void explanation_print(const struct explanation *explanation);
-
-#endif

@@ -1,0 +1,240 @@
+/* spmv evaluate */
+#include "client/command/learn/evaluate/evaluate.h"
+
+#include "client/command/advice/consult.h"
+#include "client/command/cli/table.h"
+#include "client/command/transport/remote.h"
+#include "profiler/json/fields.h"
+#include "profiler/json/machine.h"
+#include "profiler/learn/stored.h"
+#include "store/files/whole.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A stored model is some megabytes. */
+#define EXPORT_TIMEOUT_SECONDS 20.0
+
+struct settings {
+    bool each;
+    const char *save, *load, *model;
+};
+
+static const struct settings *settings_of(const struct invocation *invocation)
+{
+    return invocation->settings;
+}
+
+static json_t *read_model(const char *path, struct error *error)
+{
+    json_error_t syntax;
+    struct error cause;
+    size_t bytes = 0;
+    char *text = read_whole_file(path, &bytes, error);
+    if (!text)
+        return NULL;
+    json_t *stored = json_loadb(text, bytes, JSON_REJECT_DUPLICATES, &syntax);
+    free(text);
+    if (!stored)
+        error_set(error, ERROR_INVALID, "%s: not a model, as it is not JSON: %s", path, syntax.text);
+    else if (model_check(stored, &cause))
+        return stored;
+    else
+        error_set(error, cause.code, "%s: %s", path, cause.message);
+    json_decref(stored);
+    return NULL;
+}
+
+static json_t *ask_daemon(const char *target, double timeout_seconds, struct error *error)
+{
+    struct daemon_client client;
+    struct error cause = {ERROR_SYSTEM, "no daemon is running"};
+    json_t *answer = remote_find(&client) ? remote_ask(&client, target, NULL, timeout_seconds, &cause) : NULL;
+    if (!answer && server_url() && !strstr(cause.message, " 404: "))
+        remote_do_without(&cause);
+    if (!answer)
+        error_set(error, cause.code, "%s", cause.message);
+    return answer;
+}
+
+static bool report_validation(const struct invocation *invocation, const json_t *model, struct error *error)
+{
+    const json_t *summary = json_object_get(model, "summary");
+    const json_t *scores = json_object_get(summary, "validation");
+    int samples = 0, families = 0, folds = 0;
+    struct fields fields = fields_open(summary, "the model's summary", error);
+    fields_int(&fields, "samples", 0, INT_MAX, &samples);
+    fields_int(&fields, "families", 0, INT_MAX, &families);
+    fields.object = scores;
+    fields_int(&fields, "folds", 0, INT_MAX, &folds);
+    if (fields.failed)
+        return false;
+    if (invocation->format == OUTPUT_JSON) {
+        json_t *json =
+            with_member(json_deep_copy(scores), "served", json_deep_copy(json_object_get(summary, "served")));
+        return print_json(with_member(json, "samples", json_integer(samples)), error);
+    }
+    print_fact("Scored on", "%s training samples of %s families, in %d folds", spell_count(samples).text,
+               spell_count(families).text, folds);
+    print_scores(scores, model_served(model));
+    return true;
+}
+
+static bool show_validation(const struct invocation *invocation, struct error *error)
+{
+    const char *path = settings_of(invocation)->model;
+    struct error cause;
+    json_t *model =
+        path ? read_model(path, error) : ask_daemon("/v1/models/current", COMMAND_TIMEOUT_SECONDS, &cause);
+    if (!model)
+        return !path && FAIL(error, cause.code,
+                             "no model (%s); run `spmv train`, or name matrix files to score the cost model",
+                             cause.message);
+    bool ok = report_validation(invocation, model, error);
+    json_decref(model);
+    return ok;
+}
+
+/* Succeeds without a model if the daemon has none to give. */
+static bool find_model(const char *path, json_t **model, struct error *error)
+{
+    struct error cause;
+    *model = path ? read_model(path, error)
+                  : ask_daemon("/v1/models/current/export", EXPORT_TIMEOUT_SECONDS, &cause);
+    if (path)
+        return *model != NULL;
+    if (!*model)
+        say("no model (%s), so only what needs none is scored", cause.message);
+    return !*model || model_check(*model, error);
+}
+
+static struct machine find_machine(void)
+{
+    struct machine machine;
+    json_t *profile = ask_daemon("/v1/machine", COMMAND_TIMEOUT_SECONDS, NULL);
+    if (!profile || !machine_from_json(profile, &machine, NULL))
+        machine_assume(&machine);
+    json_decref(profile);
+    return machine;
+}
+
+static void drop_trained_on(struct exam *exam, const json_t *model)
+{
+    struct dataset *dataset = &exam->dataset;
+    int kept = 0, loaded = 0;
+    for (int i = 0; i < dataset->count; i++) {
+        struct sample *sample = &dataset->samples[i];
+        if (model_trained_on(model, sample)) {
+            exam_leave_out(exam, sample->name, "the model was trained on it");
+            sample_free(sample);
+        } else {
+            loaded += i < exam->loaded;
+            dataset->samples[kept++] = *sample;
+        }
+    }
+    dataset->count = kept;
+    exam->loaded = loaded;
+}
+
+static bool report(const struct invocation *invocation, const struct exam *exam,
+                   const struct evaluation *evaluation, enum selector_id served, struct error *error)
+{
+    bool each = settings_of(invocation)->each;
+    int samples = exam->dataset.count;
+    json_t *scores = evaluation_to_json(evaluation, served);
+    if (!scores || invocation->format == OUTPUT_JSON) {
+        scores = with_member(scores, "served", json_string(selector_table[served]->name));
+        scores = with_member(scores, "samples", json_integer(samples));
+        scores = with_member(scores, "matrices_left_out", json_incref(exam->left_out));
+        return print_json(each ? with_member(scores, "matrices", each_to_json(evaluation, served)) : scores,
+                          error);
+    }
+    if (each)
+        print_each(evaluation, served);
+    size_t left_out = json_array_size(exam->left_out);
+    print_fact("Scored on", "%d matri%s%s", samples, samples == 1 ? "x" : "ces",
+               left_out ? phrase(", with %zu left out", left_out).text : "");
+    print_scores(scores, served);
+    json_decref(scores);
+    return true;
+}
+
+static bool score(const struct invocation *invocation, struct exam *exam, const json_t *model,
+                  struct error *error)
+{
+    drop_trained_on(exam, model);
+    if (exam->dataset.count == 0)
+        return FAIL(error, ERROR_INVALID, "no matrix is left to score");
+    struct machine assumed;
+    machine_assume(&assumed);
+    struct jury jury = {0};
+    struct evaluation evaluation;
+    bool ok = evaluation_open(&evaluation, &exam->dataset, error) &&
+              (!model || jury_load(&jury, json_object_get(model, "selectors"), EVERY_SELECTOR, error));
+    for (int i = 0; i < exam->dataset.count && ok; i++) {
+        bool of_this_host = i >= exam->loaded || machines_alike(&assumed, &exam->dataset.samples[i].machine);
+        evaluation_score(&evaluation, i, &jury, of_this_host ? &assumed : NULL);
+    }
+    ok = ok && report(invocation, exam, &evaluation, model ? model_served(model) : SELECTOR_COST, error);
+    jury_free(&jury);
+    evaluation_close(&evaluation);
+    return ok;
+}
+
+static bool run_evaluate(const struct invocation *invocation, struct error *error)
+{
+    const struct settings *settings = settings_of(invocation);
+    if (invocation->operand_count == 0 && !settings->load)
+        return show_validation(invocation, error);
+    json_t *model = NULL;
+    struct exam exam = {.left_out = json_array()};
+    bool ok = find_model(settings->model, &model, error) &&
+              (!settings->load || exam_load(&exam, settings->load, error));
+    if (ok && invocation->operand_count > 0) {
+        struct machine machine = find_machine();
+        ok = exam_measure(&exam, invocation, &machine, settings->save, error);
+    }
+    ok = ok && score(invocation, &exam, model, error);
+    dataset_free(&exam.dataset);
+    json_decref(exam.left_out);
+    json_decref(model);
+    return ok;
+}
+
+static bool check_evaluate(const struct invocation *invocation, struct error *error)
+{
+    const struct settings *settings = settings_of(invocation);
+    if (invocation->operand_count == 0 && (settings->save || invocation->threads))
+        return FAIL(error, ERROR_INVALID, "%s needs matrix files to measure",
+                    settings->save ? "--save" : "--threads");
+    if (settings->save && strcmp(settings->save, "-") == 0)
+        return FAIL(error, ERROR_INVALID, "--save needs a file, since the scores go to standard output");
+    return !settings->each || invocation->operand_count > 0 || settings->load ||
+           FAIL(error, ERROR_INVALID, "--each needs matrix files or --load");
+}
+
+const struct subcommand evaluate_subcommand = {
+    .name = "evaluate",
+    .operands = "[FILES...]",
+    .most_operands = INT_MAX,
+    .reads_matrices = true,
+    .options =
+        OPTIONS(&threads_option,
+                OWN("each", NULL, "add a line for each matrix", take_flag, offsetof(struct settings, each)),
+                OWN("save", "FILE", "keep the measurements, with any that were loaded", take_text,
+                    offsetof(struct settings, save)),
+                OWN("load", "FILE", "score saved measurements", take_text, offsetof(struct settings, load)),
+                OWN("model", "FILE", "use this stored model, not the daemon's", take_text,
+                    offsetof(struct settings, model)),
+                &json_option, &quiet_option),
+    .settings_bytes = sizeof(struct settings),
+    .check = check_evaluate,
+    .run = run_evaluate,
+    .summary = "compare the selectors with the measured best",
+    .description =
+        "With no files, prints the cross-validation of the model that is served. With files, times "
+        "every candidate for each in two runs: the first names the best, and the second scores each "
+        "selector against it. Matrices that the model was trained on are left out. Loss is the share "
+        "of the best's speed that a pick lacks. Run it on a quiet machine.",
+    .example = "spmv evaluate *.mtx --each --save measured.jsonl",
+};

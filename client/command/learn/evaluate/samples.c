@@ -1,0 +1,118 @@
+/* Where the samples of `spmv evaluate` come from. */
+#include "client/command/cli/output.h"
+#include "client/command/learn/evaluate/evaluate.h"
+#include "profiler/json/fields.h"
+#include "profiler/learn/train/course.h"
+#include "store/files/file.h"
+#include "store/files/whole.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+void exam_leave_out(struct exam *exam, const char *name, const char *reason)
+{
+    say("left out %s: %s", name, reason);
+    exam->left_out = with_element(
+        exam->left_out, json_pack("{s:o, s:o}", "name", text_to_json(name), "reason", text_to_json(reason)));
+}
+
+static bool load_line(struct exam *exam, const char *line, size_t length, const char *place,
+                      struct error *error)
+{
+    json_error_t syntax;
+    json_t *json = json_loadb(line, length, JSON_REJECT_DUPLICATES, &syntax);
+    if (!json)
+        return FAIL(error, ERROR_INVALID, "%s: not a saved measurement: %s", place, syntax.text);
+    struct sample sample;
+    struct error cause;
+    bool ok = sample_from_json(json, &sample, &cause);
+    json_decref(json);
+    if (ok)
+        return dataset_add(&exam->dataset, &sample, error);
+    if (cause.code != ERROR_NOT_APPLICABLE)
+        return FAIL(error, cause.code, "%s: %s", place, cause.message);
+    exam_leave_out(exam, place, cause.message);
+    return true;
+}
+
+bool exam_load(struct exam *exam, const char *path, struct error *error)
+{
+    size_t bytes = 0;
+    char *text = read_whole_file(path, &bytes, error);
+    bool ok = text != NULL;
+    for (size_t start = 0, number = 1; ok && start < bytes; number++) {
+        const char *line = text + start, *end = memchr(line, '\n', bytes - start);
+        size_t length = end ? (size_t)(end - line) : bytes - start;
+        if (strspn(line, " \t\r") < length)
+            ok = load_line(exam, line, length, phrase("%.200s, line %zu", path, number).text, error);
+        start += length + 1;
+    }
+    free(text);
+    exam->loaded = exam->dataset.count;
+    return ok;
+}
+
+static bool print_samples(FILE *stream, const void *context, struct error *error)
+{
+    const struct dataset *dataset = context;
+    for (int i = 0; i < dataset->count; i++) {
+        json_t *json = sample_to_json(&dataset->samples[i]);
+        bool ok = json && (json_dumpf(json, stream, JSON_COMPACT) == 0 || ferror(stream));
+        json_decref(json);
+        if (!ok)
+            return fail_for_memory(error);
+        fputc('\n', stream);
+    }
+    return true;
+}
+
+static bool measure_file(struct exam *exam, const struct invocation *invocation, struct course *course,
+                         const char *path, struct error *error)
+{
+    struct matrix matrix;
+    course->memory_bytes = share_free_bytes() / 4 * 3;
+    if (!read_matrix_file(&matrix, path, invocation, error))
+        return false;
+    const char *slash = strrchr(path, '/');
+    struct sample sample = {0};
+    struct error cause;
+    enum measured outcome =
+        course_measure_matrix(course, &matrix.csr, slash ? slash + 1 : path, true, &sample, &cause);
+    matrix_free(&matrix);
+    if (outcome == MEASURED)
+        return dataset_add(&exam->dataset, &sample, error);
+    if (outcome == MEASURED_WRONG)
+        return FAIL(error, ERROR_SYSTEM, "%s: %s", path, cause.message);
+    exam_leave_out(exam, path, cause.message);
+    return true;
+}
+
+/* Measuring takes long, so a mistyped name must not wait its turn. */
+static bool check_files(const struct invocation *invocation, struct error *error)
+{
+    for (int i = 0; i < invocation->operand_count; i++) {
+        const char *path = invocation->operands[i];
+        if (strcmp(path, "-") != 0 && access(path, R_OK) != 0)
+            return FAIL(error, ERROR_SYSTEM, "%s: %s", path, strerror(errno));
+    }
+    return true;
+}
+
+bool exam_measure(struct exam *exam, const struct invocation *invocation, const struct machine *machine,
+                  const char *save_path, struct error *error)
+{
+    const char *const *paths = invocation->operands;
+    struct course course = {.machine = *machine};
+    share_detect(&course.share, invocation->threads);
+    bool ok = check_files(invocation, error) && (!save_path || file_check(save_path, paths, error));
+    for (int i = 0; i < invocation->operand_count && ok; i++) {
+        if (!invocation->quiet)
+            say("measuring %s (%d of %d)", paths[i], i + 1, invocation->operand_count);
+        ok = measure_file(exam, invocation, &course, paths[i], error);
+    }
+    if (save_path && exam->dataset.count > exam->loaded)
+        ok = file_write(save_path, paths, print_samples, &exam->dataset, ok ? error : NULL) && ok;
+    return ok;
+}

@@ -1,0 +1,211 @@
+/* spmv train */
+#include "client/command/learn/train/upload.h"
+#include "client/command/learn/train/watch.h"
+#include "kernels/base/numbers.h"
+#include "profiler/json/fields.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { FILES_MAX = 999, BUDGET_SECONDS_MAX = 7 * 24 * 3600 };
+
+struct budget_setting {
+    bool given;
+    double seconds;
+};
+
+struct seed_setting {
+    bool given;
+    int64_t value;
+};
+
+struct training {
+    struct budget_setting budget;
+    struct seed_setting seed;
+    const char *prior;
+    bool refit, detach, wait, cancel, resume;
+    const char *reading[READ_OPTION_COUNT]; /* as typed, since the daemon does the reading */
+};
+
+static bool take_budget(const struct command_option *option, const char *argument, void *field,
+                        struct error *error)
+{
+    static const struct {
+        const char *name;
+        double seconds;
+    } units[] = {{"", 1}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
+    int digits = (int)strspn(argument, "0123456789.");
+    double number = option_number(phrase("%.*s", digits, argument).text);
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        if (strcmp(argument + digits, units[i].name) == 0 &&
+            number * units[i].seconds <= BUDGET_SECONDS_MAX) {
+            *(struct budget_setting *)field = (struct budget_setting){true, number * units[i].seconds};
+            return true;
+        }
+    }
+    return FAIL(error, ERROR_INVALID, "--%s takes a time such as 90s, 5m or 1.5h, up to a week, not '%s'",
+                option->name, argument);
+}
+
+static bool take_seed(const struct command_option *option, const char *argument, void *field,
+                      struct error *error)
+{
+    struct seed_setting *seed = field;
+    return seed->given = take_count(option, argument, &seed->value, error);
+}
+
+static bool take_reading(const struct command_option *option, const char *argument, void *field,
+                         struct error *error)
+{
+    const char *text = *(const char **)field = option->placeholder ? argument : "";
+    struct error cause;
+    return read_option_find(option->name)->parse(&(struct read_options){0}, text, &cause) ||
+           FAIL(error, ERROR_INVALID, "--%s %s", option->name, cause.message);
+}
+
+static bool reaches_old_job(const struct training *training)
+{
+    return training->wait || training->cancel || training->resume;
+}
+
+static bool check_train(const struct invocation *invocation, struct error *error)
+{
+    const struct training *training = invocation->settings;
+    if (training->wait + training->cancel + training->resume > 1)
+        return FAIL(error, ERROR_INVALID, "--wait, --cancel and --resume exclude each other");
+    if (training->wait && training->detach)
+        return FAIL(error, ERROR_INVALID, "--wait and --detach exclude each other");
+    if (reaches_old_job(training) && (invocation->operand_count > 0 || training->budget.given ||
+                                      training->seed.given || training->prior || training->refit))
+        return FAIL(error, ERROR_INVALID,
+                    "--wait, --cancel and --resume take no files or settings: the job has its own");
+    if (invocation->operand_count > 0 &&
+        (training->refit || (training->budget.given && training->budget.seconds == 0)))
+        return FAIL(error, ERROR_INVALID, "--refit and --budget 0 measure nothing, so they take no files");
+    int from_standard_input = training->prior && strcmp(training->prior, "-") == 0;
+    for (int i = 0; i < invocation->operand_count; i++)
+        from_standard_input += strcmp(invocation->operands[i], "-") == 0;
+    return from_standard_input < 2 ||
+           FAIL(error, ERROR_INVALID, "only one file can come from standard input");
+}
+
+/* Leaves `job` NULL if there has been none. */
+static bool find_newest(struct daemon_client *client, json_t **job, struct error *error)
+{
+    json_t *answer = remote_request(client, "GET", "/v1/jobs", NULL, error);
+    *job = json_incref(json_array_get(json_object_get(answer, "jobs"), 0));
+    json_decref(answer);
+    return answer != NULL;
+}
+
+static json_t *training_to_json(const struct training *training, json_t *uploads)
+{
+    json_t *json =
+        json_pack("{s:s, s:b, s:O}", "kind", "train", "refit", training->refit, "uploads", uploads);
+    if (training->budget.given)
+        json = with_member(json, "budget_seconds", json_real(training->budget.seconds));
+    return training->seed.given ? with_member(json, "seed", json_integer(training->seed.value)) : json;
+}
+
+static bool start(struct daemon_client *client, const struct invocation *invocation, json_t **job,
+                  struct error *error)
+{
+    const struct training *training = invocation->settings;
+    if (job_is(*job, "running"))
+        return FAIL(error, ERROR_INVALID,
+                    "job %" PRId64 " is running, with %s left; --wait follows it and --cancel stops it",
+                    member_integer(*job, "id"), spell_duration(member_number(*job, "seconds_left")).text);
+    json_t *uploads = uploads_send(client, invocation, training->reading, training->prior, error);
+    if (!uploads)
+        return false;
+    if (!training->detach)
+        cancel_on_interrupt();
+    json_decref(*job);
+    if (!(*job = remote_request(client, "POST", "/v1/jobs", training_to_json(training, uploads), error)))
+        uploads_withdraw(client, uploads);
+    json_decref(uploads);
+    return *job != NULL;
+}
+
+static bool reach(struct daemon_client *client, const struct training *training, json_t **job,
+                  struct error *error)
+{
+    if (!*job)
+        return FAIL(error, ERROR_INVALID, "this daemon has had no training");
+    if (training->resume && !training->detach)
+        cancel_on_interrupt();
+    return training->wait || (training->cancel ? job_request(client, job, "DELETE", "", error)
+                                               : job_request(client, job, "POST", "/resume", error));
+}
+
+static bool report(const struct invocation *invocation, json_t *job, struct error *error)
+{
+    if (invocation->format == OUTPUT_JSON)
+        return print_json(json_incref(job), error);
+    job_print(job);
+    return true;
+}
+
+static bool run_train(const struct invocation *invocation, struct error *error)
+{
+    const struct training *training = invocation->settings;
+    bool follows = !training->detach && !training->cancel;
+    struct daemon_client client;
+    json_t *job = NULL;
+    bool succeeded = remote_open(&client, error) && find_newest(&client, &job, error) &&
+                     (reaches_old_job(training) ? reach(&client, training, &job, error)
+                                                : start(&client, invocation, &job, error)) &&
+                     (!follows || job_follow(&client, &job, &training_watcher, invocation->quiet, error)) &&
+                     report(invocation, job, error) && (!follows || job_check_outcome(job, error));
+    json_decref(job);
+    fflush(stdout); /* so that the report comes before the reason for a failure */
+    return succeeded;
+}
+
+#define FIELD(field) offsetof(struct training, field)
+
+static const struct command_option *options[OPTIONS_MAX] = {
+    OWN("budget", "TIME", "for measuring and fitting: 90s, 2h (default: 5m)", take_budget, FIELD(budget)),
+    OWN("from", "MODEL", "start from a model that 'spmv model export' wrote", take_text, FIELD(prior)),
+    OWN("seed", "N", "for the generated matrices (default: a new one)", take_seed, FIELD(seed),
+        .most = (INT64_C(1) << 53) - 1),
+    OWN("refit", NULL, "fit to the stored samples, and measure nothing", take_flag, FIELD(refit)),
+    OWN("detach", NULL, "return once the job has started", take_flag, FIELD(detach)),
+    OWN("wait", NULL, "follow the latest job; Ctrl-C leaves it running", take_flag, FIELD(wait)),
+    OWN("cancel", NULL, "stop the running job, keeping its samples", take_flag, FIELD(cancel)),
+    OWN("resume", NULL, "go on with a job that was cancelled or failed", take_flag, FIELD(resume)),
+    &json_option,
+    &quiet_option,
+};
+
+__attribute__((constructor)) static void list_forwarded_options(void)
+{
+    static struct command_option forwarded[READ_OPTION_COUNT];
+    int count = 0;
+    while (options[count])
+        count++;
+    for (int i = 0; i < READ_OPTION_COUNT; i++) {
+        const struct read_option *option = &read_option_table[i];
+        forwarded[i] = (struct command_option){option->name, option->placeholder, option->help, take_reading,
+                                               .offset = FIELD(reading) + i * sizeof(const char *)};
+        if (!option->local)
+            options[count++] = &forwarded[i];
+    }
+}
+
+const struct subcommand train_subcommand = {
+    .name = "train",
+    .operands = "[FILE]...",
+    .most_operands = FILES_MAX,
+    .options = options,
+    .settings_bytes = sizeof(struct training),
+    .check = check_train,
+    .run = run_train,
+    .summary = "teach the daemon this machine, by measuring on it",
+    .description =
+        "Has the daemon time its kernels on your matrix files and on generated matrices, then fit a model "
+        "to all that it has measured. The model is served if it validates better than the one before. "
+        "This takes all of the daemon's CPUs, needs a quiet node, and is for administrators. It waits "
+        "until the job is done, and Ctrl-C cancels.",
+    .example = "spmv train --budget 10m A.mtx B.npz",
+};

@@ -1,0 +1,16 @@
+/* Hands a training's files to the daemon. */
+#ifndef SPMV_CLIENT_COMMAND_LEARN_TRAIN_UPLOAD_H
+#define SPMV_CLIENT_COMMAND_LEARN_TRAIN_UPLOAD_H
+
+#include "client/command/cli/command.h"
+#include "client/command/transport/remote.h"
+
+/* Uploads the operands, read with the text given for each of the readers' options, and any `prior` model.
+ * Returns an array of their ids. If one is refused, those before it are withdrawn. */
+json_t *uploads_send(struct daemon_client *client, const struct invocation *invocation,
+                     const char *const reading[READ_OPTION_COUNT], const char *prior, struct error *error);
+
+/* For uploads that no job has claimed. Accepts NULL. */
+void uploads_withdraw(struct daemon_client *client, const json_t *ids);
+
+#endif

@@ -1,0 +1,107 @@
+#include "client/command/machine/choice.h"
+
+#include "client/command/advice/consult.h"
+#include "client/command/transport/remote.h"
+#include "profiler/machine/twin/sheet.h"
+#include "store/files/whole.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+bool take_change(const struct command_option *option, const char *argument, void *field, struct error *error)
+{
+    char *changes = field;
+    size_t used = strlen(changes), room = TWIN_CHANGES_BYTES - used;
+    if (!*argument)
+        return FAIL(error, ERROR_INVALID, "--%s takes %s", option->name, option->placeholder);
+    if (snprintf(changes + used, room, "%s%s", used ? "," : "", argument) >= (int)room)
+        return FAIL(error, ERROR_INVALID, "there are too many of --%s", option->name);
+    return changes_check(argument, error);
+}
+
+void machine_choice_help(void)
+{
+    puts("\nKeys of --set, where a number may also be a factor such as 2x:");
+    for (int i = 0; change_key_at(i); i++) {
+        const struct change_key *key = change_key_at(i);
+        printf("  %-26s %s\n", phrase("%s=%s", key->name, key->example).text, key->meaning);
+    }
+}
+
+bool machine_read_file(const char *path, struct twin *twin, struct error *error)
+{
+    *twin = (struct twin){0};
+    size_t bytes = 0;
+    char *text = read_whole_file(path, &bytes, error);
+    if (!text)
+        return false;
+    struct phrase name = phrase("%s", basename(path));
+    char *suffix = strrchr(name.text, '.');
+    if (suffix && suffix > name.text)
+        *suffix = '\0';
+    struct error cause;
+    bool imported = twin_import_text(text, bytes, name.text, twin, &cause);
+    free(text);
+    return imported || FAIL(error, cause.code, "%s: %s", path, cause.message);
+}
+
+struct phrase machine_target(const char *name)
+{
+    struct phrase target = phrase("/v1/machines/");
+    for (size_t used = strlen(target.text); *name && used + sizeof "%00" <= sizeof target.text; name++)
+        used += snprintf(target.text + used, sizeof target.text - used, "%%%02X", (unsigned char)*name);
+    return target;
+}
+
+bool machine_is_file(const char *name)
+{
+    const char *suffix = name ? strrchr(name, '.') : NULL;
+    return (name && strchr(name, '/')) || (suffix && strcasecmp(suffix, ".json") == 0);
+}
+
+/* This host is at a path of its own, since its name may be too long for a route. */
+static bool fetch(struct daemon_client *client, const char *name, struct twin *twin, struct error *error)
+{
+    json_t *json = remote_ask(client, name ? machine_target(name).text : "/v1/machine", NULL,
+                              COMMAND_TIMEOUT_SECONDS, error);
+    bool fetched = json && twin_from_json(json, twin, error);
+    json_decref(json);
+    return fetched;
+}
+
+static bool find_host(struct twin *twin, struct error *error)
+{
+    struct daemon_client client;
+    if (remote_find(&client)) {
+        if (fetch(&client, NULL, twin, error))
+            return true;
+        remote_do_without(error);
+        twin_free(twin);
+    }
+    return twin_of_host(twin, error);
+}
+
+static bool find(const char *name, struct twin *twin, struct error *error)
+{
+    char host_name[HOST_NAME_MAX + 1] = "";
+    gethostname(host_name, sizeof host_name - 1);
+    if (!name || strcmp(name, TWIN_HOST_NAME) == 0 || (!server_url() && strcmp(name, host_name) == 0))
+        return find_host(twin, error);
+    if (machine_is_file(name))
+        return machine_read_file(name, twin, error);
+    if (twin_example(name, twin, error))
+        return true;
+    struct error unknown = *error;
+    struct daemon_client client;
+    return *name && remote_find(&client) &&
+           (fetch(&client, name, twin, error) ||
+            (error->code == ERROR_INVALID && strstr(error->message, " 404") &&
+             FAIL(error, unknown.code, "%s", unknown.message)));
+}
+
+bool machine_choose(const struct machine_choice *choice, int threads, struct twin *twin, struct error *error)
+{
+    *twin = (struct twin){0};
+    return find(choice->name, twin, error) && twin_change(twin, choice->changes, threads, error);
+}

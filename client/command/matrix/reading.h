@@ -1,0 +1,29 @@
+/* How the command reads matrix files: the readers' options, and their warnings on standard error. */
+#ifndef SPMV_CLIENT_COMMAND_MATRIX_READING_H
+#define SPMV_CLIENT_COMMAND_MATRIX_READING_H
+
+#include "client/command/cli/option.h"
+#include "store/matrix/read.h"
+
+struct invocation;
+
+struct reading {
+    struct read_options options;
+};
+
+/* Ends with NULL. */
+extern const struct command_option *reading_options[];
+
+/* A paragraph for the help. */
+extern const char about_files[];
+
+bool read_matrix_file(struct matrix *matrix, const char *path, const struct invocation *invocation,
+                      struct error *error);
+
+bool read_vector_file(struct vector *vector, const char *path, struct error *error);
+
+/* The same, for a matrix that needs `length` values. */
+bool read_vector_for(struct vector *vector, const char *path, int64_t length, bool matrix_is_complex,
+                     struct error *error);
+
+#endif

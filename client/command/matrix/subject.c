@@ -1,0 +1,83 @@
+#include "client/command/matrix/subject.h"
+
+#include "client/command/cli/table.h"
+#include "profiler/core/features/features.h"
+
+bool with_matrix(const struct invocation *invocation, matrix_user *use, struct error *error)
+{
+    struct matrix matrix;
+    bool ok = read_matrix_file(&matrix, invocation->operands[0], invocation, error) &&
+              use(invocation, &matrix, error);
+    matrix_free(&matrix);
+    return ok;
+}
+
+bool subject_describe(struct subject *subject, const struct invocation *invocation, struct error *error)
+{
+    struct request *request = &subject->request;
+    *request = (struct request){.calls = invocation->calls ? invocation->calls : DEFAULT_CALLS,
+                                .reproducible = invocation->reproducible,
+                                .max_extra_bytes = share_budget_bytes()};
+    share_detect(&request->share, invocation->threads);
+    return features_extract(&subject->matrix.csr, request->share.threads, FEATURES_THOROUGH, NULL,
+                            &request->traits, &request->fingerprint, error);
+}
+
+bool with_subject(const struct invocation *invocation, subject_user *use, struct error *error)
+{
+    struct subject subject;
+    bool ok = read_matrix_file(&subject.matrix, invocation->operands[0], invocation, error) &&
+              subject_describe(&subject, invocation, error) && use(invocation, &subject, error);
+    matrix_free(&subject.matrix);
+    return ok;
+}
+
+int subject_candidates(const struct subject *subject, struct variant candidates[CANDIDATES_MAX])
+{
+    struct problem problem = request_problem(&subject->request, subject->request.share.threads);
+    return registry_candidates(&problem, candidates);
+}
+
+void subject_print(const struct subject *subject)
+{
+    print_fact("Matrix", "%s", spell_shape(&subject->matrix.csr).text);
+}
+
+spmv_options plan_options(const struct invocation *invocation, const char *kernel, int64_t calls)
+{
+    spmv_options options = SPMV_OPTIONS_INIT;
+    options.expected_calls = calls;
+    options.effort = SPMV_EFFORT_PREDICT;
+    options.kernel = kernel;
+    options.threads = invocation->threads;
+    options.reproducible = invocation->reproducible;
+    return options;
+}
+
+bool plan_matrix(spmv_plan **plan, const struct matrix *matrix, const spmv_options *options,
+                 struct error *error)
+{
+    static const spmv_value_type types[VALUE_TYPE_COUNT] = {[VALUE_F64] = SPMV_FLOAT64,
+                                                            [VALUE_F32] = SPMV_FLOAT32,
+                                                            [VALUE_C128] = SPMV_COMPLEX128,
+                                                            [VALUE_C64] = SPMV_COMPLEX64};
+    const struct csr *a = &matrix->csr;
+    spmv_csr view = {.rows = a->rows,
+                     .cols = a->cols,
+                     .row_ptr = a->row_ptr,
+                     .col_idx = a->col_idx,
+                     .values = a->values,
+                     .index_type = a->wide_col ? SPMV_INT64 : SPMV_INT32,
+                     .value_type = types[a->value_type]};
+    spmv_status status = spmv_plan_create(plan, &view, options);
+    return status == SPMV_OK || FAIL(error, status == SPMV_ERR_NO_MEMORY ? ERROR_NO_MEMORY : ERROR_INVALID,
+                                     "%s", spmv_last_error());
+}
+
+void plan_mention(const spmv_plan *plan)
+{
+    spmv_plan_info info = SPMV_PLAN_INFO_INIT;
+    if (spmv_plan_get_info(plan, &info) == SPMV_OK)
+        say("%s on %d thread%s, planned %s", info.kernel, info.threads, plural(info.threads),
+            info.used_daemon ? "with the daemon" : "without a daemon");
+}

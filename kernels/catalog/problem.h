@@ -1,0 +1,37 @@
+/* A problem is what a kernel has to suit: a matrix's traits, an operation and a device. */
+#ifndef SPMV_KERNELS_CATALOG_PROBLEM_H
+#define SPMV_KERNELS_CATALOG_PROBLEM_H
+
+#include "kernels/base/isa.h"
+#include "kernels/catalog/traits.h"
+
+enum device { DEVICE_CPU, DEVICE_COUNT };
+
+/* Each is a row of the table in operations/operation.c. */
+enum operation_kind {
+    MULTIPLY,              /* y = alpha A x + beta y */
+    MULTIPLY_ROW_MAJOR,    /* the same for several vectors, whose entries are side by side */
+    MULTIPLY_COLUMN_MAJOR, /* or which follow one another */
+    OPERATION_KINDS
+};
+
+/* All zero is a product with one vector. */
+struct operation {
+    enum operation_kind kind;
+    int vectors; /* about how many a call has; 0 for an operation on one */
+};
+
+struct problem {
+    const struct traits *traits;
+    isa_set isas;
+    int threads;
+    struct operation operation;
+    enum device device;
+    bool reproducible;
+    bool updatable;             /* the kernel will be refilled */
+    bool stays_symmetric;       /* under any values that it will be refilled with */
+    const int32_t *known_order; /* the variant's ordering of this pattern, or NULL to compute it */
+    const int32_t *given_order; /* a permutation of the rows, for ORDER_GIVEN; or NULL */
+};
+
+#endif

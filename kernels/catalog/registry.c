@@ -1,0 +1,151 @@
+#include "kernels/catalog/registry.h"
+
+#include "kernels/base/numbers.h"
+#include "kernels/catalog/family.h"
+#include "kernels/operations/operation.h"
+#include "kernels/parts/stage/stage.h"
+
+extern const struct family csr_family, sell_family, dia_family, block_family, runs_family, tile_family,
+    lav_family, ell_family, hyb_family, coo_family;
+
+/* If the candidates are too many, those of the last families are left out. */
+const struct family *const family_table[] = {
+    &csr_family, &dia_family, &block_family, &runs_family, &tile_family,
+    &ell_family, &hyb_family, &coo_family,   &lav_family,  &sell_family,
+};
+
+const size_t family_count = COUNT_OF(family_table);
+
+_Static_assert(COUNT_OF(family_table) <= FAMILIES_MAX, "tables by family have room for all");
+
+int family_place(const struct variant *variant)
+{
+    int place = 0;
+    while (family_table[place] != variant->family)
+        place++;
+    return place;
+}
+
+static bool option_lists(const struct option *option, int value)
+{
+    for (int i = 0; i < option->count; i++)
+        if (option->values[i] == value)
+            return true;
+    return false;
+}
+
+static bool has_listed_settings(const struct variant *variant)
+{
+    struct variant listed = {.family = variant->family, .isa = variant->isa};
+    for (const struct option *option = variant->family->options; option->count > 0; option++) {
+        int value = setting_get(variant, option->offset);
+        if (!option_lists(option, value))
+            return false;
+        setting_put(&listed, option->offset, value);
+    }
+    return variant_equal(variant, &listed);
+}
+
+/* Nothing is known of a caller's ordering, so one of ours stands in for it. */
+static struct variant with_stand_in(const struct variant *variant, enum ordering stand_in)
+{
+    struct variant known = *variant;
+    if (known.ordering == ORDER_GIVEN)
+        known.ordering = (int)stand_in;
+    return known;
+}
+
+bool registry_name_is_whole(const struct variant *name)
+{
+    struct variant listed = with_stand_in(name, ORDER_RCM);
+    return variant_is_baseline(name) || (name->isa != ISA_NONE && has_listed_settings(&listed));
+}
+
+/* Why the variant cannot be used, or NULL. */
+static const char *objection(const struct variant *variant, const struct problem *problem)
+{
+    const struct traits *traits = problem->traits;
+    struct variant baseline = problem_baseline(problem);
+    if (variant_equal(variant, &baseline))
+        return NULL;
+    if (variant->family->device != problem->device)
+        return "it runs on another device";
+    if (!variant->family->operations[problem->operation.kind])
+        return "it has no code for that operation or layout of vectors";
+    if (!isa_in(problem->isas, variant->isa))
+        return "this processor lacks its instruction set";
+    if (!registry_name_is_whole(variant))
+        return "its family has no such settings";
+    if (!variant_reads_in_place(variant) && max64(traits->rows, traits->cols) > CONVERTED_SIDE_MAX)
+        return "the matrix is too large for 32-bit indices";
+    if (variant->gather && variant->isa != ISA_AVX2 && variant->isa != ISA_AVX512)
+        return "its instruction set has no gather";
+    if (value_is_complex(traits->value_type) &&
+        (!variant->family->takes_complex || variant->coding || variant->symmetric || variant->gather))
+        return "it has no code for complex values";
+    if (variant->staged && !problem->operation.vectors)
+        return "it is for several vectors at once";
+    if (variant->ordering == ORDER_GIVEN && !problem->given_order)
+        return "no permutation was given";
+    if (variant->ordering && variant->packed)
+        return "packing is itself an ordering";
+    if (variant->ordering && ordering_moves_columns(variant->ordering) && traits->rows != traits->cols)
+        return "its ordering needs a square matrix";
+    if (variant->symmetric && !traits->symmetric)
+        return problem->updatable
+                   ? "new values could break the symmetry, unless the matrix is given as one triangle"
+                   : "the matrix is not symmetric";
+    if (variant->symmetric && (variant->packed || variant->ordering == ORDER_GRAY ||
+                               variant->coding == CODING_ROW || variant->coding == CODING_COLUMN))
+        return "its other settings break the symmetry";
+    if (!coding_suits(variant->coding, traits))
+        return "the values do not allow its coding";
+    if (!variant->family->suits(variant, problem))
+        return variant->family->limits;
+    return NULL;
+}
+
+bool registry_accepts(const struct variant *variant, const struct problem *problem, struct error *error)
+{
+    const char *reason = objection(variant, problem);
+    if (reason && error) {
+        char name[KERNEL_NAME_BYTES];
+        variant_name(variant, name);
+        error_set(error, ERROR_NOT_APPLICABLE, "kernel %s does not apply: %s", name, reason);
+    }
+    return !reason;
+}
+
+void registry_estimate(const struct variant *variant, const struct problem *problem, struct work *work)
+{
+    /* A given ordering is expected to do as well as RCM, for the price of the cheapest that moves columns. */
+    struct variant by_effect = with_stand_in(variant, ORDER_RCM);
+    struct variant by_price = with_stand_in(variant, ORDER_DEGREE);
+    struct traits traits = stage_traits(&by_effect, problem->traits);
+    struct problem staged = *problem;
+    staged.traits = &traits;
+
+    double nnz = (double)traits.nnz;
+    *work = (struct work){
+        .vector_bytes = (double)(traits.rows + min64(traits.cols, LANES * traits.nnz)) *
+                        (double)value_bytes(traits.value_type),
+        .serial_share = nnz > 0 ? traits.row_max / (nnz + (double)traits.rows) : 0,
+    };
+    for (int size = 0; size < MISS_SIZES; size++)
+        work->x_misses[size] = traits.x_misses[size] * nnz;
+    work->prefetches = variant->prefetch && !variant->family->in_place;
+    variant->family->estimate(variant, &staged, work);
+    if (variant->prefetch && work->prefetches)
+        work->cycles *= 1.1;
+    if (!variant->family->in_place)
+        work->held_bytes += work->matrix_bytes;
+    if (variant->symmetric)
+        work->setup_cycles += 40 * nnz;
+    work->setup_cycles += coding_setup_cycles(variant->coding) * nnz;
+    stage_estimate(&by_price, problem->traits, work);
+    const struct operation_descriptor *operation = operation_describe(problem->operation);
+    if (operation->scale_work)
+        operation->scale_work(variant, problem, work);
+    if (problem->updatable && !variant->family->in_place)
+        work->held_bytes += 4 * nnz;
+}

@@ -1,0 +1,159 @@
+#include "kernels/families/dia/dia.h"
+#include "kernels/families/dia/diagonals.h"
+#include "kernels/families/sell/sell.h"
+
+enum { SAMPLE_ENTRIES = 1 << 15 };
+
+struct build {
+    const struct conversion *conversion;
+    const struct diagonals *diagonals;
+    const struct dia *format;
+    uint8_t *taken;
+};
+
+/* A lower diagonal can only share the values of an upper one that is stored. */
+static void drop_unmirrored(struct diagonals *diagonals)
+{
+    int kept = 0;
+    for (int d = 0; d < diagonals->count; d++) {
+        bool mirrored = diagonals->offsets[d] >= 0;
+        for (int upper = d + 1; upper < diagonals->count; upper++)
+            mirrored |= diagonals->offsets[upper] == -diagonals->offsets[d];
+        if (mirrored)
+            diagonals->offsets[kept++] = diagonals->offsets[d];
+    }
+    diagonals->count = kept;
+}
+
+static bool choose_diagonals(struct conversion *conversion, struct diagonals *diagonals)
+{
+    const struct csr *a = &conversion->a;
+    bool rest = conversion->variant.own[DIA_REMAINDER];
+    if (!(rest ? diagonals_find_main(a, SAMPLE_ENTRIES, &conversion->scratch, diagonals)
+               : diagonals_find_all(a, conversion->team, &conversion->scratch, diagonals)))
+        return fail_for_memory(conversion->error);
+    if (!rest && dia_padding_explodes(diagonals->count, a->rows, a->nnz))
+        return conversion_decline(conversion, "its diagonals would be mostly padding");
+    if (conversion->variant.symmetric)
+        drop_unmirrored(diagonals);
+    return true;
+}
+
+/* These two return the slots needed. */
+
+static int64_t interleave_diagonals(const struct csr *a, struct dia *format)
+{
+    for (int d = 0; d < format->count; d++)
+        format->first_slots[d] = (int64_t)d * DIA_ROWS;
+    format->row_stride = format->count;
+    return divide_up(a->rows, DIA_ROWS) * DIA_ROWS * format->count;
+}
+
+/* An upper diagonal is preceded by the empty slots that its mirror image starts in. */
+static int64_t share_diagonals(const struct csr *a, const struct diagonals *diagonals, struct dia *format)
+{
+    /* Lengths of an odd number of cache lines keep the streams out of each other's cache sets. */
+    int64_t length = (divide_up(a->rows, DIA_ROWS) * DIA_ROWS / 16 | 1) * 16;
+    int64_t slots = 0;
+    for (int d = format->count - 1; d >= 0; d--) {
+        int64_t offset = format->offsets[d];
+        if (offset < 0) {
+            format->first_slots[d] = format->first_slots[diagonals_index(diagonals, -offset)] + offset;
+            continue;
+        }
+        format->first_slots[d] = slots + divide_up(offset, DIA_ROWS) * DIA_ROWS;
+        slots = format->first_slots[d] + length;
+    }
+    format->row_stride = 1;
+    return slots;
+}
+
+static void plan_prefetches(const struct conversion *conversion, struct dia *format)
+{
+    enum { SAME_LINES = 256, SLOTS_IN_FLIGHT = 512 };
+    for (int d = 0; d < format->count; d++)
+        if (d == format->count - 1 || format->offsets[d + 1] - format->offsets[d] > SAME_LINES)
+            format->leading_offsets[format->leading_count++] = format->offsets[d];
+    format->prefetch = conversion->variant.prefetch;
+    int streams = conversion->variant.symmetric ? format->count / 2 + 1 : 1;
+    format->slots_ahead = max64(2 * (int64_t)DIA_ROWS, SLOTS_IN_FLIGHT / streams);
+}
+
+static bool fill_part(void *context, int64_t part)
+{
+    const struct build *build = context;
+    const struct csr a = build->conversion->a;
+    const struct coder coder = build->conversion->coder;
+    const struct dia format = *build->format;
+    bool symmetric = build->conversion->variant.symmetric;
+    for (int64_t row = format.parts[part]; row < format.parts[part + 1]; row++) {
+        uint32_t *masks = format.masks + row / DIA_ROWS * format.count;
+        int64_t slot = row / DIA_ROWS * DIA_ROWS * format.row_stride + row % DIA_ROWS;
+        int d = 0;
+        for (int64_t entry = csr_start(&a, row), end = csr_start(&a, row + 1); entry < end; entry++) {
+            int64_t offset = csr_col(&a, entry) - row;
+            while (d < format.count && format.offsets[d] < offset)
+                d++;
+            if (d == format.count || format.offsets[d] != offset ||
+                (format.constants && build->diagonals->values[d] != csr_value(&a, entry)))
+                continue;
+            if (!format.constants && (offset >= 0 || !symmetric))
+                coder_put(&coder, format.values.slots, format.first_slots[d] + slot, &a, entry);
+            masks[d++] |= UINT32_C(1) << row % DIA_ROWS;
+            build->taken[entry] = 1;
+        }
+    }
+    return true;
+}
+
+static bool allocate_format(struct conversion *conversion, const struct diagonals *diagonals,
+                            struct dia *format)
+{
+    const struct csr *a = &conversion->a;
+    int64_t *offsets = conversion_array(conversion, ARRAY_COLUMN_INDICES, diagonals->count, sizeof *offsets);
+    *format = (struct dia){
+        .count = diagonals->count,
+        .offsets = offsets,
+        .first_slots =
+            conversion_array(conversion, ARRAY_ROW_POINTERS, diagonals->count, sizeof *format->first_slots),
+        .leading_offsets = conversion_array(conversion, ARRAY_COLUMN_INDICES, diagonals->count,
+                                            sizeof *format->leading_offsets),
+        .masks = conversion_array(conversion, ARRAY_MASKS, divide_up(a->rows, DIA_ROWS) * diagonals->count,
+                                  sizeof(uint32_t)),
+        .parts = conversion_parts(conversion, conversion->threads, diagonals->count, DIA_ROWS),
+    };
+    if (!offsets || !format->first_slots || !format->leading_offsets || !format->masks || !format->parts)
+        return false;
+    memcpy(offsets, diagonals->offsets, diagonals->count * sizeof *offsets);
+    plan_prefetches(conversion, format);
+    if (conversion->variant.coding != CODING_DIAGONAL) {
+        int64_t slots = conversion->variant.symmetric ? share_diagonals(a, diagonals, format)
+                                                      : interleave_diagonals(a, format);
+        return conversion_values(conversion, slots, &format->values);
+    }
+
+    format->constants =
+        conversion_array(conversion, ARRAY_VALUE_TABLE, diagonals->count, value_bytes(a->value_type));
+    for (int d = 0; d < diagonals->count && format->constants; d++)
+        value_set(format->constants, a->value_type, d, diagonals->values[d]);
+    conversion->coder.values.stream = STREAM_FULL; /* for the remainder */
+    return format->constants != NULL;
+}
+
+bool dia_convert(struct conversion *conversion)
+{
+    struct diagonals *diagonals = conversion_scratch(conversion, 1, sizeof *diagonals);
+    struct dia *format = conversion_note(conversion, 1, sizeof *format);
+    if (!diagonals || !format || !choose_diagonals(conversion, diagonals) ||
+        !conversion_sort_rows(conversion))
+        return false;
+    struct build build = {conversion, diagonals, format,
+                          conversion_scratch(conversion, conversion->a.nnz, 1)};
+    if (!build.taken || !allocate_format(conversion, diagonals, format))
+        return false;
+    conversion_run(conversion, conversion->threads, fill_part, &build);
+    conversion_add_phase(conversion,
+                         (struct phase){TASK(dia_task, conversion), format, .tasks = conversion->threads});
+    /* Even with every diagonal stored, duplicates are left over. */
+    return sell_add_remainder(conversion, build.taken, format->parts);
+}

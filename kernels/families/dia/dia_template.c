@@ -1,0 +1,73 @@
+/* y[i] = alpha sum_d value(d, i) x[i + offsets[d]] + beta y[i]. Diagonals ascend and nothing is fused, so a
+ * sorted row has the bits of the textbook loop. */
+#include "kernels/families/dia/dia.h"
+#include "kernels/simd/output.h"
+
+enum { DIA_VECS = DIA_ROWS / VEC_WIDTH };
+
+_Static_assert((int)DIA_ROWS <= ROW_VALUES_AHEAD, "the values of DIA_ROWS rows are read at once");
+
+INLINE void prefetch_rows(const scalar *vector)
+{
+    enum { ROWS_AHEAD = 4 * DIA_ROWS, LINES = DIA_ROWS * sizeof(scalar) / CACHE_LINE_BYTES };
+    FOR_EACH_LANE (line, LINES)
+        __builtin_prefetch((const char *)(vector + ROWS_AHEAD) + line * CACHE_LINE_BYTES);
+}
+
+INLINE void add_diagonal(enum stream stream, bool constant, bool prefetch, bool masked,
+                         const struct dia *format, int d, int64_t row, const scalar *x, uint32_t mask,
+                         vec sums[DIA_VECS])
+{
+    const scalar *shifted = x + row + format->offsets[d];
+    int64_t slot =
+        slot_or_row(stream, format->values, format->first_slots[d] + row * format->row_stride, row);
+    vec value = constant ? vec_splat(((const scalar *)format->constants)[d]) : vec_zero();
+    FOR_EACH_VEC (v, DIA_ROWS) {
+        int64_t lane = v * VEC_WIDTH;
+        int64_t slot_bytes = (int64_t)stream_bytes(stream, VALUE_TYPE);
+        if (prefetch && slot_bytes > 0 && lane * slot_bytes % CACHE_LINE_BYTES == 0)
+            __builtin_prefetch((const char *)format->values.slots +
+                               (slot + lane + format->slots_ahead) * slot_bytes);
+        vec entries = masked ? vec_load_masked(shifted + lane, mask >> lane) : vec_load(shifted + lane);
+        sums[v] += constant ? vec_multiply(value, entries)
+                            : decode_times(stream, format->values, slot + lane, entries);
+    }
+}
+
+INLINE void multiply_part(enum stream stream, bool constant, bool prefetch, const struct dia *shared,
+                          int64_t part, const struct product *product)
+{
+    const struct dia format = *shared;
+    const struct output out = output_of(product);
+    const scalar *x = product->x;
+    int64_t end = format.parts[part + 1];
+    for (int64_t row = format.parts[part]; row < end; row += DIA_ROWS) {
+        const uint32_t *masks = format.masks + row / DIA_ROWS * format.count;
+        vec sums[DIA_VECS];
+        for (int i = 0; prefetch && i < format.leading_count; i++)
+            prefetch_rows(x + row + format.leading_offsets[i]);
+        if (prefetch)
+            prefetch_rows(out.y + row);
+        FOR_EACH_VEC (v, DIA_ROWS)
+            sums[v] = vec_zero();
+        for (int d = 0; d < format.count; d++) {
+            if (VEC_WIDTH < LANES && masks[d] == UINT32_MAX)
+                add_diagonal(stream, constant, prefetch, false, &format, d, row, x, 0, sums);
+            else
+                add_diagonal(stream, constant, prefetch, true, &format, d, row, x, masks[d], sums);
+        }
+        FOR_EACH_LANE (group, DIA_ROWS / LANES)
+            put_lanes(out, NULL, row + group * LANES, end - row - group * LANES, sums + group * VECS, LANES);
+    }
+}
+
+void TEMPLATE(dia_task)(const void *format, int64_t task, const struct product *product)
+{
+    const struct dia *dia = format;
+    if (dia->constants)
+        multiply_part(STREAM_NONE, true, dia->prefetch, dia, task, product);
+    else if (dia->prefetch)
+        WITH_STREAM(dia->values.stream, multiply_part, false, true, dia, task, product);
+    else
+        WITH_STREAM(dia->values.stream, multiply_part, false, false, dia, task, product);
+}

@@ -1,0 +1,133 @@
+/* ell, hyb and coo differ only in the width of the ELL part. */
+#include "kernels/base/structure.h"
+#include "kernels/families/ell/ell.h"
+
+#include <math.h>
+
+static const struct option no_options[] = {{0}};
+
+static bool padding_explodes(double width, int64_t rows, int64_t nnz)
+{
+    return width * fmax((double)rows, LANES) > 4 * (double)nnz + 1024;
+}
+
+static bool ell_suits(const struct variant *variant, const struct problem *problem)
+{
+    (void)variant;
+    return !padding_explodes(problem->traits->row_max, problem->traits->rows, problem->traits->nnz);
+}
+
+static bool always_suits(const struct variant *variant, const struct problem *problem)
+{
+    (void)variant;
+    (void)problem;
+    return true;
+}
+
+static void propose_variants(struct proposals *proposals, const struct problem *problem)
+{
+    (void)problem;
+    propose_reference(proposals, (struct variant){0});
+}
+
+static void estimate_parts(const struct variant *variant, const struct traits *traits, double width,
+                           double triplets, struct work *work)
+{
+    double slots = width * (double)traits->rows;
+    double entry_bytes = 4 + (double)value_bytes(traits->value_type);
+    double step_cycles = work_gather_cycles(variant) + work_decode_cycles(variant, traits) + 1;
+    /* Each column is a stream of its own, and prefetchers follow only a few. */
+    work->cycles +=
+        slots / LANES * step_cycles * (1 + fmin(1, width / 32)) + 2.2 * triplets + (double)traits->rows;
+    work->matrix_bytes += slots * entry_bytes + triplets * (entry_bytes + 4);
+    work->uneven_branches += fmin(triplets, (double)traits->rows) * traits->row_surprise;
+    work->setup_cycles += 8 * (slots + triplets);
+}
+
+static void estimate_ell(const struct variant *variant, const struct problem *problem, struct work *work)
+{
+    estimate_parts(variant, problem->traits, problem->traits->row_max, 0, work);
+}
+
+static void estimate_hyb(const struct variant *variant, const struct problem *problem, struct work *work)
+{
+    const struct traits *traits = problem->traits;
+    double spread = fmin(traits->row_deviation, traits->row_mean);
+    estimate_parts(variant, traits, traits->row_mean + 0.4 * spread, 0.25 * spread * (double)traits->rows,
+                   work);
+}
+
+static void estimate_coo(const struct variant *variant, const struct problem *problem, struct work *work)
+{
+    estimate_parts(variant, problem->traits, 0, (double)problem->traits->nnz, work);
+}
+
+static bool convert_ell(struct conversion *conversion)
+{
+    const struct csr *a = &conversion->a;
+    int64_t width = csr_longest_row(a, 0, a->rows);
+    if (padding_explodes((double)width, a->rows, a->nnz))
+        return conversion_decline(conversion, conversion->variant.family->limits);
+    return ell_convert(conversion, width);
+}
+
+/* Bell and Garland's rule: the widest ELL part that at least a third of the rows fill. */
+static bool convert_hyb(struct conversion *conversion)
+{
+    const struct csr *a = &conversion->a;
+    int64_t widest = 3 * a->nnz / max64(a->rows, LANES);
+    int64_t *rows_of_length = conversion_scratch(conversion, widest + 1, sizeof *rows_of_length);
+    if (!rows_of_length)
+        return false;
+    for (int64_t row = 0; row < a->rows; row++)
+        rows_of_length[min64(csr_length(a, row), widest)]++;
+    int64_t width = widest;
+    for (int64_t filling = rows_of_length[width]; width > 0 && 3 * filling < a->rows;)
+        filling += rows_of_length[--width];
+    return ell_convert(conversion, width);
+}
+
+static bool convert_coo(struct conversion *conversion)
+{
+    return ell_convert(conversion, 0);
+}
+
+const struct family ell_family = {
+    .name = "ell",
+    .summary = "pads all rows to one length, so that no loop has an uneven end",
+    .limits = "padding every row to the longest would be mostly zeros",
+    .revision = 1,
+    .operations = ONE_VECTOR_AT_A_TIME,
+    .options = no_options,
+    .suits = ell_suits,
+    .propose = propose_variants,
+    .estimate = estimate_ell,
+    .create = program_create,
+    .convert = convert_ell,
+};
+
+const struct family hyb_family = {
+    .name = "hyb",
+    .summary = "pads rows to a typical length, and keeps what is beyond it as triplets",
+    .revision = 1,
+    .operations = ONE_VECTOR_AT_A_TIME,
+    .options = no_options,
+    .suits = always_suits,
+    .propose = propose_variants,
+    .estimate = estimate_hyb,
+    .create = program_create,
+    .convert = convert_hyb,
+};
+
+const struct family coo_family = {
+    .name = "coo",
+    .summary = "stores each entry with its row and its column",
+    .revision = 1,
+    .operations = ONE_VECTOR_AT_A_TIME,
+    .options = no_options,
+    .suits = always_suits,
+    .propose = propose_variants,
+    .estimate = estimate_coo,
+    .create = program_create,
+    .convert = convert_coo,
+};

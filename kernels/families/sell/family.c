@@ -1,0 +1,181 @@
+/* sell: SELLPACK (s1), SELL-C-sigma and Sell-c-R (sall), with every shared part. */
+#include "kernels/families/sell/sell.h"
+
+#include <math.h>
+
+static const struct setting settings[] = {
+    {NUMBER_SETTING(own[SELL_HEIGHT], "chunk_height", "c"), .is_method = false},
+    {NUMBER_SETTING(own[SELL_SIGMA], "sigma", "s"), .is_method = true},
+    {NUMBER_SETTING(own[SELL_PANEL], "panel_cols", "p"), .is_method = false},
+    {0},
+};
+
+static const struct option options[] = {
+    OPTION(own[SELL_HEIGHT], LANES, LANES / 2),
+    INDEPENDENT_OPTION(own[SELL_SIGMA], 512, 1, 64, 4096, 16384, SETTING_ALL),
+    INDEPENDENT_OPTION(own[SELL_PANEL], 0, 4096, 32768),
+    OPTION(index, INDEX_32, INDEX_16),
+    OPTION(symmetric, 0, 1),
+    INDEPENDENT_OPTION(prefetch, 0, 1),
+    OPTION(coding, EVERY_CODING),
+    OPTION(gather, 0, 1),
+    INDEPENDENT_OPTION(schedule, 0, SCHEDULE_CONTIGUOUS, SCHEDULE_DYNAMIC),
+    INDEPENDENT_OPTION(packed, 0, 1),
+    ORDERING_OPTION,
+    {0},
+};
+
+bool sell_height_is_compiled(const struct variant *variant, const struct traits *traits)
+{
+    return variant->own[SELL_HEIGHT] == LANES ||
+           (work_vectors(variant, traits) >= 2 && variant->index != INDEX_16 && !variant->coding &&
+            !variant->symmetric && !variant->gather);
+}
+
+static double panels(const struct variant *variant, const struct traits *traits)
+{
+    return variant->own[SELL_PANEL] ? ceil((double)traits->cols / variant->own[SELL_PANEL]) : 1;
+}
+
+static bool suits(const struct variant *variant, const struct problem *problem)
+{
+    const struct traits *traits = problem->traits;
+    bool cuts_rows = variant->symmetric || variant->own[SELL_PANEL];
+    enum stream stream = stream_of_coding(variant->coding);
+    if (cuts_rows && (problem->reproducible || variant->own[SELL_SIGMA] == SETTING_ALL))
+        return false;
+    if (variant->symmetric && (variant->own[SELL_PANEL] || variant->gather))
+        return false;
+    if (variant->gather && stream != STREAM_FULL && stream_has_slots(stream))
+        return false;
+    /* Conversion looks at every row once for each panel. */
+    if (variant->own[SELL_PANEL] && panels(variant, traits) > 8 + 4 * traits->row_mean)
+        return false;
+    return sell_height_is_compiled(variant, traits);
+}
+
+static void propose_for_scattered_x(struct proposals *proposals, const struct traits *traits,
+                                    struct variant base)
+{
+    struct variant variant = base;
+    for (variant.ordering = ORDER_RCM; variant.ordering < ORDER_COUNT; variant.ordering++)
+        propose_likeliest(proposals, variant);
+    variant.symmetric = 1;
+    variant.own[SELL_SIGMA] = 4096;
+    variant.ordering = ORDER_RCM;
+    propose_likeliest(proposals, variant);
+    variant.ordering = ORDER_RABBIT;
+    propose_likeliest(proposals, variant);
+    variant = base;
+    variant.packed = 1;
+    propose_likeliest(proposals, variant);
+    variant = base;
+    variant.own[SELL_SIGMA] = 4096;
+    for (variant.own[SELL_PANEL] = 4096; variant.own[SELL_PANEL] <= 32768; variant.own[SELL_PANEL] *= 8)
+        if (traits->cols > variant.own[SELL_PANEL] && traits->row_mean >= 2 * panels(&variant, traits))
+            propose_likeliest(proposals, variant);
+}
+
+/* The settings of Yesil et al., Section 4.3. Those of height 4 need vectors of at most 4 lanes. */
+static void propose_wise_settings(struct proposals *proposals)
+{
+    static const int sigmas[] = {1, 512, 4096, 16384, SETTING_ALL};
+    for (int height = LANES; height >= LANES / 2; height /= 2) {
+        for (size_t i = 0; i < COUNT_OF(sigmas); i++) {
+            struct variant variant = {
+                .own[SELL_HEIGHT] = height, .own[SELL_SIGMA] = sigmas[i], .index = INDEX_32};
+            variant.schedule = SCHEDULE_DYNAMIC;
+            propose_reference(proposals, variant);
+            variant.schedule = SCHEDULE_CONTIGUOUS;
+            if (sigmas[i] != SETTING_ALL)
+                propose_reference(proposals, variant);
+        }
+    }
+}
+
+static void propose_variants(struct proposals *proposals, const struct problem *problem)
+{
+    /* Each of these differs from `base` in a setting or two. */
+    static const struct variant neighbours[] = {
+        {.own[SELL_SIGMA] = 512, .index = INDEX_16, .isa = ISA_AVX2},
+        {.own[SELL_SIGMA] = 512, .index = INDEX_16, .isa = ISA_PORTABLE},
+        {.own[SELL_SIGMA] = 512, .index = INDEX_16, .gather = 1},
+        {.own[SELL_SIGMA] = 512, .index = INDEX_32},
+        {.own[SELL_SIGMA] = 1, .index = INDEX_16},
+        {.own[SELL_SIGMA] = 64, .index = INDEX_16},
+        {.own[SELL_SIGMA] = 4096, .index = INDEX_16},
+        {.own[SELL_SIGMA] = 4096, .index = INDEX_32},
+        {.own[SELL_SIGMA] = 4096, .index = INDEX_16, .schedule = SCHEDULE_DYNAMIC},
+        {.own[SELL_SIGMA] = 512, .index = INDEX_16, .symmetric = 1, .isa = ISA_PORTABLE},
+    };
+    const struct variant base = {.own[SELL_HEIGHT] = LANES, .own[SELL_SIGMA] = 512, .index = INDEX_16};
+    propose_coded(proposals, base);
+    propose_coded(proposals,
+                  (struct variant){
+                      .own[SELL_HEIGHT] = LANES, .own[SELL_SIGMA] = 512, .index = INDEX_16, .symmetric = 1});
+    for (size_t i = 0; i < COUNT_OF(neighbours); i++) {
+        struct variant variant = neighbours[i];
+        variant.own[SELL_HEIGHT] = LANES;
+        propose_likeliest(proposals, variant);
+    }
+    propose_each_isa(proposals, base);
+    propose_each_isa(proposals,
+                     (struct variant){.own[SELL_HEIGHT] = LANES, .own[SELL_SIGMA] = 512, .index = INDEX_32});
+    if (x_is_scattered(problem->traits))
+        propose_for_scattered_x(proposals, problem->traits, base);
+    propose_wise_settings(proposals);
+}
+
+static void estimate(const struct variant *variant, const struct problem *problem, struct work *work)
+{
+    const struct traits *traits = problem->traits;
+    double nnz = (double)traits->nnz;
+    double rows = (double)traits->rows;
+    if (variant->symmetric) {
+        double within = work_share_within_thread(traits, problem->threads);
+        double mirrored = fmax(0, nnz - rows) * within / 2;
+        sell_estimate(variant, traits, nnz - mirrored, rows * (2 + fmin(1, (1 - within) * traits->row_mean)),
+                      work);
+        work->cycles += 1.1 * mirrored + rows;
+        work->setup_cycles += 100 * rows;
+    } else if (variant->own[SELL_PANEL]) {
+        double visits =
+            panels(variant, traits) * (1 - exp(-traits->row_mean / fmax(1, panels(variant, traits))));
+        sell_estimate(variant, traits, nnz, rows * fmax(1, visits), work);
+        work_confine_misses(work, variant->own[SELL_PANEL] * (double)value_bytes(traits->value_type));
+        work->cycles += rows * visits;
+        work->setup_cycles += 40 * rows * panels(variant, traits);
+    } else {
+        sell_estimate(variant, traits, nnz, rows, work);
+    }
+    work_add_schedule(variant, problem, work);
+}
+
+static bool convert(struct conversion *conversion)
+{
+    const struct variant *variant = &conversion->variant;
+    bool cuts_far_entries =
+        variant->index == INDEX_16 && conversion->a.cols > NARROW_COLS && !conversion->reproducible;
+    bool sorted = variant->symmetric || variant->own[SELL_PANEL] || cuts_far_entries;
+    if (sorted && !conversion_sort_rows(conversion))
+        return false;
+    return sell_add_phase(conversion,
+                          &(struct slicing){&conversion->a, *variant, sorted, .end_col = conversion->a.cols});
+}
+
+const struct family sell_family = {
+    .name = "sell",
+    .summary = "advances several rows of like length together, so that short rows fill whole vectors",
+    .limits = "sym, gather, panels and c4 do not go with all other settings, panels need long rows, and sym "
+              "and panels are not reproducible",
+    .revision = 1,
+    .takes_complex = true,
+    .operations = ONE_VECTOR_AT_A_TIME,
+    .settings = settings,
+    .options = options,
+    .suits = suits,
+    .propose = propose_variants,
+    .estimate = estimate,
+    .create = program_create,
+    .convert = convert,
+};

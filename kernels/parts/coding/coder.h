@@ -1,0 +1,56 @@
+/* Writes values in a variant's coding; decode.h reads them back. */
+#ifndef SPMV_KERNELS_PARTS_CODING_CODER_H
+#define SPMV_KERNELS_PARTS_CODING_CODER_H
+
+#include "kernels/catalog/traits.h"
+#include "kernels/parts/coding/value_set.h"
+#include "kernels/parts/coding/values.h"
+
+struct coder {
+    struct values values;  /* all but the slots */
+    const void *col_scale; /* what each entry of x must be multiplied by first, or NULL */
+    struct value_set set;
+    uint32_t *origins; /* for each slot of the latest values, if the kernel is updatable */
+    uint16_t *codes;   /* for each place of the set */
+};
+
+bool coding_suits(enum value_coding coding, const struct traits *traits);
+
+/* Per entry. */
+double coding_setup_cycles(enum value_coding coding);
+
+/* Checks that the values allow the variant's coding, and builds its dictionary or scales. No factor is ever
+ * taken out of a sum: the sum of x alone can overflow where that of the terms does not. */
+struct conversion;
+bool coder_prepare(struct conversion *conversion);
+
+/* Stores the value of an entry of the conversion's matrix, or of a selection from it. */
+static inline void coder_put(const struct coder *coder, void *slots, int64_t slot, const struct csr *a,
+                             int64_t entry)
+{
+    switch (coder->values.stream) {
+    case STREAM_FULL:
+        if (a->values)
+            value_copy(slots, slot, a->values, entry, a->value_type);
+        else
+            value_set(slots, a->value_type, slot, 1);
+        if (coder->origins)
+            coder->origins[slot] = csr_origin(a, entry);
+        break;
+    case STREAM_SINGLE:
+        ((float *)slots)[slot] = (float)csr_value(a, entry);
+        break;
+    case STREAM_TINY:
+    case STREAM_BYTE:
+        ((uint8_t *)slots)[slot] = (uint8_t)coder->codes[value_set_find(&coder->set, csr_value(a, entry))];
+        break;
+    case STREAM_SHORT:
+        ((uint16_t *)slots)[slot] = coder->codes[value_set_find(&coder->set, csr_value(a, entry))];
+        break;
+    case STREAM_NONE:
+    case STREAM_ROW:
+        break;
+    }
+}
+
+#endif

@@ -1,0 +1,61 @@
+/* A format's values as they are stored. The format numbers its slots as it likes; a slot that it never fills
+ * reads as some finite value, so a kernel keeps padding out of its sums by zeroing the lanes of x. */
+#ifndef SPMV_KERNELS_PARTS_CODING_VALUES_H
+#define SPMV_KERNELS_PARTS_CODING_VALUES_H
+
+#include "kernels/catalog/variant.h"
+
+enum stream {
+    STREAM_FULL,
+    STREAM_NONE,   /* every value is one, or has been multiplied into the staged x */
+    STREAM_ROW,    /* no slots: an entry has its row's value in the dictionary */
+    STREAM_SINGLE, /* floats */
+    STREAM_TINY,   /* STREAM_BYTE with a dictionary that fits in registers */
+    STREAM_BYTE,   /* 8-bit indices into the dictionary */
+    STREAM_SHORT,  /* 16-bit */
+};
+
+enum { TINY_DICTIONARY = 16 };
+
+/* With STREAM_ROW, this many values may be read from any row on. */
+enum { ROW_VALUES_AHEAD = 32 };
+
+struct values {
+    enum stream stream;
+    void *slots;
+    const void *dictionary;
+    int64_t row_stride; /* with STREAM_ROW: 1, or 0 if all rows have the same value */
+};
+
+static inline enum stream stream_of_coding(enum value_coding coding)
+{
+    switch (coding) {
+    case CODING_NONE:
+        return STREAM_FULL;
+    case CODING_ONE:
+    case CODING_ROW:
+        return STREAM_ROW;
+    case CODING_DICT8:
+        return STREAM_BYTE;
+    case CODING_DICT16:
+        return STREAM_SHORT;
+    case CODING_SINGLE:
+        return STREAM_SINGLE;
+    default:
+        return STREAM_NONE;
+    }
+}
+
+static inline bool stream_has_slots(enum stream stream)
+{
+    return stream != STREAM_NONE && stream != STREAM_ROW;
+}
+
+static inline size_t stream_bytes(enum stream stream, enum value_type type)
+{
+    static const size_t bytes[] = {
+        [STREAM_SINGLE] = 4, [STREAM_TINY] = 1, [STREAM_BYTE] = 1, [STREAM_SHORT] = 2};
+    return stream == STREAM_FULL ? value_bytes(type) : bytes[stream];
+}
+
+#endif

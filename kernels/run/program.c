@@ -1,0 +1,154 @@
+#include "kernels/run/program.h"
+
+#include "kernels/base/numbers.h"
+#include "kernels/base/team.h"
+#include "kernels/parts/stage/vector_tasks.h"
+
+/* One multiply, as the members of a team see it. */
+struct call {
+    const struct phase *phases;
+    int phase_count;
+    const struct phase *last; /* after those; may be NULL */
+    struct product outer;     /* on the caller's vectors */
+    struct product inner;     /* on the staged ones */
+    _Alignas(CACHE_LINE_BYTES) _Atomic int64_t next_task[PHASES_MAX];
+};
+
+static void run_phase(struct call *call, const struct phase *phase, int index, int member, int members)
+{
+    struct product product = phase->staging ? call->outer : call->inner;
+    product.member = member;
+    if (members > 1 && index > 0 && !phase->follows)
+        team_barrier();
+    bool dynamic = phase->dynamic && members > 1;
+    for (int64_t task = member; task < phase->tasks;) {
+        phase->run(phase->format, task, &product);
+        task = members + (dynamic ? atomic_fetch_add(&call->next_task[index], 1) : task);
+    }
+}
+
+static void run_phases(void *context, int member, int members)
+{
+    struct call *call = context;
+    for (int index = 0; index < call->phase_count; index++)
+        run_phase(call, &call->phases[index], index, member, members);
+    if (call->last)
+        run_phase(call, call->last, call->phase_count, member, members);
+}
+
+struct product program_inner_product(const struct program *program, struct product product)
+{
+    if (program->staged_x) {
+        product.x = program->staged_x;
+        product.x_row_stride = program->in_panels ? LANES : 1;
+        product.x_vector_stride = 1;
+    }
+    if (program->staged_y) {
+        product.y = program->staged_y;
+        product.alpha = 1;
+        product.beta = 0;
+    }
+    return product;
+}
+
+static void run_product(struct program *program, const struct product *product, const struct phase *last,
+                        int team)
+{
+    struct call call = {program->phases, program->phase_count, last, *product,
+                        .inner = program_inner_product(program, *product)};
+    struct vector_format rows = {.rows = program->rows, .tasks = team};
+    struct phase scaling;
+    bool takes_turns = program->has_workspace;
+    if (product->alpha == 0) {
+        scaling = (struct phase){COMPLEX_TASK_FOR(vector_scale, program->value_type, program->isa), &rows,
+                                 team, .staging = true};
+        call.phases = &scaling;
+        call.phase_count = 1;
+        takes_turns = false;
+    }
+    if (takes_turns)
+        turn_take(&program->turn);
+    team_gather(team, run_phases, &call);
+    if (takes_turns)
+        turn_end(&program->turn);
+}
+
+/* One vector or one panel. */
+static void run_pass(struct program *program, const struct product *product)
+{
+    double _Complex *dot = product->dot;
+    int team = team_size(program->threads);
+    if (!dot) {
+        run_product(program, product, NULL, team);
+        return;
+    }
+    double _Complex sums[DOT_BLOCKS_MAX];
+    struct vector_format format = {program->rows, team,
+                                   min64(DOT_BLOCKS_MAX, divide_up(program->rows, DOT_BLOCK_ROWS)), sums};
+    run_product(program, product,
+                &(struct phase){COMPLEX_TASK_FOR(vector_dot, program->value_type, program->isa), &format,
+                                team, .staging = true},
+                team);
+    *dot = 0;
+    for (int64_t block = 0; block < format.blocks; block++)
+        *dot += sums[block]; /* NOLINT(clang-analyzer-core.uninitialized.Assign): the last phase wrote it */
+}
+
+void program_run(struct program *program, const struct product *product)
+{
+    int64_t width = program->in_panels ? LANES : 1;
+    int64_t bytes = (int64_t)value_bytes(program->value_type);
+    for (int64_t first = 0; first < product->vectors; first += width) {
+        struct product some = *product;
+        some.vectors = min64(width, product->vectors - first);
+        some.x = product->x ? (const char *)product->x + first * product->x_vector_stride * bytes : NULL;
+        some.y = product->y ? (char *)product->y + first * product->y_vector_stride * bytes : NULL;
+        run_pass(program, &some);
+    }
+}
+
+/* One vector would leave a panel's other lanes idle. */
+static bool takes_layout(const struct program *program, const struct product *product)
+{
+    if (!program->in_panels)
+        return product->x_row_stride == 1 && product->y_row_stride == 1;
+    return product->vectors > 1 && (product->x_vector_stride == 1 || program->staged_x);
+}
+
+bool program_apply(struct kernel *kernel, const void *operands)
+{
+    struct program *program = (struct program *)kernel;
+    bool takes = takes_layout(program, operands);
+    if (takes)
+        program_run(program, operands);
+    return takes;
+}
+
+bool program_refill(struct kernel *kernel, const void *values)
+{
+    struct program *program = (struct program *)kernel;
+    if (program->borrowed_values) {
+        *program->borrowed_values = values;
+        return true;
+    }
+    if (!values || program->refill_count == 0)
+        return false;
+    int team = team_size(program->threads);
+    struct refill_format formats[REFILLS_MAX];
+    struct phase phases[REFILLS_MAX];
+    for (int i = 0; i < program->refill_count; i++) {
+        formats[i] = (struct refill_format){program->refills[i], team};
+        phases[i] = (struct phase){COMPLEX_TASK_FOR(vector_refill, program->value_type, program->isa),
+                                   &formats[i], team, .follows = true};
+    }
+    team_gather(team, run_phases, &(struct call){phases, program->refill_count, .inner = {.x = values}});
+    return true;
+}
+
+void program_destroy(struct kernel *kernel)
+{
+    struct program *program = (struct program *)kernel;
+    struct arena notes = program->notes;
+    arena_release(&program->format);
+    arena_release(&notes);
+}

@@ -1,0 +1,35 @@
+/* The built-in cost model: a kernel's work, on a machine, in seconds. */
+#ifndef SPMV_PROFILER_CORE_COST_COST_H
+#define SPMV_PROFILER_CORE_COST_COST_H
+
+#include "kernels/catalog/work.h"
+#include "profiler/core/cost/machine.h"
+
+enum bottleneck {
+    BOTTLENECK_UNKNOWN,
+    BOTTLENECK_BANDWIDTH,
+    BOTTLENECK_LATENCY,
+    BOTTLENECK_IMBALANCE,
+    BOTTLENECK_COMPUTE,
+    BOTTLENECK_BRANCHES,
+    BOTTLENECK_COUNT
+};
+
+struct cost {
+    double seconds; /* one multiply */
+    double setup_seconds;
+    /* Its parts, which overlap. */
+    double stream_seconds, compute_seconds, branch_seconds, miss_seconds, team_seconds;
+    double imbalance; /* the slowest thread's share of the work over an even one */
+};
+
+/* On `threads` threads, while `ranks` like processes share the machine. */
+struct cost cost_of(const struct work *work, const struct machine *machine, int threads, int ranks);
+
+/* What the team can fill of a cache level, over all its instances. */
+double cost_capacity_bytes(const struct machine *machine, int level, int threads, int ranks);
+
+/* Of a multiply's parts, the one that takes longest. */
+enum bottleneck cost_bottleneck(const struct cost *cost);
+
+#endif

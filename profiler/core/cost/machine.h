@@ -1,0 +1,33 @@
+/* What the cost model knows of a machine. */
+#ifndef SPMV_PROFILER_CORE_COST_MACHINE_H
+#define SPMV_PROFILER_CORE_COST_MACHINE_H
+
+#include "kernels/base/isa.h"
+
+#include <stdint.h>
+
+enum { MEMORY_LEVELS_MAX = 5 };
+
+struct memory_level {
+    int64_t size_bytes;             /* of one instance; for main memory, of the machine */
+    int sharing_cpus;               /* hardware threads on one instance */
+    double thread_bytes_per_second; /* read bandwidth of one thread alone */
+    double total_bytes_per_second;  /* read bandwidth with every CPU of the machine reading */
+    double latency_seconds;         /* of a dependent load */
+};
+
+struct machine {
+    isa_set isas;
+    int cpus;
+    double cycle_seconds; /* the time of one dependent integer addition */
+    int level_count;      /* data caches from the first level outwards, then main memory; at least 2 */
+    struct memory_level levels[MEMORY_LEVELS_MAX];
+};
+
+/* This host without a probe: its real instruction sets and cache sizes, with typical speeds. */
+void machine_assume(struct machine *machine);
+
+/* Gives each level typical speeds for the machine's CPUs and cycle. */
+void machine_assume_speeds(struct machine *machine);
+
+#endif

@@ -1,0 +1,129 @@
+/* Puts a choice into words. Numbers are printed as integers, so that the locale cannot change them. */
+#include "profiler/core/cost/advice.h"
+
+#include "kernels/operations/multiply.h"
+#include "profiler/core/features/features.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+__attribute__((format(printf, 2, 3))) static void append(char reason[REASON_BYTES], const char *format, ...)
+{
+    size_t length = strlen(reason);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reason + length, REASON_BYTES - length, format, arguments);
+    va_end(arguments);
+}
+
+static void append_tenths(char reason[REASON_BYTES], double number)
+{
+    int64_t tenths = (int64_t)fmin(round(10 * number), 1e18);
+    append(reason, "%" PRId64 ".%d", tenths / 10, (int)(tenths % 10));
+}
+
+static void explain_values(const struct variant *variant, const struct traits *traits,
+                           char reason[REASON_BYTES])
+{
+    static const char *const sentences[CODING_COUNT] = {
+        [CODING_ONE] = " All values are equal, so none is stored.",
+        [CODING_ROW] = " Each row has one value, which is stored once.",
+        [CODING_COLUMN] = " Each column has one value, which scales x.",
+        [CODING_DIAGONAL] = " The main diagonals have one value each.",
+        [CODING_SINGLE] = " The values are exact in single precision.",
+    };
+    if (sentences[variant->coding])
+        append(reason, "%s", sentences[variant->coding]);
+    else if (variant->coding)
+        append(reason, " Its %d distinct values are in a dictionary.", (int)traits->distinct_values);
+    if (variant->symmetric)
+        append(reason, " The matrix is symmetric, so one triangle is stored.");
+}
+
+static void explain_x(const struct variant *variant, const struct traits *traits, char reason[REASON_BYTES])
+{
+    int percent = (int)round(100 * traits->x_misses[0]);
+    if (variant->ordering)
+        append(reason, " %d%% of the reads of x miss the first cache, hence the %s ordering.", percent,
+               variant_reordering(variant));
+    else if (variant_packs_x(variant))
+        append(reason, " %d%% of the reads of x miss the first cache, so its hottest entries are packed.",
+               percent);
+}
+
+static void explain_bottleneck(const struct choice *choice, const struct traits *traits,
+                               const struct work *plain, char reason[REASON_BYTES])
+{
+    if (choice->bottleneck == BOTTLENECK_UNKNOWN || traits->nnz == 0)
+        return;
+    append(reason, "Plain CSR is held back by ");
+    if (choice->bottleneck == BOTTLENECK_BANDWIDTH) {
+        append(reason, "bandwidth: it moves ");
+        append_tenths(reason, (plain->matrix_bytes + plain->vector_bytes) / 1e6);
+        append(reason, " MB a multiply. ");
+    } else if (choice->bottleneck == BOTTLENECK_LATENCY) {
+        append(reason, "waiting for x: %d%% of its reads miss the first cache. ",
+               (int)round(100 * traits->x_misses[0]));
+    } else if (choice->bottleneck == BOTTLENECK_IMBALANCE) {
+        append(reason, "imbalance: one row has %d%% of the entries. ",
+               (int)round(100 * traits->row_max / (double)traits->nnz));
+    } else if (choice->bottleneck == BOTTLENECK_BRANCHES) {
+        append(reason, "mispredicted branches: %d%% of the rows differ in length from the last. ",
+               (int)round(100 * traits->row_changes));
+    } else {
+        append(reason, "instructions, since it takes one entry at a time. ");
+    }
+}
+
+static void explain_weights(const struct choice *choice, const struct traits *traits,
+                            char reason[REASON_BYTES])
+{
+    for (int i = 0; i < WEIGHTY_FEATURES && choice->weighty_features[i]; i++) {
+        int64_t hundredths =
+            (int64_t)fmin(round(100 * feature_get(traits, choice->weighty_features[i])), 1e18);
+        append(reason, "%s%s %" PRId64, i == 0 ? " What weighed most: " : ", ",
+               choice->weighty_features[i]->name, hundredths / 100);
+        if (hundredths % 100 != 0 && hundredths < 10000)
+            append(reason, ".%02d", (int)(hundredths % 100));
+    }
+    if (choice->weighty_features[0])
+        append(reason, ".");
+}
+
+void advice_reason(const struct request *request, const struct choice *choice, char reason[REASON_BYTES])
+{
+    const struct variant *variant = &choice->variant;
+    const struct traits *traits = &request->traits;
+    struct problem problem = request_problem(request, choice->threads);
+    struct variant baseline = problem_baseline(&problem);
+    struct work before;
+    struct work after;
+    registry_estimate(&baseline, &problem, &before);
+    registry_estimate(variant, &problem, &after);
+
+    reason[0] = '\0';
+    explain_bottleneck(choice, traits, &before, reason);
+    append(reason, "%s %s", variant_format(variant), variant_summary(variant));
+    if (works_in_panels(variant, &problem))
+        append(reason, " for up to %d vectors at once", LANES);
+    if (variant_reads_in_place(variant) || traits->nnz == 0) {
+        append(reason, ", with no set-up to pay for.");
+    } else {
+        append(reason, ": ");
+        append_tenths(reason, after.matrix_bytes / (double)traits->nnz);
+        append(reason, " bytes per nonzero against CSR's ");
+        append_tenths(reason, before.matrix_bytes / (double)traits->nnz);
+        append(reason, ", at ");
+        append_tenths(reason, traits->row_mean);
+        append(reason, " nonzeros a row.");
+    }
+    explain_values(variant, traits, reason);
+    explain_x(variant, traits, reason);
+    if (choice->threads < request->share.threads)
+        append(reason, " It is too small to gain from more than %d thread%s.", choice->threads,
+               choice->threads > 1 ? "s" : "");
+    explain_weights(choice, traits, reason);
+}

@@ -1,0 +1,32 @@
+/* The part of the machine that this process may use. */
+#ifndef SPMV_PROFILER_CORE_HOST_SHARE_H
+#define SPMV_PROFILER_CORE_HOST_SHARE_H
+
+#include "kernels/base/isa.h"
+
+#include <stdint.h>
+
+enum { CPU_LIST_BYTES = 512 };
+
+struct share {
+    int threads;               /* the most that a plan may use */
+    int ranks;                 /* processes of the same job on this node, as its launcher says; at least 1 */
+    isa_set isas;              /* what the process can run */
+    char cpus[CPU_LIST_BYTES]; /* operating system numbers, as in "0-3,8"; empty if unknown */
+};
+
+/* `threads` of 0 means what OpenMP, the affinity mask and the cgroup's CPU quota allow. Unless
+ * OMP_NUM_THREADS is set, ranks divide the CPUs and the quota that they have in common. */
+void share_detect(struct share *share, int threads);
+
+/* Here `threads` is a ceiling, which never raises what the job allows. Whoever states one has allowed for the
+ * other ranks. */
+void share_detect_up_to(struct share *share, int threads);
+
+/* Memory that this process could still get, counting its cgroup and its address space limit. */
+int64_t share_free_bytes(void);
+
+/* What a plan may take by default: half of this rank's part of the free memory. Never 0. */
+int64_t share_budget_bytes(void);
+
+#endif

@@ -1,0 +1,31 @@
+#include "profiler/core/host/system_file.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+bool system_file_read(const char *folder, const char *name, char *text, size_t capacity)
+{
+    char path[PATH_MAX];
+    text[0] = '\0';
+    if (snprintf(path, sizeof path, "%s/%s", folder, name) >= (int)sizeof path)
+        return false;
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    ssize_t length = read(file, text, capacity - 1);
+    close(file);
+    if (length > 0)
+        text[length] = '\0';
+    return length > 0;
+}
+
+int64_t system_file_number(const char *folder, const char *name)
+{
+    char text[64];
+    char *end = text;
+    int64_t number = system_file_read(folder, name, text, sizeof text) ? strtoll(text, &end, 10) : -1;
+    return end > text ? number : -1;
+}

@@ -1,0 +1,229 @@
+#include "profiler/core/plan/operator.h"
+
+#include "kernels/input/blocks.h"
+#include "kernels/order/given.h"
+#include "kernels/run/untuned/untuned.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static bool transposes(enum orientation orientation)
+{
+    return orientation != AS_IS;
+}
+
+static bool conjugates(enum orientation orientation)
+{
+    return orientation == CONJUGATE_TRANSPOSED;
+}
+
+static enum orientation without_idle_conjugate(const struct input *input, enum orientation orientation)
+{
+    return conjugates(orientation) && !value_is_complex(input->arrays.value_type) ? TRANSPOSED : orientation;
+}
+
+/* The diagonal is taken as it is stored, so of the mirrorings only the plain one says anything of the
+ * transpose, and not even that for blocks, which may be symmetric only up to rounding. */
+static bool is_symmetric(const struct input *input)
+{
+    return input->mirroring == MIRROR_SAME && input->block_size == 1;
+}
+
+/* The first orientation that multiplies by the same matrix. */
+static enum orientation simplest(const struct input *input, enum orientation orientation)
+{
+    orientation = without_idle_conjugate(input, orientation);
+    return orientation == TRANSPOSED && is_symmetric(input) ? AS_IS : orientation;
+}
+
+static const struct direction *find_direction(const struct linear_operator *op, enum orientation orientation)
+{
+    for (int i = 0; i < op->direction_count; i++)
+        if (op->directions[i].orientation == orientation)
+            return &op->directions[i];
+    return NULL;
+}
+
+static bool add_direction(struct linear_operator *op, enum orientation orientation)
+{
+    struct direction *direction = &op->directions[op->direction_count];
+    direction->orientation = orientation;
+    direction->owns_rows =
+        op->options.copies || conjugates(orientation) || !input_is_rows(&op->input, transposes(orientation));
+    if (direction->owns_rows) {
+        plan_open_budget(&op->budget);
+        if (!normal_create(&direction->normal, &op->input, transposes(orientation), conjugates(orientation),
+                           op->share.threads, &op->budget)) {
+            arena_release(&direction->normal.memory);
+            return false;
+        }
+    }
+    op->direction_count++;
+    return true;
+}
+
+/* All copies come before any kernel, which can make do with what is left. Short of memory for a copy, that
+ * product runs untuned from another direction's rows, or from the caller's arrays; `options` then asks for no
+ * tuning. */
+static bool add_directions(struct linear_operator *op, struct plan_options *options)
+{
+    bool all_needed = options->reproducible || options->forced.family;
+    for (enum orientation announced = 0; announced < ORIENTATIONS; announced++) {
+        enum orientation orientation = simplest(&op->input, announced);
+        if (op->options.announced[announced] && !find_direction(op, orientation) &&
+            !add_direction(op, orientation) && all_needed)
+            return false;
+    }
+    if (op->direction_count > 0)
+        return true;
+    *options = (struct plan_options){.calls = 1};
+    return add_direction(op, op->input.form == FORM_CSC ? TRANSPOSED : AS_IS);
+}
+
+/* Short of memory for a copy, planning goes on without the permutation, unless a kernel that needs it is
+ * forced. */
+static bool take_permutation(struct linear_operator *op, struct plan_options *options, struct error *error)
+{
+    const int64_t *permutation = op->options.permutation;
+    op->options.permutation = NULL;
+    if (!permutation)
+        return true;
+    plan_open_budget(&op->budget);
+    op->given_order.budget = &op->budget;
+    return given_order_copy(permutation, input_rows(&op->input), input_cols(&op->input), &op->given_order,
+                            &options->given_order, error) &&
+           (options->given_order || options->forced.ordering != ORDER_GIVEN || fail_for_memory(error));
+}
+
+static void drop_unused_permutation(struct linear_operator *op)
+{
+    for (int i = 0; i < op->direction_count; i++)
+        if (op->directions[i].plan.choice.variant.ordering == ORDER_GIVEN)
+            return;
+    for (int i = 0; i < op->direction_count; i++)
+        plan_forget_given_order(&op->directions[i].plan);
+    arena_release(&op->given_order);
+}
+
+static bool check_values(const struct linear_operator *op, const void *values, struct error *error)
+{
+    return blocks_check_symmetry(&op->input, &op->directions[0].normal, values, op->share.threads, error);
+}
+
+/* An update may or may not have written the reason afresh. */
+static void add_once(char reason[REASON_BYTES], const char *sentence)
+{
+    size_t length = strlen(reason);
+    if (!strstr(reason, sentence))
+        snprintf(reason + length, REASON_BYTES - length, " %s", sentence);
+}
+
+/* What a direction's own planner cannot know. */
+static void explain_copies(struct linear_operator *op)
+{
+    static const char *const untuned[ORIENTATIONS] = {
+        [AS_IS] = "The forward product is untuned, for want of memory for its copy.",
+        [TRANSPOSED] = "The transposed product is untuned, for want of memory for its copy.",
+        [CONJUGATE_TRANSPOSED] =
+            "The conjugate-transposed product is untuned, for want of memory for its copy.",
+    };
+    for (int i = 0; i < op->direction_count; i++)
+        if (op->directions[i].owns_rows)
+            add_once(op->directions[i].plan.reason, "The plan holds its own copy of the rows.");
+    for (enum orientation announced = 0; announced < ORIENTATIONS; announced++) {
+        enum orientation orientation = simplest(&op->input, announced);
+        if (op->options.announced[announced] && !find_direction(op, orientation))
+            add_once(op->directions[0].plan.reason, untuned[orientation]);
+    }
+}
+
+bool operator_create(struct linear_operator *op, const struct input *input,
+                     const struct operator_options *options, const struct advisor *advisor,
+                     struct error *error)
+{
+    double start = clock_seconds();
+    op->input = *input;
+    op->options = *options;
+    op->options.plan.stays_symmetric = is_symmetric(input);
+    op->budget.limit_bytes = options->max_extra_bytes;
+    plan_share(&options->plan, &op->share);
+    if (!input_validate(&op->input, op->share.threads, error))
+        return false;
+    struct plan_options wanted = op->options.plan;
+    if (!add_directions(op, &wanted))
+        return FAIL(error, ERROR_NO_MEMORY,
+                    "out of memory, or over max_extra_bytes, for the copy in rows that this form, operation "
+                    "or option needs");
+    if (!check_values(op, input->arrays.values, error) || !take_permutation(op, &wanted, error))
+        return false;
+    for (struct direction *direction = op->directions; direction < op->directions + op->direction_count;
+         direction++) {
+        const struct csr *a = direction->owns_rows ? &direction->normal.a : &op->input.arrays;
+        if (!plan_create(&direction->plan, a, &wanted, &op->share, &op->budget, advisor, error))
+            return false;
+    }
+    drop_unused_permutation(op);
+    if (wanted.calls < options->plan.calls)
+        snprintf(op->directions[0].plan.reason, REASON_BYTES,
+                 "Memory is short, so the rows are not converted.");
+    explain_copies(op);
+    op->usable = true;
+    op->setup_seconds = clock_seconds() - start;
+    return true;
+}
+
+bool operator_offers(const struct linear_operator *op, enum orientation orientation)
+{
+    if (!op->options.plan.reproducible)
+        return true;
+    bool announced = false;
+    for (enum orientation other = 0; other < ORIENTATIONS; other++)
+        announced |= op->options.announced[other] && without_idle_conjugate(&op->input, other) ==
+                                                         without_idle_conjugate(&op->input, orientation);
+    return announced;
+}
+
+void operator_apply(const struct linear_operator *op, enum orientation orientation,
+                    const struct product *product)
+{
+    orientation = simplest(&op->input, orientation);
+    const struct direction *direction = find_direction(op, orientation);
+    if (direction && kernel_apply(direction->plan.kernel, product))
+        return;
+    if (!direction)
+        direction = &op->directions[0];
+    struct untuned untuned = {.a = &direction->plan.a,
+                              .transposed = transposes(orientation) != transposes(direction->orientation),
+                              .conjugated = conjugates(orientation) != conjugates(direction->orientation),
+                              .threads = direction->plan.choice.threads,
+                              .isa = isa_widest(op->share.isas)};
+    untuned_multiply(&untuned, product);
+}
+
+bool operator_update_values(struct linear_operator *op, const void *values, struct error *error)
+{
+    if (!check_values(op, values, error))
+        return false;
+    op->usable = false;
+    op->input.arrays.values = values;
+    for (struct direction *direction = op->directions; direction < op->directions + op->direction_count;
+         direction++) {
+        struct normal *normal = &direction->normal;
+        if (direction->owns_rows)
+            normal_refill(normal, values, op->share.threads);
+        if (!plan_update_values(&direction->plan, direction->owns_rows ? normal->a.values : values, error))
+            return false;
+    }
+    explain_copies(op);
+    op->usable = true;
+    return true;
+}
+
+void operator_release(struct linear_operator *op)
+{
+    for (; op->direction_count > 0; op->direction_count--) {
+        plan_release(&op->directions[op->direction_count - 1].plan);
+        arena_release(&op->directions[op->direction_count - 1].normal.memory);
+    }
+    arena_release(&op->given_order);
+}

@@ -1,0 +1,56 @@
+/* An operator is a caller's matrix with a plan for each direction that was announced: A, its transpose, its
+ * conjugate transpose. Any other product runs untuned, from the rows of the first. */
+#ifndef SPMV_PROFILER_CORE_PLAN_OPERATOR_H
+#define SPMV_PROFILER_CORE_PLAN_OPERATOR_H
+
+#include "kernels/input/normal.h"
+#include "kernels/run/task.h"
+#include "profiler/core/plan/planner.h"
+
+enum orientation { AS_IS, TRANSPOSED, CONJUGATE_TRANSPOSED, ORIENTATIONS };
+
+struct operator_options {
+    struct plan_options plan;
+    bool announced[ORIENTATIONS]; /* at least one */
+    bool copies;
+    int64_t max_extra_bytes;    /* 0: half of the free memory */
+    const int64_t *permutation; /* the caller's, unchecked, and read only by operator_create; or NULL */
+};
+
+struct direction {
+    enum orientation orientation;
+    bool owns_rows; /* plan.a is normal.a, and otherwise the input's arrays */
+    struct normal normal;
+    struct plan plan;
+};
+
+/* Must not be moved, since kernels point to the budget. */
+struct linear_operator {
+    struct input input;
+    struct operator_options options;
+    struct share share;
+    struct budget budget;
+    struct arena given_order; /* holds the copy of the permutation */
+    int direction_count;
+    struct direction directions[ORIENTATIONS];
+    bool usable; /* false after an update has failed */
+    double setup_seconds;
+};
+
+/* Validates the input. `advisor` may be NULL. Release the operator in either case. */
+bool operator_create(struct linear_operator *op, const struct input *input,
+                     const struct operator_options *options, const struct advisor *advisor,
+                     struct error *error);
+
+/* Whether a product can keep what the options promise: a reproducible one must have been announced. */
+bool operator_offers(const struct linear_operator *op, enum orientation orientation);
+
+void operator_apply(const struct linear_operator *op, enum orientation orientation,
+                    const struct product *product);
+
+/* Values that are refused change nothing. After any other failure the operator is not usable. */
+bool operator_update_values(struct linear_operator *op, const void *values, struct error *error);
+
+void operator_release(struct linear_operator *op);
+
+#endif

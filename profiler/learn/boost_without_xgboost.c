@@ -1,8 +1,0 @@
-#include "profiler/learn/boost.h"
-
-bool ensemble_grow(struct ensemble *ensemble, const struct boosting *boosting, struct error *error)
-{
-    (void)ensemble, (void)boosting;
-    return FAIL(error, ERROR_NOT_APPLICABLE,
-                "this build has no XGBoost; install it and build again to fit a correction");
-}

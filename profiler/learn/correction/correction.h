@@ -1,0 +1,30 @@
+/* Boosted trees that correct the cost model: they predict the ratio of measured to estimated time, so that
+ * where they have seen nothing alike, the physics is what remains. */
+#ifndef SPMV_PROFILER_LEARN_CORRECTION_CORRECTION_H
+#define SPMV_PROFILER_LEARN_CORRECTION_CORRECTION_H
+
+#include "profiler/learn/sample.h"
+
+struct correction;
+
+/* Returns the stored form. With a `prior`, perhaps from another machine, it fits only what that gets wrong.
+ * Fails with ERROR_NOT_APPLICABLE in a build without XGBoost. */
+json_t *correction_fit(const struct dataset *dataset, const json_t *prior, struct error *error);
+
+/* Sets the intervals in a stored form from predictions for samples that the predicting model had not seen:
+ * `log_errors` are the logarithms of measured over predicted speedup. Reorders them. */
+bool correction_calibrate(json_t *stored, double *log_errors, int count, struct error *error);
+
+/* Needs no XGBoost. */
+struct correction *correction_load(const json_t *stored, struct error *error);
+
+/* Any number of threads may use it while the correction lives. */
+struct predictor correction_predictor(const struct correction *correction);
+
+/* [{"name", "weight"}]: each input's share of what the trees explain, the greatest first. */
+json_t *correction_weights(const json_t *stored);
+
+/* Accepts NULL. */
+void correction_free(struct correction *correction);
+
+#endif

@@ -1,0 +1,164 @@
+/* Fitting a correction, and its stored form. */
+#include "profiler/learn/correction/parts.h"
+
+#include "kernels/base/numbers.h"
+#include "kernels/catalog/family.h"
+#include "profiler/core/measure/quantile.h"
+#include "profiler/json/fields.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* A row for each timing of each sample. */
+struct lessons {
+    int count;
+    struct inputs *rows;
+    float *multiply_targets, *multiply_weights, *setup_targets, *setup_weights;
+    int *starts;
+    struct arena memory;
+};
+
+/* Time is lost by misjudging the leaders, and every speedup is over the baseline. A kernel that is slow by
+ * the clock and by the estimate only has to stay so. */
+static void add_sample(struct lessons *lessons, const struct sample *sample, struct correction *correction)
+{
+    struct forecast forecasts[TIMINGS_MAX];
+    sample_forecasts(sample, forecasts);
+    inputs_fill(&sample->request, &sample->machine, forecasts, sample->count, lessons->rows + lessons->count);
+    double least_measured = INFINITY, least_estimated = INFINITY;
+    for (int i = 0; i < sample->count; i++) {
+        least_measured = fmin(least_measured, sample->timings[i].seconds);
+        least_estimated = fmin(least_estimated, forecasts[i].seconds);
+    }
+    for (int i = 0; i < sample->count; i++) {
+        const struct timing *timing = &sample->timings[i];
+        int row = lessons->count++;
+        double nearness = fmax(least_measured / timing->seconds, least_estimated / forecasts[i].seconds);
+        lessons->multiply_targets[row] = (float)log(timing->seconds / forecasts[i].seconds);
+        lessons->multiply_weights[row] = (float)(i == 0 ? 2 : 0.1 + 1.4 * pow(nearness, 3));
+        lessons->setup_targets[row] = (float)log((timing->setup_seconds + SETUP_FLOOR_SECONDS) /
+                                                 (forecasts[i].setup_seconds + SETUP_FLOOR_SECONDS));
+        lessons->setup_weights[row] = variant_reads_in_place(&timing->variant) ? 0.01F : 1;
+        correction->knows[family_place(&timing->variant)] = true;
+    }
+}
+
+static bool gather(struct lessons *lessons, const struct dataset *dataset, struct correction *correction,
+                   struct error *error)
+{
+    int64_t count = 0;
+    for (int i = 0; i < dataset->count; i++)
+        count += dataset->samples[i].count;
+    if (count == 0)
+        return FAIL(error, ERROR_INVALID, "there are no timings to learn from");
+    float *columns = arena_alloc(&lessons->memory, 4 * count, sizeof *columns);
+    lessons->rows = arena_alloc(&lessons->memory, count, sizeof *lessons->rows);
+    lessons->starts = arena_alloc(&lessons->memory, dataset->count + 1, sizeof *lessons->starts);
+    if (!columns || !lessons->rows || !lessons->starts)
+        return fail_for_memory(error);
+    lessons->multiply_targets = columns;
+    lessons->multiply_weights = columns + count;
+    lessons->setup_targets = columns + 2 * count;
+    lessons->setup_weights = columns + 3 * count;
+    for (int i = 0; i < dataset->count; i++) {
+        add_sample(lessons, &dataset->samples[i], correction);
+        lessons->starts[i + 1] = lessons->count;
+    }
+    return true;
+}
+
+/* Later trees only add detail, so a prior that is itself built on a prior can give up its last ones. */
+static bool grow(struct ensemble *ensemble, struct boosting boosting, struct error *error)
+{
+    ensemble->count = (int)min64(ensemble->count, BOOST_TREES_MAX / 2);
+    return ensemble_grow(ensemble, &boosting, error);
+}
+
+static bool grow_both(struct correction *correction, const struct lessons *lessons, int samples,
+                      double *gains, struct error *error)
+{
+    struct boosting multiply = {lessons->count,
+                                samples,
+                                lessons->rows,
+                                lessons->multiply_targets,
+                                lessons->multiply_weights,
+                                lessons->starts,
+                                .shared_error = 0.7,
+                                .trees = (int)min64(500, 60 + samples)};
+    multiply.rate = fmax(0.08, 10.0 / multiply.trees);
+    multiply.gains = gains;
+    struct boosting setup = {lessons->count,         samples,         lessons->rows, lessons->setup_targets,
+                             lessons->setup_weights, lessons->starts, .trees = 50,   .rate = 0.25};
+    return grow(&correction->multiply, multiply, error) && grow(&correction->setup, setup, error);
+}
+
+static json_t *weights_to_json(double gains[INPUTS_MAX])
+{
+    double total = 0;
+    for (int input = 0; input < inputs_count(); input++)
+        total += gains[input];
+    json_t *json = json_array();
+    for (;;) {
+        int greatest = 0;
+        for (int input = 1; input < inputs_count(); input++)
+            greatest = gains[input] > gains[greatest] ? input : greatest;
+        if (!(gains[greatest] > 0))
+            return json;
+        json = with_element(
+            json, json_pack("{s:s, s:f}", "name", inputs_name(greatest), "weight", gains[greatest] / total));
+        gains[greatest] = 0;
+    }
+}
+
+static json_t *correction_to_json(const struct correction *correction, double gains[INPUTS_MAX])
+{
+    json_t *names = json_array(), *revisions = json_object();
+    for (int input = 0; input < inputs_count(); input++)
+        names = with_element(names, json_string(inputs_name(input)));
+    for (size_t i = 0; i < family_count; i++)
+        if (correction->knows[i])
+            revisions =
+                with_member(revisions, family_table[i]->name, json_integer(family_table[i]->revision));
+    json_t *json =
+        json_pack("{s:f, s:f}", "spread_below", 1 / ESTIMATE_SPREAD, "spread_above", ESTIMATE_SPREAD);
+    json = with_member(json, "inputs", names);
+    json = with_member(json, "revisions", revisions);
+    json = with_member(json, "weights", weights_to_json(gains));
+    json = with_member(json, "multiply", ensemble_to_json(&correction->multiply));
+    return with_member(json, "setup", ensemble_to_json(&correction->setup));
+}
+
+json_t *correction_fit(const struct dataset *dataset, const json_t *prior, struct error *error)
+{
+    struct correction *correction = prior ? correction_load(prior, error) : calloc(1, sizeof *correction);
+    if (!correction && !prior)
+        fail_for_memory(error);
+    struct lessons lessons = {0};
+    double gains[INPUTS_MAX] = {0};
+    json_t *stored = NULL;
+    if (correction && gather(&lessons, dataset, correction, error) &&
+        grow_both(correction, &lessons, dataset->count, gains, error) &&
+        !(stored = correction_to_json(correction, gains)))
+        fail_for_memory(error);
+    arena_release(&lessons.memory);
+    correction_free(correction);
+    return stored;
+}
+
+bool correction_calibrate(json_t *stored, double *log_errors, int count, struct error *error)
+{
+    enum { FEWEST_ERRORS = 10 };
+    if (count < FEWEST_ERRORS)
+        return true;
+    double below = exp(fmax(-5, fmin(0, quantile_of(log_errors, count, 0.1))));
+    double above = exp(fmin(5, fmax(0, quantile_of(log_errors, count, 0.9))));
+    return (json_object_set_new(stored, "spread_below", json_real(below)) == 0 &&
+            json_object_set_new(stored, "spread_above", json_real(above)) == 0) ||
+           fail_for_memory(error);
+}
+
+json_t *correction_weights(const json_t *stored)
+{
+    const json_t *weights = json_object_get(stored, "weights");
+    return json_is_array(weights) ? json_deep_copy(weights) : json_array();
+}

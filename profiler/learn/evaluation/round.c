@@ -1,0 +1,74 @@
+#include "profiler/learn/evaluation/round.h"
+
+#include "kernels/base/numbers.h"
+#include "kernels/base/team.h"
+#include "profiler/json/fields.h"
+
+#include <omp.h>
+
+static const struct selector rcm_learner = {.name = RCM_FOREST_NAME, .fit = rcm_forest_fit};
+
+static const struct selector *learner(int index)
+{
+    return index < SELECTOR_COUNT ? selector_table[index] : &rcm_learner;
+}
+
+static void fit_learner(struct round *round, int index, unsigned wanted, bool with_own_threads)
+{
+    const struct selector *selector = learner(index);
+    if (selector->fit && (wanted >> index & 1) && selector->has_own_threads == with_own_threads)
+        round->fitted[index] = selector->fit(&round->primer, &round->failures[index]);
+}
+
+/* Takes over every fitted form, also after a failure. */
+static bool gather(struct round *round, struct error *error)
+{
+    bool ok = true;
+    round->selectors = json_object();
+    for (int index = 0; index < LEARNER_COUNT; index++) {
+        const struct error *failure = &round->failures[index];
+        if (round->fitted[index])
+            round->selectors = with_member(round->selectors, learner(index)->name, round->fitted[index]);
+        else if (failure->code != ERROR_NONE && failure->code != ERROR_NOT_APPLICABLE)
+            ok = FAIL(error, failure->code, "cannot fit \"%s\": %s", learner(index)->name, failure->message);
+    }
+    return ok && (round->selectors || fail_for_memory(error));
+}
+
+bool rounds_fit(struct school *school, struct round *rounds, int count, unsigned wanted, double from,
+                double to, struct error *error)
+{
+    for (int i = 0; i < count; i++) {
+        if (!primer_prepare(&rounds[i].primer, school->dataset, rounds[i].held_out, &school->arena))
+            return fail_for_memory(error);
+        rounds[i].primer.effort = school->effort;
+        rounds[i].primer.prior = rounds[i].prior;
+    }
+    double middle = from + 0.9 * (to - from); /* boosting takes the most time by far */
+    for (int i = 0; i < count; i++) {
+        for (int index = 0; index < LEARNER_COUNT; index++)
+            fit_learner(&rounds[i], index, wanted, true);
+        school_report(school, from + (middle - from) * (i + 1) / count);
+    }
+    int tasks = count * LEARNER_COUNT;
+#pragma omp parallel for schedule(dynamic) num_threads(team_size((int)min64(omp_get_max_threads(), tasks)))
+    for (int task = 0; task < tasks; task++) {
+        if (omp_get_thread_num() == 0)
+            school_report(school, middle + (to - middle) * task / tasks);
+        fit_learner(&rounds[task % count], task / count, wanted, false);
+    }
+    bool ok = true;
+    for (int i = 0; i < count; i++)
+        ok = gather(&rounds[i], error) && ok;
+    return ok;
+}
+
+json_t *round_left_out(const struct round *round)
+{
+    json_t *list = json_array();
+    for (int index = 0; index < LEARNER_COUNT; index++)
+        if (!round->fitted[index] && round->failures[index].code == ERROR_NOT_APPLICABLE)
+            list = with_element(list, json_pack("{s:s, s:o}", "name", learner(index)->name, "reason",
+                                                text_to_json(round->failures[index].message)));
+    return list;
+}

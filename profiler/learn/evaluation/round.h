@@ -1,0 +1,42 @@
+/* A round fits the selectors to the samples that it does not hold out. */
+#ifndef SPMV_PROFILER_LEARN_EVALUATION_ROUND_H
+#define SPMV_PROFILER_LEARN_EVALUATION_ROUND_H
+
+#include "profiler/learn/evaluation/evaluation.h"
+#include "profiler/learn/model.h"
+
+/* Each selector, and then the forest for RCM. */
+enum { LEARNER_COUNT = SELECTOR_COUNT + 1 };
+
+struct round {
+    bool *held_out;      /* for each sample */
+    const json_t *prior; /* a stored correction, or NULL */
+    struct primer primer;
+    json_t *fitted[LEARNER_COUNT];
+    struct error failures[LEARNER_COUNT];
+    json_t *selectors; /* a jury's stored form; the caller's to release */
+};
+
+/* What all the rounds of one fitting share. */
+struct school {
+    const struct dataset *dataset;
+    const struct fitting *fitting;
+    int folds; /* at most */
+    double effort;
+    struct arena arena;
+};
+
+static inline void school_report(const struct school *school, double share_done)
+{
+    if (school->fitting->progress)
+        school->fitting->progress(school->fitting->context, share_done);
+}
+
+/* Fits the learners whose bits are `wanted`, in parallel. Progress goes from `from` to `to`. */
+bool rounds_fit(struct school *school, struct round *rounds, int count, unsigned wanted, double from,
+                double to, struct error *error);
+
+/* [{"name", "reason"}]: the learners that did not apply. */
+json_t *round_left_out(const struct round *round);
+
+#endif

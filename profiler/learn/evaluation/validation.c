@@ -1,0 +1,176 @@
+#include "profiler/learn/evaluation/validation.h"
+
+#include "profiler/learn/correction/correction.h"
+
+#include <math.h>
+
+/* Intervals are calibrated on this many of a sample's candidates, those predicted to be fastest. They are
+ * what is recommended, and having been picked for a high prediction they err differently from the rest. */
+enum { LEADERS = 3 };
+
+struct misses {
+    double (*log_errors)[LEADERS]; /* for each sample; NaN where there is none */
+    double *spare;
+    bool *scored;
+};
+
+static json_t *correction_in(const json_t *selectors)
+{
+    return json_object_get(selectors, correction_selector.name);
+}
+
+const json_t *school_prior(const struct school *school)
+{
+    return correction_in(json_object_get(school->fitting->prior, "selectors"));
+}
+
+/* A fold that starts from the prior knows the prior's matrices, so they are not scored. If they are most of
+ * the dataset, the folds do without the prior instead. Returns what the folds start from. */
+static const json_t *choose_scored(const struct school *school, bool *scored)
+{
+    const struct dataset *dataset = school->dataset;
+    int unseen = 0;
+    for (int i = 0; i < dataset->count; i++)
+        unseen += scored[i] =
+            !school_prior(school) || !model_trained_on(school->fitting->prior, &dataset->samples[i]);
+    if (2 * unseen >= dataset->count)
+        return school_prior(school);
+    for (int i = 0; i < dataset->count; i++)
+        scored[i] = true;
+    return NULL;
+}
+
+static bool fit_rounds(struct validation *validation, struct school *school, bool *scored,
+                       struct error *error)
+{
+    const json_t *prior = choose_scored(school, scored);
+    int folds = validation->folds.count;
+    for (int fold = 0; fold < folds; fold++) {
+        struct round *round = &validation->rounds[fold];
+        round->prior = prior;
+        if (!(round->held_out = arena_alloc(&school->arena, school->dataset->count, sizeof(bool))))
+            return fail_for_memory(error);
+        for (int i = 0; i < school->dataset->count; i++)
+            round->held_out[i] = validation->folds.of_samples[i] == fold;
+    }
+    validation->rounds[folds].prior = school_prior(school);
+    return rounds_fit(school, validation->rounds, folds + 1, EVERY_SELECTOR, 0,
+                      school->fitting->incumbent ? 0.8 : 0.97, error);
+}
+
+static void find_misses(const struct sample *sample, const struct jury *jury, struct forecast *forecasts,
+                        double log_errors[LEADERS])
+{
+    sample_forecasts(sample, forecasts);
+    jury_correct(jury, &sample->request, &sample->machine, forecasts, sample->count);
+    double baseline_seconds = forecasts_baseline_seconds(forecasts, sample->count);
+    for (int place = 0; place < LEADERS; place++) {
+        int leader = -1;
+        for (int i = 0; i < sample->count; i++)
+            if (!is_baseline_timing(sample, i) &&
+                (leader < 0 || forecasts[i].seconds < forecasts[leader].seconds))
+                leader = i;
+        if (leader < 0 || isinf(forecasts[leader].seconds))
+            return;
+        log_errors[place] =
+            log(scored_speedup(sample, leader) * forecasts[leader].seconds / baseline_seconds);
+        forecasts[leader].seconds = INFINITY;
+    }
+}
+
+static bool collect_misses(struct validation *validation, const struct round *round, struct misses *misses,
+                           struct error *error)
+{
+    const struct dataset *dataset = validation->evaluation.dataset;
+    struct jury jury;
+    bool ok = jury_load(&jury, round->selectors, 1U << SELECTOR_CORRECTION, error);
+    for (int i = 0; i < dataset->count && ok; i++) {
+        if (!round->held_out[i])
+            continue;
+        for (int place = 0; place < LEADERS; place++)
+            misses->log_errors[i][place] = NAN;
+        if (misses->scored[i] && jury_has(&jury, SELECTOR_CORRECTION))
+            find_misses(&dataset->samples[i], &jury, validation->evaluation.estimates, misses->log_errors[i]);
+    }
+    jury_free(&jury);
+    return ok;
+}
+
+/* Never from the samples that the round holds out, since their coverage is reported. */
+static bool calibrate(const struct round *round, const struct misses *misses, int samples,
+                      struct error *error)
+{
+    int count = 0;
+    for (int i = 0; i < samples; i++)
+        for (int place = 0; place < LEADERS; place++)
+            if (!(round->held_out && round->held_out[i]) && isfinite(misses->log_errors[i][place]))
+                misses->spare[count++] = misses->log_errors[i][place];
+    json_t *correction = correction_in(round->selectors);
+    return !correction || count == 0 || correction_calibrate(correction, misses->spare, count, error);
+}
+
+static bool score_round(struct evaluation *evaluation, const struct round *round, const bool *scored,
+                        struct error *error)
+{
+    struct machine assumed;
+    machine_assume(&assumed);
+    struct jury jury;
+    bool ok = jury_load(&jury, round->selectors, EVERY_SELECTOR, error);
+    for (int i = 0; i < evaluation->dataset->count && ok; i++)
+        if (round->held_out[i] && scored[i])
+            evaluation_score(evaluation, i, &jury,
+                             machines_alike(&assumed, &evaluation->dataset->samples[i].machine) ? &assumed
+                                                                                                : NULL);
+    jury_free(&jury);
+    return ok;
+}
+
+static enum selector_id choose_served(const struct validation *validation)
+{
+    enum selector_id served = SELECTOR_COST;
+    struct metrics best = evaluation_metrics(&validation->evaluation, served);
+    for (enum selector_id id = 0; id < SELECTOR_COUNT; id++) {
+        if (selector_table[id]->needs_measurements || !validation_final(validation)->fitted[id])
+            continue;
+        struct metrics metrics = evaluation_metrics(&validation->evaluation, id);
+        if (metrics.abstained < metrics.samples && metrics_beat(&metrics, &best)) {
+            served = id;
+            best = metrics;
+        }
+    }
+    return served;
+}
+
+bool validation_run(struct validation *validation, struct school *school, struct error *error)
+{
+    *validation = (struct validation){0};
+    int samples = school->dataset->count;
+    struct misses misses = {arena_alloc(&school->arena, samples, sizeof *misses.log_errors),
+                            arena_alloc(&school->arena, samples, sizeof *misses.log_errors),
+                            arena_alloc(&school->arena, samples, sizeof(bool))};
+    if (!misses.log_errors || !misses.spare || !misses.scored ||
+        !folds_split(&validation->folds, school->dataset, school->folds, &school->arena))
+        return fail_for_memory(error);
+    int folds = validation->folds.count;
+    if (folds < 2)
+        return FAIL(error, ERROR_INVALID,
+                    "all %d samples are of one family of matrices, and validation needs two", samples);
+    bool ok = evaluation_open(&validation->evaluation, school->dataset, error) &&
+              fit_rounds(validation, school, misses.scored, error);
+    for (int fold = 0; fold < folds && ok; fold++)
+        ok = collect_misses(validation, &validation->rounds[fold], &misses, error);
+    for (int round = 0; round <= folds && ok; round++)
+        ok = calibrate(&validation->rounds[round], &misses, samples, error);
+    for (int fold = 0; fold < folds && ok; fold++)
+        ok = score_round(&validation->evaluation, &validation->rounds[fold], misses.scored, error);
+    if (ok)
+        validation->served = choose_served(validation);
+    return ok;
+}
+
+void validation_free(struct validation *validation)
+{
+    for (int round = 0; round <= FOLDS_MAX; round++)
+        json_decref(validation->rounds[round].selectors);
+    evaluation_close(&validation->evaluation);
+}

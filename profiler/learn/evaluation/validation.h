@@ -1,0 +1,38 @@
+/* Cross-validation, which also fits the selectors to everything and calibrates their intervals. */
+#ifndef SPMV_PROFILER_LEARN_EVALUATION_VALIDATION_H
+#define SPMV_PROFILER_LEARN_EVALUATION_VALIDATION_H
+
+#include "profiler/learn/evaluation/folds.h"
+#include "profiler/learn/evaluation/round.h"
+#include "profiler/learn/stored.h"
+
+struct validation {
+    struct folds folds;
+    struct round rounds[FOLDS_MAX + 1]; /* one for each fold, then one on everything */
+    struct evaluation evaluation;
+    enum selector_id served;
+};
+
+/* Free it in either case. */
+bool validation_run(struct validation *validation, struct school *school, struct error *error);
+
+static inline const struct round *validation_final(const struct validation *validation)
+{
+    return &validation->rounds[validation->folds.count];
+}
+
+void validation_free(struct validation *validation);
+
+struct ruling {
+    bool improves;
+    char sentence[1024];
+};
+
+/* Compares the served selector with the incumbent, or without one with the cost model. */
+bool validation_judge(const struct validation *validation, struct school *school, struct ruling *ruling,
+                      struct error *error);
+
+/* The stored correction of the fitting's prior, or NULL. */
+const json_t *school_prior(const struct school *school);
+
+#endif

@@ -1,0 +1,22 @@
+/* SparCity's question, put to a random forest: will reverse Cuthill-McKee make this matrix faster? */
+#ifndef SPMV_PROFILER_LEARN_PAPERS_RCM_FOREST_H
+#define SPMV_PROFILER_LEARN_PAPERS_RCM_FOREST_H
+
+#include "profiler/learn/papers/grove.h"
+#include "profiler/learn/primer.h"
+
+enum rcm_outcome { RCM_UNTRIED = -1, RCM_LOSES, RCM_PAYS };
+
+/* Whether the fastest kernel with RCM, permuting x and y included, beat the fastest with no ordering. */
+enum rcm_outcome rcm_outcome(const struct sample *sample);
+
+/* Fails with ERROR_NOT_APPLICABLE if no sample tried RCM. */
+json_t *rcm_forest_fit(const struct primer *primer, struct error *error);
+
+struct grove *rcm_forest_load(const json_t *stored, struct arena *arena, struct error *error);
+
+/* The share of the trees that say it will; NaN if `forest` is NULL or the request lacks its features. */
+double rcm_forest_vote(const struct grove *forest, const struct request *request,
+                       const struct machine *machine);
+
+#endif

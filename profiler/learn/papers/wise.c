@@ -1,0 +1,86 @@
+/* WISE (Yesil, Heidarshenas, Morrison and Torrellas): a tree for each kind of kernel predicts its class of
+ * speedup, and the highest class wins. */
+#include "profiler/json/fields.h"
+#include "profiler/learn/papers/grove.h"
+#include "profiler/learn/selector.h"
+
+#include <math.h>
+
+enum { WISE_CLASSES = 7 };
+
+static const struct cart_rules rules = {.depth_limit = 15, .leaf_weight = 1, .pruning = 0.005};
+
+struct wise {
+    struct kinds kinds;
+    struct grove grove;
+};
+
+int wise_class(double ratio)
+{
+    static const double least_ratios[WISE_CLASSES - 1] = {1.05, 0.95, 0.85, 0.75, 0.65, 0.55};
+    int found = 0;
+    while (found < WISE_CLASSES - 1 && ratio < least_ratios[found])
+        found++;
+    return found;
+}
+
+static json_t *fit(const struct primer *primer, struct error *error)
+{
+    struct nursery nursery;
+    if (!nursery_open(&nursery, FROM_WISE, &primer->dataset, error))
+        return NULL;
+    for (int kind = 0; kind < primer->kinds.count; kind++) {
+        for (int row = 0; row < primer->dataset.count; row++) {
+            nursery.weights[row] = nursery.usable[row] && !isnan(primer->ratios[row][kind]);
+            nursery.labels[row] = wise_class(primer->ratios[row][kind]);
+        }
+        nursery_grow(&nursery, &rules);
+    }
+    json_t *stored = nursery_close(&nursery, "there are no timings", error);
+    return stored ? selector_result(with_member(stored, "kinds", kinds_to_json(&primer->kinds)), error)
+                  : NULL;
+}
+
+static void *load(const json_t *stored, struct arena *arena, struct error *error)
+{
+    struct wise *wise = selector_result(arena_alloc(arena, 1, sizeof *wise), error);
+    bool ok = wise && kinds_from_json(json_object_get(stored, "kinds"), &wise->kinds, error) &&
+              grove_load(&wise->grove, stored, WISE_CLASSES, arena, error) &&
+              (wise->grove.count == wise->kinds.count ||
+               FAIL(error, ERROR_INVALID, "there must be one tree for each kind"));
+    return ok ? wise : NULL;
+}
+
+/* The paper breaks ties by a fixed order of set-up costs. The cost model extends that order to every kind. */
+static bool wins_tie(const struct cost *a, const struct cost *b)
+{
+    return a->setup_seconds != b->setup_seconds ? a->setup_seconds < b->setup_seconds
+                                                : a->seconds < b->seconds;
+}
+
+static int pick(const void *state, const struct question *question)
+{
+    const struct wise *wise = state;
+    const struct forecast *forecasts = question->forecasts;
+    int classes[GROVE_TREES_MAX], representatives[KINDS_MAX];
+    if (!grove_labels(&wise->grove, question->request, question->machine, classes))
+        return ABSTAINS;
+    kinds_represent(&wise->kinds, forecasts, question->count, representatives);
+    int choice = ABSTAINS, highest = -1;
+    for (int kind = 0; kind < wise->kinds.count; kind++) {
+        int rival = representatives[kind];
+        if (rival < 0 || classes[kind] < highest)
+            continue;
+        if (classes[kind] > highest || wins_tie(&forecasts[rival].cost, &forecasts[choice].cost))
+            choice = rival;
+        highest = classes[kind];
+    }
+    return choice;
+}
+
+const struct selector wise_selector = {.name = "wise",
+                                       .title = "WISE's trees",
+                                       .numbers = NUMBERS_CORRECTED,
+                                       .fit = fit,
+                                       .load = load,
+                                       .pick = pick};

@@ -1,0 +1,248 @@
+#include "profiler/machine/probe/probe.h"
+
+#include "kernels/base/team.h"
+#include "profiler/core/measure/timing.h"
+#include "profiler/machine/probe/arithmetic.h"
+#include "profiler/machine/probe/bandwidth.h"
+#include "profiler/machine/probe/latency.h"
+#include "profiler/machine/probe/load.h"
+#include "profiler/machine/probe/schedule.h"
+#include "profiler/machine/probe/stencil.h"
+#include "profiler/machine/probe/stream.h"
+
+#include <math.h>
+#include <string.h>
+#include <time.h>
+
+#define QUICK_SLOT_SECONDS 0.015
+
+/* Advice rests on the levels' speeds, arithmetic settles soon, and an iteration of the baseline is long. */
+#define LEVEL_SLOTS 4
+#define PEAK_SLOTS 0.4
+#define STENCIL_SLOTS 8
+
+/* Other work is looked for in stretches this long, so that a burst is not lost in the average. */
+#define STRETCH_SECONDS 2.0
+
+struct session {
+    const struct topology *topology;
+    const struct probe_plan *plan;
+    struct twin *twin;
+    struct share share;
+    int64_t most_bytes;
+    /* Time is counted in slots, of which most measurements get one. */
+    double slot_seconds, slots, slots_done;
+    struct load_mark stretch;
+    struct error *error;
+};
+
+static double count_slots(const struct twin *twin)
+{
+    const struct curves *curves = &twin->curves;
+    int levels = twin->machine.level_count;
+    return LEVEL_SLOTS * (1 + 3 * levels) + 2 * PEAK_SLOTS * twin->peak_count +
+           curves->team_count * (2 * levels + STREAM_KERNEL_COUNT) + 3 * curves->size_count +
+           (curves->team_count > 0 ? STENCIL_SLOTS : 0);
+}
+
+static void end_stretch(struct session *session)
+{
+    session->twin->busy |= load_was_busy(session->stretch, session->topology->cpus);
+    session->stretch = load_mark();
+}
+
+/* Comes before each few measurements. False if the probe is to stop. */
+static bool begin(struct session *session, const char *phase, double slots)
+{
+    if (clock_seconds() - session->stretch.seconds > STRETCH_SECONDS)
+        end_stretch(session);
+    double progress = session->slots_done / session->slots;
+    session->slots_done += slots;
+    return !session->plan->tell ||
+           session->plan->tell(session->plan->context, phase, progress, session->error);
+}
+
+static int64_t working_set(const struct session *session, int level, int threads)
+{
+    return schedule_working_set_bytes(&session->twin->machine, level, threads, session->most_bytes);
+}
+
+static int64_t memory_set(const struct session *session, int threads)
+{
+    return working_set(session, session->twin->machine.level_count - 1, threads);
+}
+
+static bool measure_level(struct session *session, int index)
+{
+    struct machine *machine = &session->twin->machine;
+    struct memory_level *level = &machine->levels[index];
+    int threads = session->share.threads;
+    double seconds = LEVEL_SLOTS * session->slot_seconds;
+    int64_t alone_bytes = working_set(session, index, 1);
+    if (!begin(session, "memory levels", 3 * LEVEL_SLOTS) ||
+        !bandwidth_measure(working_set(session, index, threads), threads, seconds,
+                           &level->total_bytes_per_second, session->error) ||
+        !bandwidth_measure(alone_bytes, 1, seconds, &level->thread_bytes_per_second, session->error) ||
+        !latency_of_load(alone_bytes, 1, seconds, &level->latency_seconds, session->error))
+        return false;
+    /* A confined probe reaches only some instances of a cache; the others are as fast. */
+    level->total_bytes_per_second *= schedule_capacity_bytes(machine, index, machine->cpus) /
+                                     schedule_capacity_bytes(machine, index, threads);
+    level->total_bytes_per_second = fmax(level->total_bytes_per_second, level->thread_bytes_per_second);
+    struct level_facts *facts = &session->twin->levels[index];
+    facts->thread_bandwidth = facts->latency = BASIS_MEASURED;
+    facts->total_bandwidth = threads < machine->cpus ? BASIS_ESTIMATED : BASIS_MEASURED;
+    return true;
+}
+
+static bool measure_peak(struct session *session, struct peak *peak)
+{
+    if (!begin(session, "arithmetic", 2 * PEAK_SLOTS))
+        return false;
+    enum isa isa = ISA_PORTABLE;
+    while (strcmp(peak_name(isa), peak->instruction_set) != 0)
+        isa++;
+    const struct twin *twin = session->twin;
+    int threads = session->share.threads;
+    double seconds = PEAK_SLOTS * session->slot_seconds;
+    double alone = arithmetic_flops_per_second(isa, peak->value_type, 1, seconds);
+    double together = fmax(alone, arithmetic_flops_per_second(isa, peak->value_type, threads, seconds));
+    peak->thread_flops_per_second = quantity_of(alone, BASIS_MEASURED);
+    peak->total_flops_per_second = threads < twin->machine.cpus
+                                       ? quantity_of(fmax(together, alone * twin->cores), BASIS_ESTIMATED)
+                                       : quantity_of(together, BASIS_MEASURED);
+    return true;
+}
+
+static bool measure_speeds(struct session *session)
+{
+    struct twin *twin = session->twin;
+    bool going = begin(session, "memory levels", LEVEL_SLOTS);
+    twin->machine.cycle_seconds = latency_of_addition(LEVEL_SLOTS * session->slot_seconds);
+    twin->cycle_basis = BASIS_MEASURED;
+    for (int i = 0; going && i < twin->machine.level_count; i++)
+        going = measure_level(session, i);
+    for (int i = 0; going && i < twin->peak_count; i++)
+        going = measure_peak(session, &twin->peaks[i]);
+    return going;
+}
+
+static bool measure_team(struct session *session, struct team_point *point)
+{
+    int threads = point->threads;
+    double seconds = session->slot_seconds;
+    topology_pin_team(session->topology, session->share.cpus, threads);
+    for (int i = 0; i < session->twin->machine.level_count; i++) {
+        int64_t bytes = working_set(session, i, threads);
+        if (!begin(session, "thread counts", 2) ||
+            !bandwidth_measure(bytes, threads, seconds, &point->bytes_per_second[i], session->error) ||
+            !latency_of_load(bytes, threads, seconds, &point->latency_seconds[i], session->error))
+            return false;
+    }
+    /* STREAM's rule is that each array alone be four times the caches. */
+    int64_t array_bytes =
+        (int64_t)fmin((double)memory_set(session, threads), (double)session->most_bytes / 2);
+    return begin(session, "thread counts", STREAM_KERNEL_COUNT) &&
+           stream_measure(array_bytes, threads, seconds, point->stream_bytes_per_second, session->error);
+}
+
+static bool measure_size(struct session *session, struct size_point *point)
+{
+    int64_t bytes = point->working_set_bytes;
+    double seconds = session->slot_seconds;
+    return begin(session, "working sets", 3) &&
+           bandwidth_measure(bytes, session->share.threads, seconds, &point->total_bytes_per_second,
+                             session->error) &&
+           bandwidth_measure(bytes, 1, seconds, &point->thread_bytes_per_second, session->error) &&
+           latency_of_load(bytes, 1, seconds, &point->latency_seconds, session->error);
+}
+
+/* The last team is the whole share, and stays pinned for the rest. */
+static bool measure_curves(struct session *session)
+{
+    struct curves *curves = &session->twin->curves;
+    int threads = session->share.threads;
+    bool going = true;
+    for (int i = 0; going && i < curves->team_count; i++)
+        going = measure_team(session, &curves->by_threads[i]);
+    for (int i = 0; going && i < curves->size_count; i++)
+        going = measure_size(session, &curves->by_working_set[i]);
+    return going && begin(session, "stencil", STENCIL_SLOTS) &&
+           stencil_measure(memory_set(session, threads), threads, STENCIL_SLOTS * session->slot_seconds,
+                           &curves->stencil, session->error);
+}
+
+static void keep_better(double *first, double *second, double (*better)(double, double))
+{
+    *first = *second = better(*first, *second);
+}
+
+/* The teams of one thread and of all repeat the levels' own measurements. Both places get the better. */
+static void reconcile_levels(struct twin *twin)
+{
+    struct curves *curves = &twin->curves;
+    for (struct team_point *team = curves->by_threads; team < curves->by_threads + curves->team_count;
+         team++) {
+        for (int i = 0; i < twin->machine.level_count; i++) {
+            struct memory_level *level = &twin->machine.levels[i];
+            if (team->threads == 1) {
+                keep_better(&level->thread_bytes_per_second, &team->bytes_per_second[i], fmax);
+                keep_better(&level->latency_seconds, &team->latency_seconds[i], fmin);
+                level->total_bytes_per_second =
+                    fmax(level->total_bytes_per_second, level->thread_bytes_per_second);
+            }
+            if (team->threads == twin->machine.cpus)
+                keep_better(&level->total_bytes_per_second, &team->bytes_per_second[i], fmax);
+        }
+    }
+}
+
+static void judge(struct session *session)
+{
+    struct twin *twin = session->twin;
+    const struct machine *machine = &twin->machine;
+    end_stretch(session);
+    twin->probed_at = time(NULL);
+    twin->assumptions.count = 0;
+    if (twin->busy)
+        remarks_add(&twin->assumptions, "Other work ran during the probe, so the speeds may be too low.");
+    if (session->share.threads < machine->cpus) {
+        twin->confined = true;
+        remarks_add(&twin->assumptions, "The probe could use only %d of the %d CPUs.", session->share.threads,
+                    machine->cpus);
+    }
+    double cache_bytes = schedule_capacity_bytes(machine, machine->level_count - 2, session->share.threads);
+    if ((double)session->most_bytes < 2 * cache_bytes) {
+        twin->confined = true;
+        remarks_add(&twin->assumptions, "The probe had too little memory to get well beyond the caches.");
+    }
+}
+
+bool probe_run(const struct topology *topology, const struct probe_plan *plan, struct twin *twin,
+               struct error *error)
+{
+    *twin = (struct twin){0};
+    if (!hwloc_topology_is_thissystem(topology->hwloc))
+        return FAIL(error, ERROR_SYSTEM, "hwloc was told to describe a machine other than this one");
+    if (!twin_of_topology(twin, topology, error))
+        return false;
+    struct session session = {.topology = topology,
+                              .plan = plan,
+                              .twin = twin,
+                              .error = error,
+                              .most_bytes = share_free_bytes() / 4};
+    share_detect(&session.share, 0);
+    int threads = session.share.threads = team_size(session.share.threads);
+    bool full = plan->budget_seconds > 0;
+    if (full)
+        schedule_curves(&twin->curves, threads, twin->cores, memory_set(&session, threads));
+    session.slots = count_slots(twin);
+    session.slot_seconds = full ? plan->budget_seconds / session.slots : QUICK_SLOT_SECONDS;
+    session.stretch = load_mark();
+    topology_pin_team(topology, session.share.cpus, threads);
+    if (!measure_speeds(&session) || (full && !measure_curves(&session)))
+        return false;
+    reconcile_levels(twin);
+    judge(&session);
+    return true;
+}

@@ -1,5 +1,0 @@
-#include "profiler/reorder/outside.h"
-
-#include <stddef.h>
-
-const struct outside_library amd_library = {"SuiteSparse AMD", NULL};

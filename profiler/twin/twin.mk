@@ -1,2 +1,0 @@
-EXAMPLE_SHEETS := $(sort $(wildcard profiler/twin/sheets/*.json))
-$(eval $(call embed,embedded_sheets,$(foreach sheet,$(EXAMPLE_SHEETS),$(basename $(notdir $(sheet)))=$(sheet)),$(INTERNAL)))

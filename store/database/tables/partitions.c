@@ -1,0 +1,123 @@
+#include "store/database/tables/partitions.h"
+
+#include "kernels/base/numbers.h"
+#include "store/database/sql.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+enum { PIECE_BYTES = 32 << 10 };
+
+/* clang-format off */
+#define AFTER_NAME(X)                                                                                        \
+    X(rows) X(cols) X(nnz) X(parts) X(objective) X(tool) X(tolerance) X(seed) X(cut) X(cut_nets) X(volume)   \
+    X(max_volume) X(messages) X(max_neighbours) X(mean_neighbours) X(imbalance) X(seconds) X(file_bytes)
+#define COLUMN(name) ", " #name
+#define MEMBER(name) ", json_extract(:record, '$." #name "')"
+#define FILTER(name) "json_extract(:filters, '$." #name "')"
+#define AND_EQUAL(name) " AND " #name " = ifnull(" FILTER(name) ", " #name ")"
+#define COLUMNS "id, stored_at AS \"stored_at:time\", name" AFTER_NAME(COLUMN)
+#define OWN "partitions WHERE user_id = :user"
+
+const struct page_query partitions_query = {
+    .columns = COLUMNS,
+    .source = OWN " AND " PAGE_MATCHES("name") AND_EQUAL(parts) AND_EQUAL(objective) AND_EQUAL(tool)
+              " AND ifnull(instr(',' || " FILTER(ids) " || ',', ',' || id || ','), 1)",
+    .order = "id DESC",
+};
+
+const struct page_query partition_query = {COLUMNS, OWN " AND id = :subject", "id"};
+
+static const char insertion[] =
+    "INSERT INTO partitions (user_id, stored_at, name" AFTER_NAME(COLUMN) ", packed) "
+    "VALUES (:user, strftime('%s')" MEMBER(name) AFTER_NAME(MEMBER) ", zeroblob(:bytes))";
+/* clang-format on */
+
+static bool copy_piece(sqlite3 *connection, sqlite3_blob *blob, int file, int offset, bool inwards,
+                       struct error *error)
+{
+    char piece[PIECE_BYTES];
+    int bytes = (int)min64(PIECE_BYTES, sqlite3_blob_bytes(blob) - offset);
+    if (!inwards && sqlite3_blob_read(blob, piece, bytes, offset) != SQLITE_OK)
+        return sql_fail(connection, error);
+    errno = ENOSPC; /* what a short write means */
+    if ((inwards ? pread(file, piece, bytes, offset) : pwrite(file, piece, bytes, offset)) != bytes)
+        return FAIL(error, ERROR_SYSTEM, "cannot copy the part numbers: %m");
+    return !inwards || sqlite3_blob_write(blob, piece, bytes, offset) == SQLITE_OK ||
+           sql_fail(connection, error);
+}
+
+static bool copy_packed(sqlite3 *connection, const struct stored_partition *partition, bool inwards,
+                        struct error *error)
+{
+    sqlite3_blob *blob = NULL;
+    bool ok = sqlite3_blob_open(connection, "main", "partitions", "packed", partition->id, inwards, &blob) ==
+                  SQLITE_OK ||
+              sql_fail(connection, error);
+    for (int offset = 0; ok && offset < sqlite3_blob_bytes(blob); offset += PIECE_BYTES)
+        ok = copy_piece(connection, blob, partition->packed, offset, inwards, error);
+    return sqlite3_blob_close(blob) == SQLITE_OK ? ok : ok && sql_fail(connection, error);
+}
+
+struct saving {
+    struct stored_partition *partition;
+    const json_t *record;
+    int64_t packed_bytes;
+};
+
+static bool save(sqlite3 *connection, void *context, struct error *error)
+{
+    const struct saving *saving = context;
+    struct statement insert = sql_prepare(connection, insertion);
+    sql_bind_integer(&insert, ":user", saving->partition->user_id);
+    sql_bind_json(&insert, ":record", saving->record);
+    sql_bind_integer(&insert, ":bytes", saving->packed_bytes);
+    sql_run(&insert);
+    saving->partition->id = sqlite3_last_insert_rowid(connection);
+    return sql_finish(&insert, error) && copy_packed(connection, saving->partition, true, error);
+}
+
+bool database_save_partition(struct database *database, struct stored_partition *partition,
+                             const json_t *record, int64_t packed_bytes, struct error *error)
+{
+    return database_write(database, save, &(struct saving){partition, record, packed_bytes}, error);
+}
+
+static struct statement about(sqlite3 *connection, const char *verb, const struct stored_partition *partition)
+{
+    struct statement statement = sql_compose(connection, "%s FROM " OWN " AND id = :id", verb);
+    sql_bind_integer(&statement, ":user", partition->user_id);
+    sql_bind_integer(&statement, ":id", partition->id);
+    return statement;
+}
+
+static bool fetch(sqlite3 *connection, void *context, struct error *error)
+{
+    struct stored_partition *partition = context;
+    struct statement select = about(connection, "SELECT 1", partition);
+    if (!sql_next(&select))
+        partition->id = 0;
+    return sql_finish(&select, error) && (!partition->id || copy_packed(connection, partition, false, error));
+}
+
+bool database_fetch_partition(struct database *database, struct stored_partition *partition,
+                              struct error *error)
+{
+    return sql_check_complete(database, error) && database_read(database, fetch, partition, error);
+}
+
+static bool erase(sqlite3 *connection, void *context, struct error *error)
+{
+    struct stored_partition *partition = context;
+    struct statement delete = about(connection, "DELETE", partition);
+    sql_run(&delete);
+    if (delete.status == SQLITE_OK && sqlite3_changes(connection) == 0)
+        partition->id = 0;
+    return sql_finish(&delete, error);
+}
+
+bool database_delete_partition(struct database *database, struct stored_partition *partition,
+                               struct error *error)
+{
+    return database_erase(database, erase, partition, error);
+}

@@ -1,0 +1,63 @@
+#include "store/matrix/assemble/assemble.h"
+
+#include <stdlib.h>
+
+bool shape_check(struct source *source, int64_t line, int64_t rows, int64_t cols)
+{
+    return (rows <= SIDE_MAX && cols <= SIDE_MAX) ||
+           REFUSE(source, line, "a matrix may have at most 2^56 rows and columns");
+}
+
+double draft_bytes(int64_t rows, int64_t cols, double entries, enum value_type type)
+{
+    double index = (double)index_bytes(needs_wide(rows, cols, entries));
+    return ((double)rows + 1) * index + entries * (index + (double)value_bytes(type));
+}
+
+bool draft_create(struct draft *draft, struct source *source, int64_t rows, int64_t cols, int64_t entries,
+                  enum value_type type)
+{
+    *draft = (struct draft){0};
+    if (!shape_check(source, WHOLE_FILE, rows, cols))
+        return false;
+    bool wide = needs_wide(rows, cols, (double)entries);
+    *draft = (struct draft){
+        .rows = rows,
+        .cols = cols,
+        .wide = wide,
+        .type = type,
+        .row_ptr = array_of_zeros(rows + 2, index_bytes(wide)),
+        .col_idx = array_of_zeros(entries + 1, index_bytes(wide)),
+        .values = array_of_zeros(entries + 1, value_bytes(type)),
+    };
+    return (draft->row_ptr && draft->col_idx && draft->values) || OUT_OF_MEMORY(source);
+}
+
+bool draft_make_complex(struct draft *draft, struct source *source, int64_t entries)
+{
+    if (!source_afford(source, WHOLE_FILE,
+                       draft_bytes(draft->rows, draft->cols, (double)entries, VALUE_C128)))
+        return false;
+    void *values = draft->values;
+    if (!array_resize(&values, entries + 1, value_bytes(VALUE_C128)))
+        return OUT_OF_MEMORY(source);
+    draft->values = values;
+    draft->type = VALUE_C128;
+    return true;
+}
+
+void draft_free(struct draft *draft)
+{
+    free(draft->row_ptr);
+    free(draft->col_idx);
+    free(draft->values);
+    *draft = (struct draft){0};
+}
+
+void matrix_free(struct matrix *matrix)
+{
+    free((void *)matrix->csr.row_ptr);
+    free((void *)matrix->csr.col_idx);
+    free((void *)matrix->csr.values);
+    *matrix = (struct matrix){0};
+}
