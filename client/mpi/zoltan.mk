@@ -7,7 +7,7 @@ HAS_ZOLTAN := $(shell $(CC) $(CPPFLAGS) $(ZOLTAN_CFLAGS) -E -include Zoltan_conf
 
 ifeq ($(HAS_ZOLTAN),yes)
 MPI_PROGRAMS += $(BUILD)/bin/spmv-zoltan
-$(BUILD)/bin/spmv-zoltan: $(call objects,client/mpi/zoltan) $(addprefix $(BUILD)/obj/profiler/,confine/memory_cap.o core/system_file.o)
+$(BUILD)/bin/spmv-zoltan: $(call objects,client/mpi/zoltan) $(addprefix $(BUILD)/obj/profiler/,machine/confine/memory_cap.o core/host/system_file.o)
 $(BUILD)/bin/spmv-zoltan: private MPI_LIBS = $(call with_run_paths,$(ZOLTAN_LIBS))
 else
 MPI_BUILDS += without-zoltan

@@ -40,7 +40,7 @@ typedef json_t *twin_view(const struct call *call, const struct twin *twin, stru
 static struct reply show(const struct call *call, twin_view *view)
 {
     struct twin twin;
-    struct error error = {ERROR_NO_MEMORY, "out of memory"};
+    struct error error = {.code = ERROR_NO_MEMORY, .message = "out of memory"};
     json_t *json = NULL;
     if (twins_choose(call->service, *call->subject ? call->subject : NULL, parameter(call, "set"), 0, &twin,
                      &error))

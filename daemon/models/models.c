@@ -91,7 +91,7 @@ struct model *models_read(struct database *database, int64_t machine_id, int64_t
     }
     json_t *stored = json_loads(text, 0, NULL);
     free(text);
-    struct error cause = {ERROR_INVALID, "it is not JSON"};
+    struct error cause = {.code = ERROR_INVALID, .message = "it is not JSON"};
     struct model *model = stored ? model_load(stored, &cause) : NULL;
     json_decref(stored);
     /* The parsed text was many times the size of the model. */

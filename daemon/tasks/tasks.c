@@ -120,7 +120,7 @@ int task_main(const char *name, const char *arguments)
     if (!pipe)
         return EXIT_FAILURE;
     /* The one failure that sets no error of its own. */
-    struct error error = {ERROR_NO_MEMORY, "out of memory for a worker's answer"};
+    struct error error = {.code = ERROR_NO_MEMORY, .message = "out of memory for a worker's answer"};
     json_t *parsed = json_loads(arguments, 0, NULL);
     json_t *result = run_task(name, parsed, pipe, &error);
     json_decref(parsed);

@@ -21,8 +21,8 @@ static struct reply get_backup(const struct call *call)
     struct database *database = call->service->database;
     /* The state's own disk comes last, lest the copy fill it. */
     const char *folders[] = {getenv("TMPDIR"), "/var/tmp", call->service->state_folder};
-    struct error error = {ERROR_SYSTEM,
-                          "there is no room for the copy in TMPDIR, /var/tmp or the state folder"};
+    struct error error = {.code = ERROR_SYSTEM,
+                          .message = "there is no room for the copy in TMPDIR, /var/tmp or the state folder"};
     int file = -1;
     for (size_t i = 0; file < 0 && i < COUNT_OF(folders) && is_wanted(call); i++)
         if (folders[i] && folder_has_room(folders[i], database_file_bytes(database)))

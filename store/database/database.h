@@ -42,11 +42,11 @@ struct measurement_key {
     char operation[OPERATION_NAME_BYTES];
     int threads, ranks;
     isa_set isas;
-    struct span span;
+    struct domain_count span;
 };
 
 /* With no machine and no user yet. */
-struct measurement_key measurement_key_of(const struct request *request, struct span span);
+struct measurement_key measurement_key_of(const struct request *request, struct domain_count span);
 
 /* All or none. They replace all earlier ones under the key: a machine's speed drifts, so only timings from
  * one run compare. */

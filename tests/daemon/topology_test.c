@@ -27,7 +27,7 @@ static void lists_span_domains(void **state)
     (void)state;
     static const struct {
         const char *cpus;
-        struct span span;
+        struct domain_count span;
     } cases[] = {
         {"0", {1, 1}},
         {"0-7", {1, 1}},
@@ -43,7 +43,7 @@ static void lists_span_domains(void **state)
     struct topology topology;
     assert_true(topology_load(&topology, TWO_SOCKETS, &error));
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct span span = topology_span(&topology, cases[i].cpus);
+        struct domain_count span = topology_span(&topology, cases[i].cpus);
         if (span.cache_domains != cases[i].span.cache_domains ||
             span.numa_domains != cases[i].span.numa_domains)
             fail_msg("\"%s\" spans %d caches and %d nodes", cases[i].cpus, span.cache_domains,

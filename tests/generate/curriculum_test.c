@@ -15,7 +15,7 @@ static struct lesson lesson_of(uint64_t seed, int64_t index, int64_t nnz)
     expect_well_formed(&lesson.a);
     if (lesson.a.nnz > 2 * nnz || 2 * lesson.a.nnz < nnz)
         fail_msg("%s has %g entries", lesson.name, (double)lesson.a.nnz);
-    assert_string_equal(lesson.family, syllabus[index % topic_count].family);
+    assert_string_equal(lesson.family, matrix_families[index % topic_count].family);
     return lesson;
 }
 

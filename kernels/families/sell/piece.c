@@ -12,7 +12,7 @@ bool row_stands_out(const uint32_t lengths[], int64_t count, int height)
     return lengths[0] - entries / height > STEPS_FOR_A_LONG_ROW + lengths[0] / 16;
 }
 
-static const struct span *span_at(const struct piece_writer *writer, int64_t rank)
+static const struct row_entries *span_at(const struct piece_writer *writer, int64_t rank)
 {
     return &writer->spans[writer->order[rank].item];
 }
@@ -90,7 +90,7 @@ static void write_chunk(const struct piece_writer *writer, const struct sell_pie
 
 /* Lane i takes every `stride`th entry of lanes[i]. */
 static void append_chunk(struct piece_writer *writer, const struct sell_piece *piece,
-                         const struct span lanes[], int64_t stride)
+                         const struct row_entries lanes[], int64_t stride)
 {
     const struct sell *format = writer->format;
     struct chunk_plan plan;
@@ -116,21 +116,23 @@ static void append_chunk(struct piece_writer *writer, const struct sell_piece *p
     writer->at.column_byte += plan.steps * format->height * (piece->narrow ? 2 : 4);
 }
 
-static void append_long_row(struct piece_writer *writer, const struct sell_piece *piece, struct span span)
+static void append_long_row(struct piece_writer *writer, const struct sell_piece *piece,
+                            struct row_entries span)
 {
-    struct span lanes[LANES];
+    struct row_entries lanes[LANES];
     for (uint32_t lane = 0; lane < LANES; lane++)
-        lanes[lane] = (struct span){span.first + lane, span.length > lane ? span.length - lane : 0, span.row};
+        lanes[lane] =
+            (struct row_entries){span.first + lane, span.length > lane ? span.length - lane : 0, span.row};
     append_chunk(writer, piece, lanes, writer->format->height);
 }
 
 static void append_rows(struct piece_writer *writer, const struct sell_piece *piece, int64_t rank,
                         int64_t count)
 {
-    struct span lanes[LANES];
+    struct row_entries lanes[LANES];
     for (int lane = 0; lane < LANES; lane++)
         lanes[lane] = rank + lane < count ? *span_at(writer, rank + lane)
-                                          : (struct span){.row = span_at(writer, rank)->row};
+                                          : (struct row_entries){.row = span_at(writer, rank)->row};
     append_chunk(writer, piece, lanes, 1);
 }
 

@@ -6,7 +6,7 @@
 #include "kernels/families/sell/sell.h"
 
 /* The entries of one row that go into the piece. */
-struct span {
+struct row_entries {
     int64_t first;
     uint32_t length;
     uint32_t row;
@@ -18,7 +18,7 @@ struct piece_writer {
     const struct sell *format; /* only its height is set while measuring */
     bool spreads_long_rows;
     struct sell_cursor at;
-    struct span *spans;
+    struct row_entries *spans;
     struct keyed *order; /* twice as many as spans */
 };
 

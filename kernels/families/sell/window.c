@@ -32,7 +32,7 @@ static int64_t select_spans(const struct window *window, struct interval cols, e
             first = cut_at(&a, first, end, cols.first);
         if (end_col < a.cols)
             end = cut_at(&a, first, end, end_col);
-        window->writer->spans[i] = (struct span){first, end - first, row};
+        window->writer->spans[i] = (struct row_entries){first, end - first, row};
         entries += end - first;
     }
     return entries;
@@ -46,7 +46,7 @@ static struct interval selected_columns(const struct window *window)
         return (struct interval){0, a.cols};
     struct interval cols = {a.cols, 0};
     for (int64_t i = 0; i < row_count(window); i++) {
-        struct span span = window->writer->spans[i];
+        struct row_entries span = window->writer->spans[i];
         int64_t stride = window->slicing->sorted ? max64(1, (int64_t)span.length - 1) : 1;
         for (int64_t offset = 0; offset < span.length; offset += stride) {
             cols.first = min64(cols.first, csr_col(&a, span.first + offset));
@@ -64,7 +64,7 @@ static int64_t typical_col(const struct window *window, int halves)
     struct keyed spare[SAMPLES];
     int count = 0;
     for (int sample = 0; sample < SAMPLES; sample++) {
-        struct span span = window->writer->spans[(2 * sample + 1) * row_count(window) / SAMPLES / 2];
+        struct row_entries span = window->writer->spans[(2 * sample + 1) * row_count(window) / SAMPLES / 2];
         if (span.length > 0)
             cols[count++].key =
                 csr_col(window->slicing->a, span.first + ((int64_t)span.length - 1) * halves / 2);
@@ -110,7 +110,7 @@ static bool cut_pays(const struct window *window, struct interval near)
     const struct csr a = *window->slicing->a;
     int64_t saved_bytes = 0;
     for (int64_t i = 0; i < row_count(window); i++) {
-        struct span span = window->writer->spans[i];
+        struct row_entries span = window->writer->spans[i];
         int64_t end = span.first + span.length;
         int64_t near_first = cut_at(&a, span.first, end, near.first);
         int64_t near_end = cut_at(&a, near_first, end, near.end);

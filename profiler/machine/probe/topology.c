@@ -140,10 +140,10 @@ static int count_reached(const struct topology *topology, int depth, hwloc_const
     return count;
 }
 
-struct span topology_span(const struct topology *topology, const char *cpus)
+struct domain_count topology_span(const struct topology *topology, const char *cpus)
 {
     hwloc_bitmap_t set = parse_cpus(topology, cpus);
-    struct span span = {
+    struct domain_count span = {
         .cache_domains = count_reached(topology, topology->last_cache_depth, set),
         .numa_domains = count_reached(topology, HWLOC_TYPE_DEPTH_NUMANODE, set),
     };

@@ -24,7 +24,7 @@ struct topology {
 };
 
 /* How many last-level caches and NUMA nodes some CPUs reach. */
-struct span {
+struct domain_count {
     int cache_domains, numa_domains;
 };
 
@@ -42,7 +42,7 @@ void topology_free(struct topology *topology);
 void topology_key(const struct topology *topology, isa_set isas, char key[MACHINE_KEY_BYTES]);
 
 /* `cpus` is a list such as "0-3,8". One that names no CPU of this machine stands for all of them. */
-struct span topology_span(const struct topology *topology, const char *cpus);
+struct domain_count topology_span(const struct topology *topology, const char *cpus);
 
 /* Lists the CPUs that another process may run on and returns their number, or 0 if that is unknown. */
 int topology_process_cpus(const struct topology *topology, pid_t process, char cpus[CPU_LIST_BYTES]);

@@ -8,7 +8,7 @@
 enum { ATTEMPTS = 4, FEWEST_ENTRIES = 1000 };
 #define TOLERANCE 1.3
 
-static void draw_values(struct draft *draft, const struct topic *topic)
+static void draw_values(struct draft *draft, const struct matrix_family *topic)
 {
     int class = draft_choice(draft, topic->odds, COUNT_OF(topic->odds));
     draft->of[P_VALUES] = class;
@@ -23,7 +23,7 @@ static void draw_values(struct draft *draft, const struct topic *topic)
 
 static bool attempt(struct lesson *lesson, uint64_t seed, int64_t index, double entries, struct error *error)
 {
-    const struct topic *topic = &syllabus[index % topic_count];
+    const struct matrix_family *topic = &matrix_families[index % topic_count];
     struct recipe recipe;
     struct draft draft = {random_stream(scramble(seed), index), entries, index / topic_count, recipe.of};
     if (!recipe_start(&recipe, topic->kind, random_bits(&draft.stream), error))

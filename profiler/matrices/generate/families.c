@@ -345,7 +345,7 @@ static void draw_features(struct draft *draft)
 }
 
 /* Odds of values: random, ones, signs, counts, constant, few, thousands, floats, stochastic. */
-const struct topic syllabus[] = {
+const struct matrix_family matrix_families[] = {
     {"stencil", "stencil", draw_stencil, 0.6, {5, 1, 0, 0, 6, 2, 3, 1, 0}},
     {"mesh", "mesh", draw_mesh, 0.65, {8, 4, 0, 0, 0, 1, 4, 1, 0}},
     {"circuit", "circuit", draw_circuit, 0.25, {5, 1, 0, 0, 0, 4, 7, 1, 0}},
@@ -368,4 +368,4 @@ const struct topic syllabus[] = {
     {"features", "features", draw_features, 0.5, {8, 3, 0, 1, 0, 2, 3, 1, 0}},
 };
 
-const int topic_count = COUNT_OF(syllabus);
+const int topic_count = COUNT_OF(matrix_families);

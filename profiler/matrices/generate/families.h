@@ -11,14 +11,14 @@ struct draft {
     double *of;     /* the recipe's parameters */
 };
 
-struct topic {
+struct matrix_family {
     const char *family, *kind;
     void (*draw)(struct draft *draft); /* finds the symmetry set, and sets all but the values */
     double symmetric;                  /* the share of its lessons that are, exactly */
     int odds[VALUES_STOCHASTIC + 1];   /* of each class of values */
 };
 
-extern const struct topic syllabus[];
+extern const struct matrix_family matrix_families[];
 extern const int topic_count;
 
 /* Its logarithm is uniform. */

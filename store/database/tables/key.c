@@ -2,7 +2,7 @@
 
 #include "profiler/core/features/features.h"
 
-struct measurement_key measurement_key_of(const struct request *request, struct span span)
+struct measurement_key measurement_key_of(const struct request *request, struct domain_count span)
 {
     struct measurement_key key = {
         .fingerprint = request->fingerprint,

@@ -42,6 +42,8 @@ static void locate(const struct source *source, enum error_code code, int64_t li
         error_set(located, code, "%s: %s", source->name, message);
     else
         error_set(located, code, "%s:%" PRId64 ": %s", source->name, line, message);
+    if (located)
+        located->file_bytes = (int)strnlen(source->name, sizeof located->message - 1);
 }
 
 void source_error(struct source *source, enum error_code code, int64_t line, const char *format, ...)

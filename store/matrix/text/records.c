@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-bool span_integer(struct span span, int64_t *value)
+bool span_integer(struct text_span span, int64_t *value)
 {
     enum { SAFE_DIGITS = 18 };
     const char *at = span.start;
@@ -61,7 +61,7 @@ bool records_next(struct records *records)
         unify_blanks(start, lines->whole_end - start);
     while (end > start && end[-1] == ' ')
         end--;
-    records->text = (struct span){start, end};
+    records->text = (struct text_span){start, end};
     return true;
 }
 

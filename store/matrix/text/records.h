@@ -7,17 +7,17 @@
 
 enum { SPAN_QUOTE_BYTES = QUOTE_BYTES };
 
-struct span {
+struct text_span {
     const char *start, *end;
 };
 
-static inline int64_t span_length(struct span span)
+static inline int64_t span_length(struct text_span span)
 {
     return span.end - span.start;
 }
 
 /* Takes the next word off the front of `rest`. Returns whether there was one. */
-static inline bool span_take_word(struct span *rest, struct span *word)
+static inline bool span_take_word(struct text_span *rest, struct text_span *word)
 {
     const char *at = rest->start;
     while (at < rest->end && *at == ' ')
@@ -30,19 +30,19 @@ static inline bool span_take_word(struct span *rest, struct span *word)
 }
 
 /* Whether all of it is a whole number, which R and MATLAB may write as 1e+05. */
-bool span_integer(struct span span, int64_t *value);
+bool span_integer(struct text_span span, int64_t *value);
 
-static inline const char *span_quote(struct span span, char quote[SPAN_QUOTE_BYTES])
+static inline const char *span_quote(struct text_span span, char quote[SPAN_QUOTE_BYTES])
 {
     return field_quote((struct field){span.start, (size_t)span_length(span)}, quote);
 }
 
 struct records {
     struct source *source;
-    int64_t line;      /* the number of the present line, from 1 */
-    struct span text;  /* of that line, without trailing blanks; valid until the next is read */
-    bool ended;        /* there is no present line */
-    bool unterminated; /* it has no line end */
+    int64_t line;          /* the number of the present line, from 1 */
+    struct text_span text; /* of that line, without trailing blanks; valid until the next is read */
+    bool ended;            /* there is no present line */
+    bool unterminated;     /* it has no line end */
 
     struct text lines;
     int64_t idle_bytes; /* in the lines that were skipped */

@@ -6,7 +6,7 @@
 
 int main(int argc, char **argv)
 {
-    struct error error = {ERROR_INVALID, "usage: migrate FILE"};
+    struct error error = {.code = ERROR_INVALID, .message = "usage: migrate FILE"};
     struct database *database = argc == 2 ? database_open(argv[1], &error) : NULL;
     if (database)
         error = database_condition(database).reason;

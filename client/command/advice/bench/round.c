@@ -98,7 +98,7 @@ static void mention_missing(const struct round *round)
 
 static void report(struct round *round)
 {
-    struct error error = {ERROR_NO_MEMORY, "out of memory"};
+    struct error error = {.code = ERROR_NO_MEMORY, .message = "out of memory"};
     struct request unhurried = round->subject->request; /* no budget of calls cut these timings short */
     unhurried.calls = CALLS_MAX;
     json_t *body = timings_to_json(&unhurried, round->survey.timings, round->survey.count);

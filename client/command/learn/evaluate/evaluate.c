@@ -48,7 +48,7 @@ static json_t *read_model(const char *path, struct error *error)
 static json_t *ask_daemon(const char *target, double timeout_seconds, struct error *error)
 {
     struct daemon_client client;
-    struct error cause = {ERROR_SYSTEM, "no daemon is running"};
+    struct error cause = {.code = ERROR_SYSTEM, .message = "no daemon is running"};
     json_t *answer = remote_find(&client) ? remote_ask(&client, target, NULL, timeout_seconds, &cause) : NULL;
     if (!answer && server_url() && !strstr(cause.message, " 404: "))
         remote_do_without(&cause);
@@ -118,40 +118,40 @@ static struct machine find_machine(void)
     return machine;
 }
 
-static void drop_trained_on(struct exam *exam, const json_t *model)
+static void drop_trained_on(struct test_set *test_set, const json_t *model)
 {
-    struct dataset *dataset = &exam->dataset;
+    struct dataset *dataset = &test_set->dataset;
     int kept = 0, loaded = 0;
     for (int i = 0; i < dataset->count; i++) {
         struct sample *sample = &dataset->samples[i];
         if (model_trained_on(model, sample)) {
-            exam_leave_out(exam, sample->name, "the model was trained on it");
+            test_set_leave_out(test_set, sample->name, "the model was trained on it");
             sample_free(sample);
         } else {
-            loaded += i < exam->loaded;
+            loaded += i < test_set->loaded;
             dataset->samples[kept++] = *sample;
         }
     }
     dataset->count = kept;
-    exam->loaded = loaded;
+    test_set->loaded = loaded;
 }
 
-static bool report(const struct invocation *invocation, const struct exam *exam,
+static bool report(const struct invocation *invocation, const struct test_set *test_set,
                    const struct evaluation *evaluation, enum selector_id served, struct error *error)
 {
     bool each = settings_of(invocation)->each;
-    int samples = exam->dataset.count;
+    int samples = test_set->dataset.count;
     json_t *scores = evaluation_to_json(evaluation, served);
     if (!scores || invocation->format == OUTPUT_JSON) {
         scores = with_member(scores, "served", json_string(selector_table[served]->name));
         scores = with_member(scores, "samples", json_integer(samples));
-        scores = with_member(scores, "matrices_left_out", json_incref(exam->left_out));
+        scores = with_member(scores, "matrices_left_out", json_incref(test_set->left_out));
         return print_json(each ? with_member(scores, "matrices", each_to_json(evaluation, served)) : scores,
                           error);
     }
     if (each)
         print_each(evaluation, served);
-    size_t left_out = json_array_size(exam->left_out);
+    size_t left_out = json_array_size(test_set->left_out);
     print_fact("Scored on", "%d matri%s%s", samples, samples == 1 ? "x" : "ces",
                left_out ? phrase(", with %zu left out", left_out).text : "");
     print_scores(scores, served);
@@ -159,23 +159,24 @@ static bool report(const struct invocation *invocation, const struct exam *exam,
     return true;
 }
 
-static bool score(const struct invocation *invocation, struct exam *exam, const json_t *model,
+static bool score(const struct invocation *invocation, struct test_set *test_set, const json_t *model,
                   struct error *error)
 {
-    drop_trained_on(exam, model);
-    if (exam->dataset.count == 0)
+    drop_trained_on(test_set, model);
+    if (test_set->dataset.count == 0)
         return FAIL(error, ERROR_INVALID, "no matrix is left to score");
     struct machine assumed;
     machine_assume(&assumed);
     struct jury jury = {0};
     struct evaluation evaluation;
-    bool ok = evaluation_open(&evaluation, &exam->dataset, error) &&
+    bool ok = evaluation_open(&evaluation, &test_set->dataset, error) &&
               (!model || jury_load(&jury, json_object_get(model, "selectors"), EVERY_SELECTOR, error));
-    for (int i = 0; i < exam->dataset.count && ok; i++) {
-        bool of_this_host = i >= exam->loaded || machines_alike(&assumed, &exam->dataset.samples[i].machine);
+    for (int i = 0; i < test_set->dataset.count && ok; i++) {
+        bool of_this_host =
+            i >= test_set->loaded || machines_alike(&assumed, &test_set->dataset.samples[i].machine);
         evaluation_score(&evaluation, i, &jury, of_this_host ? &assumed : NULL);
     }
-    ok = ok && report(invocation, exam, &evaluation, model ? model_served(model) : SELECTOR_COST, error);
+    ok = ok && report(invocation, test_set, &evaluation, model ? model_served(model) : SELECTOR_COST, error);
     jury_free(&jury);
     evaluation_close(&evaluation);
     return ok;
@@ -187,16 +188,16 @@ static bool run_evaluate(const struct invocation *invocation, struct error *erro
     if (invocation->operand_count == 0 && !settings->load)
         return show_validation(invocation, error);
     json_t *model = NULL;
-    struct exam exam = {.left_out = json_array()};
+    struct test_set test_set = {.left_out = json_array()};
     bool ok = find_model(settings->model, &model, error) &&
-              (!settings->load || exam_load(&exam, settings->load, error));
+              (!settings->load || test_set_load(&test_set, settings->load, error));
     if (ok && invocation->operand_count > 0) {
         struct machine machine = find_machine();
-        ok = exam_measure(&exam, invocation, &machine, settings->save, error);
+        ok = test_set_measure(&test_set, invocation, &machine, settings->save, error);
     }
-    ok = ok && score(invocation, &exam, model, error);
-    dataset_free(&exam.dataset);
-    json_decref(exam.left_out);
+    ok = ok && score(invocation, &test_set, model, error);
+    dataset_free(&test_set.dataset);
+    json_decref(test_set.left_out);
     json_decref(model);
     return ok;
 }

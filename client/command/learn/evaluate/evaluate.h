@@ -6,21 +6,21 @@
 #include "profiler/learn/evaluation/evaluation.h"
 
 /* The samples to score, and what has been left out of them. */
-struct exam {
+struct test_set {
     struct dataset dataset;
     int loaded;       /* the first samples come from a file, and the rest were measured here */
     json_t *left_out; /* [{"name", "reason"}] */
 };
 
 /* Also says so on standard error. */
-void exam_leave_out(struct exam *exam, const char *name, const char *reason);
+void test_set_leave_out(struct test_set *test_set, const char *name, const char *reason);
 
 /* A sample a line. */
-bool exam_load(struct exam *exam, const char *path, struct error *error);
+bool test_set_load(struct test_set *test_set, const char *path, struct error *error);
 
 /* Measures the operands. With a `save_path`, whatever was measured is kept, also if a later file fails. */
-bool exam_measure(struct exam *exam, const struct invocation *invocation, const struct machine *machine,
-                  const char *save_path, struct error *error);
+bool test_set_measure(struct test_set *test_set, const struct invocation *invocation,
+                      const struct machine *machine, const char *save_path, struct error *error);
 
 /* Prints what evaluation_to_json made, which may have come from anywhere. */
 void print_scores(const json_t *scores, enum selector_id served);

@@ -11,14 +11,14 @@
 #include <string.h>
 #include <unistd.h>
 
-void exam_leave_out(struct exam *exam, const char *name, const char *reason)
+void test_set_leave_out(struct test_set *test_set, const char *name, const char *reason)
 {
     say("left out %s: %s", name, reason);
-    exam->left_out = with_element(
-        exam->left_out, json_pack("{s:o, s:o}", "name", text_to_json(name), "reason", text_to_json(reason)));
+    test_set->left_out = with_element(test_set->left_out, json_pack("{s:o, s:o}", "name", text_to_json(name),
+                                                                    "reason", text_to_json(reason)));
 }
 
-static bool load_line(struct exam *exam, const char *line, size_t length, const char *place,
+static bool load_line(struct test_set *test_set, const char *line, size_t length, const char *place,
                       struct error *error)
 {
     json_error_t syntax;
@@ -30,14 +30,14 @@ static bool load_line(struct exam *exam, const char *line, size_t length, const 
     bool ok = sample_from_json(json, &sample, &cause);
     json_decref(json);
     if (ok)
-        return dataset_add(&exam->dataset, &sample, error);
+        return dataset_add(&test_set->dataset, &sample, error);
     if (cause.code != ERROR_NOT_APPLICABLE)
         return FAIL(error, cause.code, "%s: %s", place, cause.message);
-    exam_leave_out(exam, place, cause.message);
+    test_set_leave_out(test_set, place, cause.message);
     return true;
 }
 
-bool exam_load(struct exam *exam, const char *path, struct error *error)
+bool test_set_load(struct test_set *test_set, const char *path, struct error *error)
 {
     size_t bytes = 0;
     char *text = read_whole_file(path, &bytes, error);
@@ -46,11 +46,11 @@ bool exam_load(struct exam *exam, const char *path, struct error *error)
         const char *line = text + start, *end = memchr(line, '\n', bytes - start);
         size_t length = end ? (size_t)(end - line) : bytes - start;
         if (strspn(line, " \t\r") < length)
-            ok = load_line(exam, line, length, phrase("%.200s, line %zu", path, number).text, error);
+            ok = load_line(test_set, line, length, phrase("%.200s, line %zu", path, number).text, error);
         start += length + 1;
     }
     free(text);
-    exam->loaded = exam->dataset.count;
+    test_set->loaded = test_set->dataset.count;
     return ok;
 }
 
@@ -68,8 +68,8 @@ static bool print_samples(FILE *stream, const void *context, struct error *error
     return true;
 }
 
-static bool measure_file(struct exam *exam, const struct invocation *invocation, struct course *course,
-                         const char *path, struct error *error)
+static bool measure_file(struct test_set *test_set, const struct invocation *invocation,
+                         struct course *course, const char *path, struct error *error)
 {
     struct matrix matrix;
     course->memory_bytes = share_free_bytes() / 4 * 3;
@@ -82,10 +82,10 @@ static bool measure_file(struct exam *exam, const struct invocation *invocation,
         course_measure_matrix(course, &matrix.csr, slash ? slash + 1 : path, true, &sample, &cause);
     matrix_free(&matrix);
     if (outcome == MEASURED)
-        return dataset_add(&exam->dataset, &sample, error);
+        return dataset_add(&test_set->dataset, &sample, error);
     if (outcome == MEASURED_WRONG)
         return FAIL(error, ERROR_SYSTEM, "%s: %s", path, cause.message);
-    exam_leave_out(exam, path, cause.message);
+    test_set_leave_out(test_set, path, cause.message);
     return true;
 }
 
@@ -100,8 +100,8 @@ static bool check_files(const struct invocation *invocation, struct error *error
     return true;
 }
 
-bool exam_measure(struct exam *exam, const struct invocation *invocation, const struct machine *machine,
-                  const char *save_path, struct error *error)
+bool test_set_measure(struct test_set *test_set, const struct invocation *invocation,
+                      const struct machine *machine, const char *save_path, struct error *error)
 {
     const char *const *paths = invocation->operands;
     struct course course = {.machine = *machine};
@@ -110,9 +110,9 @@ bool exam_measure(struct exam *exam, const struct invocation *invocation, const 
     for (int i = 0; i < invocation->operand_count && ok; i++) {
         if (!invocation->quiet)
             say("measuring %s (%d of %d)", paths[i], i + 1, invocation->operand_count);
-        ok = measure_file(exam, invocation, &course, paths[i], error);
+        ok = measure_file(test_set, invocation, &course, paths[i], error);
     }
-    if (save_path && exam->dataset.count > exam->loaded)
-        ok = file_write(save_path, paths, print_samples, &exam->dataset, ok ? error : NULL) && ok;
+    if (save_path && test_set->dataset.count > test_set->loaded)
+        ok = file_write(save_path, paths, print_samples, &test_set->dataset, ok ? error : NULL) && ok;
     return ok;
 }

@@ -186,7 +186,7 @@ static void store(const struct invocation *invocation, struct observation *obser
     struct daemon_client client;
     if (!remote_find(&client))
         return;
-    struct error error = {ERROR_NO_MEMORY, "out of memory"};
+    struct error error = {.code = ERROR_NO_MEMORY, .message = "out of memory"};
     json_t *body = record_of(invocation, observation);
     json_t *answer =
         body ? remote_ask(&client, "/v1/observations", body, STORE_PATIENCE_SECONDS, &error) : NULL;

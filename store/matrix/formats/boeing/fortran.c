@@ -7,7 +7,7 @@
 enum { DEPTH_MAX = 4, COLUMNS_LIMIT = 1 << 16, ABSENT = -1, CARD_DATA_COLUMNS = 72, CARD_COLUMNS = 80 };
 
 struct parser {
-    struct span *rest;
+    struct text_span *rest;
     struct fortran_format *format;
     int column, scale;
     int depth;
@@ -24,7 +24,7 @@ static bool is_digit(char c)
 /* In capitals. Blanks mean nothing in a format. */
 static char peek(struct parser *parser)
 {
-    struct span *rest = parser->rest;
+    struct text_span *rest = parser->rest;
     while (rest->start < rest->end && *rest->start == ' ')
         rest->start++;
     if (rest->start == rest->end)
@@ -133,7 +133,7 @@ static bool take_item(struct parser *parser)
     return take(parser, "B") && take(parser, "NZ");
 }
 
-bool fortran_take_format(struct span *rest, struct fortran_format *format)
+bool fortran_take_format(struct text_span *rest, struct fortran_format *format)
 {
     struct parser parser = {.rest = rest, .format = format};
     format->count = 0;
@@ -153,7 +153,7 @@ static bool is_exponent_letter(char c)
 }
 
 /* Old compilers wrote the plus of an exponent as a blank. */
-static bool has_gap(struct span text)
+static bool has_gap(struct text_span text)
 {
     for (const char *at = text.start + 1; at < text.end; at++)
         if (*at == ' ' && !is_exponent_letter(at[-1]))
@@ -161,7 +161,7 @@ static bool has_gap(struct span text)
     return false;
 }
 
-static struct span trim(struct span text)
+static struct text_span trim(struct text_span text)
 {
     while (text.start < text.end && *text.start == ' ')
         text.start++;
@@ -171,17 +171,19 @@ static struct span trim(struct span text)
 }
 
 /* A punched card may have a sequence number in its last eight columns. */
-static struct span without_sequence_number(const struct fortran_format *format, struct span line)
+static struct text_span without_sequence_number(const struct fortran_format *format, struct text_span line)
 {
     const struct fortran_field *last = &format->fields[format->count - 1];
     if (span_length(line) != CARD_COLUMNS || last->column + last->width > CARD_DATA_COLUMNS)
         return line;
-    return (struct span){line.start, trim((struct span){line.start, line.start + CARD_DATA_COLUMNS}).end};
+    return (struct text_span){line.start,
+                              trim((struct text_span){line.start, line.start + CARD_DATA_COLUMNS}).end};
 }
 
 /* Either every number ends where its field does, as Fortran writes them, or else no cut falls inside a run of
  * digits. */
-int fortran_cut(const struct fortran_format *format, struct span line, struct span fields[FORTRAN_FIELDS_MAX])
+int fortran_cut(const struct fortran_format *format, struct text_span line,
+                struct text_span fields[FORTRAN_FIELDS_MAX])
 {
     if (format->count == 0)
         return 0;
@@ -192,10 +194,10 @@ int fortran_cut(const struct fortran_format *format, struct span line, struct sp
     for (; count < format->count && format->fields[count].column < span_length(line); count++) {
         const struct fortran_field *field = &format->fields[count];
         const char *start = line.start + field->column;
-        struct span whole = {start, line.end - start < field->width ? line.end : start + field->width};
+        struct text_span whole = {start, line.end - start < field->width ? line.end : start + field->width};
         fields[count] = trim(whole);
         if (span_length(fields[count]) == 0 || has_gap(fields[count]) ||
-            span_length(trim((struct span){done, start})) > 0)
+            span_length(trim((struct text_span){done, start})) > 0)
             return 0;
         flush_right &= fields[count].end - start == field->width;
         cuts_are_plain &= start == line.start || start[-1] == ' ' || *start == ' ' ||
@@ -213,7 +215,7 @@ static bool convert(const char *text, size_t length, struct fortran_real *real)
 }
 
 /* An exponent is a letter, a sign or both, then digits. */
-static bool scan_exponent(struct span text, int *exponent)
+static bool scan_exponent(struct text_span text, int *exponent)
 {
     const char *at = text.start + is_exponent_letter(*text.start);
     bool negative = at < text.end && *at == '-';
@@ -228,7 +230,7 @@ static bool scan_exponent(struct span text, int *exponent)
 }
 
 /* The number is spelled again with the exponent that it means, so that it is rounded only once. */
-bool fortran_real(struct span text, const struct fortran_field *field, struct fortran_real *real)
+bool fortran_real(struct text_span text, const struct fortran_field *field, struct fortran_real *real)
 {
     *real = (struct fortran_real){0};
     const char *first_digit = text.start + (*text.start == '-' || *text.start == '+'), *end = first_digit;
@@ -241,7 +243,7 @@ bool fortran_real(struct span text, const struct fortran_field *field, struct fo
         return convert(text.start, (size_t)span_length(text), real);
 
     int exponent = 0, shift = (has_point ? 0 : field->decimals) + (has_exponent ? 0 : field->scale);
-    if (has_exponent && !scan_exponent((struct span){end, text.end}, &exponent))
+    if (has_exponent && !scan_exponent((struct text_span){end, text.end}, &exponent))
         return false;
     char spelled[FORTRAN_WIDTH_MAX + sizeof "e-2147483648"];
     int length = (int)(end - text.start);

@@ -18,12 +18,12 @@ struct fortran_format {
 };
 
 /* Takes a format such as (1P,4D20.12) off the front of `rest`. */
-bool fortran_take_format(struct span *rest, struct fortran_format *format);
+bool fortran_take_format(struct text_span *rest, struct fortran_format *format);
 
 /* Cuts a line into its fields, trimmed, and returns how many it has; or 0 if it does not follow the format.
  * Fortran would take a line that is off by a column for other numbers, so this is stricter. */
-int fortran_cut(const struct fortran_format *format, struct span line,
-                struct span fields[FORTRAN_FIELDS_MAX]);
+int fortran_cut(const struct fortran_format *format, struct text_span line,
+                struct text_span fields[FORTRAN_FIELDS_MAX]);
 
 struct fortran_real {
     double value;
@@ -32,6 +32,6 @@ struct fortran_real {
 };
 
 /* `field` is NULL to read the number as it is written. Fails if it is none, or too large for a double. */
-bool fortran_real(struct span text, const struct fortran_field *field, struct fortran_real *real);
+bool fortran_real(struct text_span text, const struct fortran_field *field, struct fortran_real *real);
 
 #endif

@@ -8,11 +8,11 @@
 enum { TYPE_LETTERS = 3, COUNTS_MAX = 5, LINES_TO_TYPE_MAX = 8 };
 
 /* Returns how many integers the text is made of, or 0 if it has anything else. Those absent are 0. */
-static int scan_counts(struct span text, int64_t counts[COUNTS_MAX])
+static int scan_counts(struct text_span text, int64_t counts[COUNTS_MAX])
 {
     memset(counts, 0, COUNTS_MAX * sizeof *counts);
     int found = 0;
-    for (struct span word; span_take_word(&text, &word); found++)
+    for (struct text_span word; span_take_word(&text, &word); found++)
         if (found == COUNTS_MAX || !span_integer(word, &counts[found]))
             return 0;
     return found;
@@ -23,9 +23,9 @@ static bool is_letter(char c)
     return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
 }
 
-static bool scan_type_line(struct span text, char type[TYPE_LETTERS + 1], int64_t sizes[COUNTS_MAX])
+static bool scan_type_line(struct text_span text, char type[TYPE_LETTERS + 1], int64_t sizes[COUNTS_MAX])
 {
-    struct span word;
+    struct text_span word;
     if (!span_take_word(&text, &word) || span_length(word) != TYPE_LETTERS)
         return false;
     for (int i = 0; i < TYPE_LETTERS; i++) {
@@ -128,7 +128,7 @@ static bool take_sizes(struct source *source, const int64_t *sizes, struct boein
                   fields, source->size_bytes);
 }
 
-static void skip_spaces(struct span *rest)
+static void skip_spaces(struct text_span *rest)
 {
     while (rest->start < rest->end && *rest->start == ' ')
         rest->start++;
@@ -139,10 +139,10 @@ static bool read_formats(struct records *records, struct boeing_header *header, 
     static const char *const parts[] = {"pointers", "indices", "values"};
     if (!records_next_filled(records))
         return false;
-    struct span rest = records->text;
+    struct text_span rest = records->text;
     for (int part = 0; part < BOEING_RIGHT_SIDE - (header->fields[BOEING_VALUES] == 0); part++) {
         skip_spaces(&rest);
-        struct span format = rest;
+        struct text_span format = rest;
         char quote[SPAN_QUOTE_BYTES];
         if (span_length(rest) == 0)
             return REFUSE(records->source, records->line, "the Fortran format of the %s is missing",
@@ -161,7 +161,7 @@ static bool read_formats(struct records *records, struct boeing_header *header, 
 /* Their type, of up to three letters that blanks may part, and their number. */
 static void take_right_sides(const struct records *records, bool has_format, struct boeing_header *header)
 {
-    struct span rest = records->text, word;
+    struct text_span rest = records->text, word;
     skip_spaces(&rest);
     header->right_sides_line = records->line;
     span_quote(rest, header->right_sides_quote);
@@ -190,7 +190,7 @@ bool boeing_header_read(struct records *records, struct boeing_header *header)
         !read_formats(records, header, &has_fourth_format) || !records_next_filled(records))
         return false;
 
-    struct span rest = records->text, word;
+    struct text_span rest = records->text, word;
     bool has_fifth_line = span_take_word(&rest, &word) && strchr("fFmM", *word.start) && *word.start;
     header->has_right_sides = has_fifth_line || header->lines[BOEING_RIGHT_SIDE] > 0;
     if (has_fifth_line)

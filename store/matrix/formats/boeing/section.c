@@ -44,7 +44,7 @@ static int cut_before_leftovers(struct section *section, int64_t wanted)
     const struct fortran_field *next = &format->fields[wanted];
     if (span_length(records->text) <= next->column + next->width)
         return 0;
-    struct span line = {records->text.start, records->text.start + next->column + next->width};
+    struct text_span line = {records->text.start, records->text.start + next->column + next->width};
     while (line.end > line.start && line.end[-1] == ' ')
         line.end--;
     if (fortran_cut(format, line, section->fields) != wanted)
@@ -69,7 +69,7 @@ static bool load_line(struct section *section)
     if (section->field_count == 0)
         section->field_count = cut_before_leftovers(section, total - section->taken);
     section->rest =
-        (struct span){section->field_count ? records->text.end : records->text.start, records->text.end};
+        (struct text_span){section->field_count ? records->text.end : records->text.start, records->text.end};
     if (section->lines == 1)
         section->flush_right = section->field_count > 0 && is_flush_right(section);
     if (records->unterminated && !check_open_line(section))
@@ -86,7 +86,7 @@ static bool load_line(struct section *section)
 }
 
 /* Sets *field if the text was cut by one, and else to NULL. */
-static bool take_text(struct section *section, struct span *text, const struct fortran_field **field)
+static bool take_text(struct section *section, struct text_span *text, const struct fortran_field **field)
 {
     *field = NULL;
     if (section->next_field == section->field_count && span_length(section->rest) == 0 && !load_line(section))
@@ -99,7 +99,7 @@ static bool take_text(struct section *section, struct span *text, const struct f
     return true;
 }
 
-static bool refuse_text(const struct section *section, struct span text, const char *wanted)
+static bool refuse_text(const struct section *section, struct text_span text, const char *wanted)
 {
     char quote[SPAN_QUOTE_BYTES];
     return REFUSE(section->records->source, section->records->line, "'%s', among the %s, is not %s",
@@ -108,7 +108,7 @@ static bool refuse_text(const struct section *section, struct span text, const c
 
 bool section_integer(struct section *section, int64_t *value)
 {
-    struct span text;
+    struct text_span text;
     const struct fortran_field *field;
     return take_text(section, &text, &field) &&
            (span_integer(text, value) || refuse_text(section, text, "a whole number"));
@@ -118,7 +118,7 @@ bool section_integer(struct section *section, int64_t *value)
 bool section_real(struct section *section, double *value)
 {
     struct records *records = section->records;
-    struct span text;
+    struct text_span text;
     const struct fortran_field *field;
     struct fortran_real real;
     if (!take_text(section, &text, &field))

@@ -16,7 +16,7 @@ struct section {
 
     /* The present line: its fields if it was cut, else what is left of it. */
     int next_field, field_count;
-    struct span fields[FORTRAN_FIELDS_MAX], rest;
+    struct text_span fields[FORTRAN_FIELDS_MAX], rest;
 };
 
 /* `records` is on the section's first line. */

@@ -7,13 +7,13 @@
 enum { HEADER_WORDS_MAX = 4 };
 
 /* The digits of fmt say whether there are vertex sizes, vertex weights and edge weights. */
-const char *metis_parse_header(struct span line, struct metis_header *header)
+const char *metis_parse_header(struct text_span line, struct metis_header *header)
 {
     static const char usage[] = "the first line should be 'vertices edges [fmt [ncon]]', in whole numbers";
     int64_t numbers[HEADER_WORDS_MAX] = {0};
     *header = (struct metis_header){0};
     int words = 0;
-    for (struct span word; span_take_word(&line, &word) && *word.start != '%'; words++)
+    for (struct text_span word; span_take_word(&line, &word) && *word.start != '%'; words++)
         if (words == HEADER_WORDS_MAX || !span_integer(word, &numbers[words]) || numbers[words] < 0 ||
             numbers[words] > SIDE_MAX)
             return usage;

@@ -11,6 +11,6 @@ struct metis_header {
 };
 
 /* Returns NULL, or what is wrong with the line. */
-const char *metis_parse_header(struct span line, struct metis_header *header);
+const char *metis_parse_header(struct text_span line, struct metis_header *header);
 
 #endif

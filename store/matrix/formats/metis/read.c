@@ -40,15 +40,15 @@ static bool read_header(struct metis *metis)
                         VALUE_F64);
 }
 
-static bool take_word(struct span *rest, struct span *word)
+static bool take_word(struct text_span *rest, struct text_span *word)
 {
     return span_take_word(rest, word) && *word->start != '%' && *word->start != '#';
 }
 
 /* METIS itself has only whole weights, but programs that borrow its format write any number. */
-static bool read_weight(struct metis *metis, struct span *rest, const char *what, double *weight)
+static bool read_weight(struct metis *metis, struct text_span *rest, const char *what, double *weight)
 {
-    struct span word;
+    struct text_span word;
     char quote[SPAN_QUOTE_BYTES];
     int64_t line = metis->records.line;
     if (!take_word(rest, &word))
@@ -67,7 +67,7 @@ static bool read_weight(struct metis *metis, struct span *rest, const char *what
 static bool read_vertex(struct metis *metis, int64_t vertex)
 {
     const struct metis_header *header = &metis->header;
-    struct span rest = metis->records.text, word;
+    struct text_span rest = metis->records.text, word;
     int64_t line = metis->records.line, neighbour;
     double weight = 1, ignored;
     char quote[SPAN_QUOTE_BYTES];
