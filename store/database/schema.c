@@ -7,7 +7,7 @@ int schema_version(void)
     int count = 0;
     while (schema_steps[count].name)
         count++;
-    return count;
+    return SCHEMA_FIRST_VERSION + count - 1;
 }
 
 bool schema_read_version(sqlite3 *connection, int newest, int *version, struct error *error)
@@ -28,6 +28,9 @@ bool schema_read_version(sqlite3 *connection, int newest, int *version, struct e
     bool empty = application == 0 && *version == 0 && objects == 0;
     if (!empty && (application != SCHEMA_APPLICATION_ID || *version < 1))
         return FAIL(error, ERROR_INVALID, "%s is another program's database" SCHEMA_MOVE_ASIDE, path);
+    if (!empty && *version < SCHEMA_FIRST_VERSION)
+        return FAIL(error, ERROR_INVALID, "%s has schema %d, which no release had" SCHEMA_MOVE_ASIDE, path,
+                    *version);
     if (*version > newest)
         return FAIL(error, ERROR_INVALID,
                     "%s has schema %d, from a newer release; this one reads up to %d. "
@@ -51,7 +54,7 @@ bool schema_migrate(sqlite3 *connection, const struct embedded_file *steps, int 
     /* Whether a file can shrink is settled before its first table is made. */
     bool succeeded = (found > 0 || sql_execute(connection, "PRAGMA auto_vacuum = INCREMENTAL", error)) &&
                      sql_begin(connection, error);
-    for (int step = found; succeeded && step < version; step++)
-        succeeded = sql_execute(connection, steps[step].text, error);
+    for (int next = found ? found + 1 : SCHEMA_FIRST_VERSION; succeeded && next <= version; next++)
+        succeeded = sql_execute(connection, steps[next - SCHEMA_FIRST_VERSION].text, error);
     return sql_end(connection, succeeded && sql_execute(connection, stamp, error), error);
 }

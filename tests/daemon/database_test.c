@@ -46,6 +46,7 @@ static struct database *open_with_key(struct measurement_key *key)
     struct database *database = database_open(path, &error);
     assert_non_null(database);
     *key = (struct measurement_key){.fingerprint = UINT64_MAX, .threads = 4, .ranks = 1, .span = {1, 1}};
+    request_name_operation(&(struct request){0}, key->operation);
     assert_true(database_find_machine(database, "'; DROP TABLE machines; --", &key->machine_id, &error));
     return database;
 }
@@ -73,12 +74,12 @@ static void migration_keeps_data_and_is_all_or_nothing(void **state)
     static const struct embedded_file steps[] = {{.text = "CREATE TABLE t (a); INSERT INTO t VALUES (1)"},
                                                  {.text = "UPDATE t SET a = a + 1"},
                                                  {.text = "UPDATE missing SET a = 0"}};
-    assert_true(migrate(steps, 1));
-    assert_false(migrate(steps, 3));
-    assert_int_equal(inspect("", "PRAGMA user_version"), 1);
+    assert_true(migrate(steps, 7));
+    assert_false(migrate(steps, 9));
+    assert_int_equal(inspect("", "PRAGMA user_version"), 7);
     assert_int_equal(inspect("", "SELECT a FROM t"), 1);
-    assert_true(migrate(steps, 2) && migrate(steps, 2));
-    assert_int_equal(inspect("", "PRAGMA user_version"), 2);
+    assert_true(migrate(steps, 8) && migrate(steps, 8));
+    assert_int_equal(inspect("", "PRAGMA user_version"), 8);
     assert_int_equal(inspect("", "SELECT a FROM t"), 2);
 }
 
@@ -108,13 +109,15 @@ static void foreign_files_are_refused(void **state)
     assert_refused_untouched("another program's");
 }
 
-static void newer_files_are_refused(void **state)
+static void newer_and_unreleased_files_are_refused(void **state)
 {
     (void)state;
     database_close(database_open(path, &error));
     assert_int_equal(inspect("", "PRAGMA user_version"), schema_version());
     assert_int_equal(inspect("PRAGMA user_version = 1000", "PRAGMA application_id"), SCHEMA_APPLICATION_ID);
     assert_refused_untouched("newer release");
+    inspect("PRAGMA user_version = 6", "SELECT 1");
+    assert_refused_untouched("no release had");
 }
 
 static void every_part_of_the_key_counts(void **state)
@@ -280,7 +283,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         IN_FOLDER(migration_keeps_data_and_is_all_or_nothing),
         IN_FOLDER(foreign_files_are_refused),
-        IN_FOLDER(newer_files_are_refused),
+        IN_FOLDER(newer_and_unreleased_files_are_refused),
         IN_FOLDER(every_part_of_the_key_counts),
         IN_FOLDER(only_the_latest_of_present_kernels_is_served),
         IN_FOLDER(a_failed_save_stores_nothing),
