@@ -4,8 +4,11 @@
 #include "store/database/tables/writes.h"
 
 /* clang-format off */
-#define THE_MATRIX "matrices m WHERE m.user_id = :user AND m.id = :matrix"
-#define ITS_KEY "SELECT fingerprint, value_type FROM " THE_MATRIX
+/* One file has a row for each value type that it was read in. */
+#define THE_MATRIX                                                                                           \
+    "matrices m JOIN matrices named USING (user_id, rows, cols, nnz) WHERE m.user_id = :user AND "           \
+    "named.id = :matrix AND (m.id = named.id OR m.value_type != named.value_type AND m.name = named.name)"
+#define ITS_KEY "SELECT m.fingerprint, m.value_type FROM " THE_MATRIX
 #define EVERY_KEY                                                                                            \
     "SELECT fingerprint, value_type FROM matrices WHERE user_id = :user UNION "                              \
     "SELECT fingerprint, value_type FROM measurements WHERE user_id = :user"
@@ -36,7 +39,7 @@ static const char *const for_one[] = {
     "DELETE FROM partitions WHERE user_id = :user AND "
         IS_IT("partitions.name", "partitions.rows", "partitions.cols", "partitions.nnz"),
     "DELETE FROM measurements WHERE user_id = :user AND (fingerprint, value_type) IN (" ITS_KEY ")",
-    "DELETE FROM matrices WHERE user_id = :user AND id = :matrix",
+    "DELETE FROM matrices WHERE id IN (SELECT m.id FROM " THE_MATRIX ")",
     NULL,
 };
 
