@@ -65,12 +65,40 @@ static void a_sum_of_x_may_be_out_of_range(void **state)
     assert_product(VALUE_F64, 0, 1.7e308, 1);
 }
 
+/* A tridiagonal matrix whose one odd entry is left to a second pass, times three entries of x round it. */
+static double odd_row(double alpha, double before, double own, double after)
+{
+    enum { ROWS = 200, ODD = 100 };
+    int32_t row_ptr[ROWS + 1] = {0}, col_idx[3 * ROWS];
+    double values[3 * ROWS], y[ROWS], x[ROWS] = {[ODD - 1] = before, own, after};
+    for (int row = 0, entry = 0; row < ROWS; row_ptr[++row] = entry) {
+        for (int col = row - (row > 0); col <= row + 1 && col < ROWS; col++, entry++) {
+            col_idx[entry] = col;
+            values[entry] = col != row ? -1 : row == ODD ? 5 : 2;
+        }
+    }
+    spmv_csr a = {.rows = ROWS, .cols = ROWS, .row_ptr = row_ptr, .col_idx = col_idx, .values = values};
+    spmv_plan *plan =
+        plan_with(&a, OPTIONS(.kernel = "dia/rest/perdiag", .threads = 1, .effort = SPMV_EFFORT_PREDICT));
+    assert_int_equal(spmv_multiply(plan, alpha, x, 0, y), SPMV_OK);
+    spmv_plan_destroy(plan);
+    return y[ODD];
+}
+
+static void alpha_times_a_part_of_a_row_may_be_out_of_range(void **state)
+{
+    (void)state;
+    assert_true(odd_row(1e10, 1e299, INFINITY, 0) == INFINITY);
+    assert_true(odd_row(0x1p40, 0x5p1000, 0x1p1000, 0) == 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(alpha_times_a_value_may_be_out_of_range),
         cmocka_unit_test(alpha_times_x_may_be_out_of_range),
         cmocka_unit_test(a_sum_of_x_may_be_out_of_range),
+        cmocka_unit_test(alpha_times_a_part_of_a_row_may_be_out_of_range),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

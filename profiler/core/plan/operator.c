@@ -4,6 +4,8 @@
 #include "kernels/order/given.h"
 #include "kernels/run/untuned/untuned.h"
 
+#include <float.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -183,12 +185,21 @@ bool operator_offers(const struct linear_operator *op, enum orientation orientat
     return announced;
 }
 
+/* Many kernels scale the parts of a row by alpha and then add them. Under such an alpha a part could
+ * overflow, or be flushed to zero, where the row's sum is not. */
+static bool needs_whole_rows(double _Complex alpha)
+{
+    static const volatile double least_normal = DBL_MIN;
+    double size = fabs(__real__ alpha) + fabs(__imag__ alpha);
+    return size > 0x1p32 || (size < 0x1p-32 && least_normal / 2 == 0);
+}
+
 void operator_apply(const struct linear_operator *op, enum orientation orientation,
                     const struct product *product)
 {
     orientation = simplest(&op->input, orientation);
     const struct direction *direction = find_direction(op, orientation);
-    if (direction && kernel_apply(direction->plan.kernel, product))
+    if (direction && !needs_whole_rows(product->alpha) && kernel_apply(direction->plan.kernel, product))
         return;
     if (!direction)
         direction = &op->directions[0];

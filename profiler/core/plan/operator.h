@@ -13,7 +13,7 @@ struct operator_options {
     struct plan_options plan;
     bool announced[ORIENTATIONS]; /* at least one */
     bool copies;
-    int64_t max_extra_bytes;    /* 0: half of the free memory */
+    int64_t max_extra_bytes;    /* 0: the share_budget_bytes of the moment */
     const int64_t *permutation; /* the caller's, unchecked, and read only by operator_create; or NULL */
 };
 

@@ -37,7 +37,7 @@ struct plan {
 /* The share of the machine that the options allow. */
 void plan_share(const struct plan_options *options, struct share *share);
 
-/* Gives a budget whose limit is still 0 half of the free memory. Looking that up is not free, so it is left
+/* Gives a budget whose limit is still 0 this rank's part of the memory. Looking that up is not free, so it is left
  * until memory is needed. */
 void plan_open_budget(struct budget *budget);
 
