@@ -32,15 +32,25 @@ check_json "and so are blank ones" '.matrix == {rows: 3, cols: 3, nnz: 0}' "$std
 run "$SPMV" info - --json --input-format metis < <(printf '3 3\n2 3\n1 3\n1 2\n')
 check_json "a graph that could be an edge list is read on request" '.matrix.nnz == 6' "$stdout"
 
-# The first part is more than a pipe holds, so the reader has started before the pause.
-slow="{ yes '0 1' | head -n 50000; sleep 0.7; echo '1 0'; } | $(printf %q "$SPMV") info -"
+# read_until COMMAND...: reads edges from a pipe that stays open until the command succeeds.
+read_until() {
+    local round
+    for ((round = 0; round < 1200; round++)); do
+        yes '0 1' | head -n 70000
+        "$@" && break
+        sleep 0.05
+    done | "$SPMV" info -
+}
+export -f read_until
+screen=$SCRATCH/screen
 if script --quiet --return --command true /dev/null </dev/null >/dev/null 2>&1; then
-    run env SHELL="$BASH" script --quiet --command "$slow" /dev/null </dev/null
+    run env SHELL="$BASH" script --quiet --flush --command "read_until grep -q 'so far' $screen" "$screen" </dev/null
     check_matches "a long read shows progress on a terminal, and wipes it" $'spmv: reading, .* so far.\\[K\r.\\[K' "$stdout"
 else
     skip "progress on a terminal" "script cannot open a terminal"
 fi
-run bash -c "$slow"
+# The first part is more than a pipe holds, so the read lasts at least as long as the pause.
+run read_until sleep 0.7
 check_equal "and none elsewhere" "" "$stderr"
 
 public=${SHARED:-../shared}/formats/check.py

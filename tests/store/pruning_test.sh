@@ -51,8 +51,11 @@ check "a flood has made the file large" test "$(stat -c %s "$DATABASE")" -gt 800
 is_small() { (($(cat "$DATABASE" "$DATABASE-wal" | wc -c) <= 2 << 20)); }
 if "$SPMVD" --config packaging/spmvd.conf --check-config >/dev/null 2>&1; then
     : >"$SCRATCH/spmvd.conf"
+    # The pruning that follows a start would hide a reload that sets off none.
+    plant 7003 20000 1 $((4000 * day))
     start_unprobed --config "$SCRATCH/spmvd.conf"
-    sleep 2 # for the pruning that follows a start, which would hide a reload that sets off none
+    check "the first pruning has been" wait_until 60 holds 'count(*) = 0 FROM matrices WHERE user_id = 7003'
+    check "and has left the flood" holds 'count(*) = 4000 FROM matrices WHERE user_id = 7002'
     printf '[limits]\ndatabase_bytes = 2MiB\n' >"$SCRATCH/spmvd.conf"
     kill -s HUP "$DAEMON_PID"
 else
