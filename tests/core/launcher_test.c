@@ -125,6 +125,7 @@ int main(int argc, char **argv)
     if (argc > 1)
         return 10 + launcher_ranks_sharing(1);
     program = argv[0];
+    cmocka_set_message_output(CM_OUTPUT_TAP); /* the variable that asks for it is cleared */
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(each_launcher_is_heard_and_the_innermost_counts, clear_variables),
         cmocka_unit_test_setup(slurm_is_read_for_this_node, clear_variables),
