@@ -3,9 +3,9 @@
 #include "daemon/tasks/matrices.h"
 #include "kernels/base/team.h"
 #include "profiler/core/features/features.h"
+#include "profiler/core/host/load.h"
 #include "profiler/core/measure/survey.h"
 #include "profiler/json/timings.h"
-#include "profiler/machine/probe/load.h"
 
 #include <unistd.h>
 

@@ -4,7 +4,7 @@
 #include "profiler/json/machine.h"
 #include "profiler/json/timings.h"
 #include "profiler/learn/model.h"
-#include "profiler/learn/train/course.h"
+#include "profiler/learn/train/sampling.h"
 
 #include <errno.h>
 #include <math.h>
@@ -12,18 +12,18 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-static bool read_course(struct task *task, struct course *course, struct error *error)
+static bool read_sampling(struct task *task, struct sampling *sampling, struct error *error)
 {
     /* The other half of the cap is for address space that is only reserved, such as the threads' stacks. */
-    *course = (struct course){.memory_bytes = task->memory_bytes / 2};
-    share_detect(&course->share, 0);
-    course->share.ranks = 1;
+    *sampling = (struct sampling){.memory_bytes = task->memory_bytes / 2};
+    share_detect(&sampling->share, 0);
+    sampling->share.ranks = 1;
     int64_t seed = 0;
     fields_int64(&task->arguments, "seed", 0, INT64_MAX, &seed);
-    fields_number(&task->arguments, "course_seconds", 0, SECONDS_MAX, &course->seconds);
-    course->seed = (uint64_t)seed;
+    fields_number(&task->arguments, "course_seconds", 0, SECONDS_MAX, &sampling->seconds);
+    sampling->seed = (uint64_t)seed;
     const json_t *machine = fields_member(&task->arguments, "machine");
-    return !task->arguments.failed && machine_from_json(machine, &course->machine, error);
+    return !task->arguments.failed && machine_from_json(machine, &sampling->machine, error);
 }
 
 /* Frees the sample. */
@@ -39,13 +39,13 @@ static json_t *finding_to_json(enum measured measured, struct sample *sample, co
 
 json_t *task_measure_upload(struct task *task, struct error *error)
 {
-    struct course course;
+    struct sampling sampling;
     struct matrix matrix;
-    if (!read_course(task, &course, error) || !task_read_matrix(task, &matrix, NULL, error))
+    if (!read_sampling(task, &sampling, error) || !task_read_matrix(task, &matrix, NULL, error))
         return NULL;
     struct sample sample = {0};
     struct error why_not = {0};
-    enum measured measured = course_measure_matrix(&course, &matrix.csr, "upload", false, &sample, &why_not);
+    enum measured measured = sample_matrix(&sampling, &matrix.csr, "upload", false, &sample, &why_not);
     matrix_free(&matrix);
     return finding_to_json(measured, &sample, &why_not);
 }
@@ -54,13 +54,13 @@ json_t *task_measure_course(struct task *task, struct error *error)
 {
     int64_t index = 0;
     fields_int64(&task->arguments, "index", 0, INT64_MAX, &index);
-    struct course course;
-    if (!read_course(task, &course, error))
+    struct sampling sampling;
+    if (!read_sampling(task, &sampling, error))
         return NULL;
     for (eventfd_t stored = 0;; index++) {
         struct sample sample = {0};
         struct error why_not = {0};
-        enum measured measured = course_measure(&course, index, &sample, &why_not);
+        enum measured measured = sample_generated(&sampling, index, &sample, &why_not);
         if (!task_tell(task, finding_to_json(measured, &sample, &why_not), error))
             return NULL;
         if (TEMP_FAILURE_RETRY(eventfd_read(STDIN_FILENO, &stored)) != 0) {

@@ -3,9 +3,9 @@
 #include "daemon/jobs/uploads.h"
 #include "daemon/machines/twins.h"
 #include "daemon/training/samples.h"
+#include "profiler/core/host/load.h"
 #include "profiler/json/fields.h"
 #include "profiler/json/machine.h"
-#include "profiler/machine/probe/load.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "kernels/base/numbers.h"
 #include "kernels/base/team.h"
+#include "profiler/core/host/load.h"
 #include "profiler/explain/steps.h"
-#include "profiler/machine/probe/load.h"
 #include "profiler/machine/twin/gao_bakos.h"
 
 #include <math.h>
@@ -23,14 +23,14 @@ static const char *why_unmeasured(const struct speed_inquiry *inquiry)
 }
 
 /* Threads are spread over the instances of each cache, as the cost model has it. */
-static bool trace_kernel(const struct speed_inquiry *inquiry, const struct entrant *entrant,
+static bool trace_kernel(const struct speed_inquiry *inquiry, const struct compared_kernel *compared,
                          struct trace *trace, struct error *error)
 {
     const struct machine *machine = &inquiry->twin->machine;
     struct trace_request request = {.a = inquiry->a,
                                     .traits = &inquiry->request->traits,
-                                    .variant = entrant->variant,
-                                    .threads = entrant->threads,
+                                    .variant = compared->variant,
+                                    .threads = compared->threads,
                                     .level_count = machine->level_count - 1};
     for (int level = 0; level < request.level_count; level++) {
         const struct level_facts *facts = &inquiry->twin->levels[level];
@@ -89,9 +89,9 @@ static bool estimate(struct explanation *explanation, struct error *error)
     const struct speed_inquiry *inquiry = &explanation->inquiry;
     const struct trace *trace = explanation->traced ? &explanation->trace : NULL;
     struct trace plain;
-    if (explanation->explained != explanation->entrants)
+    if (explanation->explained != explanation->kernels)
         trace =
-            inquiry->request->share.threads > 1 && trace_kernel(inquiry, explanation->entrants, &plain, NULL)
+            inquiry->request->share.threads > 1 && trace_kernel(inquiry, explanation->kernels, &plain, NULL)
                 ? &plain
                 : NULL;
     double shares[THREADS_MAX];
@@ -99,7 +99,7 @@ static bool estimate(struct explanation *explanation, struct error *error)
                          &inquiry->twin->machine,
                          trace && share_misses(inquiry, trace, shares) ? shares : NULL, error))
         return false;
-    entrants_complete(explanation);
+    comparison_complete(explanation);
     struct quantity absent = quantity_absent(why_unmeasured(inquiry));
     explanation->energy = (struct energy){absent, absent, absent};
     for (int event = 0; event < COUNTED_COUNT; event++)
@@ -115,8 +115,8 @@ static bool measure(struct explanation *explanation, struct error *error)
     if (!bounds_investigate(&explanation->bounds, &explanation->evidence, inquiry->a, inquiry->request,
                             bounds_seconds, error))
         return false;
-    entrants_complete(explanation);
-    if (!entrants_measure(explanation, error))
+    comparison_complete(explanation);
+    if (!comparison_measure(explanation, error))
         return false;
     explanation->busy = load_was_busy(mark, inquiry->twin->machine.cpus);
     return true;
@@ -139,11 +139,11 @@ static bool investigate(struct explanation *explanation, struct error *error)
     const struct speed_inquiry *inquiry = &explanation->inquiry;
     if (inquiry->a->nnz == 0)
         return FAIL(error, ERROR_INVALID, "the matrix has no entries, so there is no multiply to explain");
-    if (!entrants_begin(explanation, error) || !trace_explained(explanation, error) ||
+    if (!comparison_begin(explanation, error) || !trace_explained(explanation, error) ||
         !(explanation->basis == BASIS_MEASURED ? measure : estimate)(explanation, error))
         return false;
     list_classes(explanation);
-    entrants_place(explanation);
+    comparison_place(explanation);
     double rows = (double)inquiry->a->rows, per_row = (double)inquiry->a->nnz / rows;
     explanation->formula_flops_per_byte = quantity_of(gao_bakos_intensity(rows, per_row), BASIS_ESTIMATED);
     explanation->formula_flops_per_second = gao_bakos_peak(inquiry->twin, rows, per_row);

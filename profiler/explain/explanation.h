@@ -33,7 +33,7 @@ struct placing {
 };
 
 /* A kernel in the comparison. If it has no time, nothing after that is filled in. */
-struct entrant {
+struct compared_kernel {
     struct variant variant;
     char name[KERNEL_NAME_BYTES];
     int threads;
@@ -49,11 +49,11 @@ struct entrant {
     struct placing placings[ROOFLINE_COUNT];
 };
 
-enum { ALTERNATIVES_SHOWN = 3, ENTRANTS_MAX = ROLE_ALTERNATIVE + ALTERNATIVES_SHOWN, VERDICT_BYTES = 1400 };
+enum { ALTERNATIVES_SHOWN = 3, COMPARED_MAX = ROLE_ALTERNATIVE + ALTERNATIVES_SHOWN, VERDICT_BYTES = 1400 };
 
 struct verdict {
-    const char *limit;            /* "bandwidth", "latency", "imbalance", "computation" or "overhead" */
-    const struct entrant *choice; /* the kernel to use */
+    const char *limit; /* "bandwidth", "latency", "imbalance", "computation" or "overhead" */
+    const struct compared_kernel *choice; /* the kernel to use */
     char text[VERDICT_BYTES];
 };
 
@@ -72,9 +72,9 @@ struct explanation {
     int class_count;
     const struct class_description *classes[BOTTLENECK_CLASSES]; /* the dominant one first */
 
-    int entrant_count;
-    struct entrant entrants[ENTRANTS_MAX]; /* the baseline first */
-    struct entrant *explained;
+    int kernel_count;
+    struct compared_kernel kernels[COMPARED_MAX]; /* the baseline first */
+    struct compared_kernel *explained;
     struct roofline rooflines[ROOFLINE_COUNT];
     struct quantity formula_flops_per_byte, formula_flops_per_second; /* Gao and Bakos's */
 

@@ -59,43 +59,44 @@ static json_t *threads_json(const struct explanation *explanation)
     return json_pack("{s:s, s:o}", "basis", basis_names[explanation->basis], "parts", parts);
 }
 
-static json_t *identity_json(const struct entrant *entrant)
+static json_t *identity_json(const struct compared_kernel *compared)
 {
     json_t *roles = json_array();
     for (int role = 0; role < ROLE_COUNT; role++)
-        if (entrant->roles >> role & 1)
+        if (compared->roles >> role & 1)
             roles = with_element(roles, json_string(role_names[role]));
-    return json_pack("{s:s, s:i, s:o}", "kernel", entrant->name, "threads", entrant->threads, "roles", roles);
+    return json_pack("{s:s, s:i, s:o}", "kernel", compared->name, "threads", compared->threads, "roles",
+                     roles);
 }
 
-static json_t *entrant_json(const struct entrant *entrant)
+static json_t *compared_json(const struct compared_kernel *compared)
 {
     const struct {
         const char *name;
         struct quantity quantity;
     } members[] = {
-        {"seconds", entrant->seconds},
-        {"speedup", entrant->speedup},
-        {"flops_per_second", entrant->flops_per_second},
-        {"flops_per_byte", entrant->flops_per_byte},
-        {"peak_flops_per_second", entrant->peak_flops_per_second},
-        {"memory_efficiency", entrant->memory_efficiency},
+        {"seconds", compared->seconds},
+        {"speedup", compared->speedup},
+        {"flops_per_second", compared->flops_per_second},
+        {"flops_per_byte", compared->flops_per_byte},
+        {"peak_flops_per_second", compared->peak_flops_per_second},
+        {"memory_efficiency", compared->memory_efficiency},
     };
-    json_t *json = identity_json(entrant);
+    json_t *json = identity_json(compared);
     for (size_t i = 0; i < COUNT_OF(members); i++)
         json = with_member(
             json, members[i].name,
-            quantity_to_json(quantity_is_known(entrant->seconds) ? members[i].quantity : entrant->seconds));
-    return with_member(
-        json, "traffic_bytes",
-        whole_quantity_json(quantity_is_known(entrant->seconds) ? entrant->traffic_bytes : entrant->seconds));
+            quantity_to_json(quantity_is_known(compared->seconds) ? members[i].quantity : compared->seconds));
+    return with_member(json, "traffic_bytes",
+                       whole_quantity_json(quantity_is_known(compared->seconds) ? compared->traffic_bytes
+                                                                                : compared->seconds));
 }
 
 static json_t *kernels_json(const struct explanation *explanation)
 {
     json_t *json = json_array();
-    for (int i = 0; i < explanation->entrant_count; i++)
-        json = with_element(json, entrant_json(&explanation->entrants[i]));
+    for (int i = 0; i < explanation->kernel_count; i++)
+        json = with_element(json, compared_json(&explanation->kernels[i]));
     return json;
 }
 
@@ -108,9 +109,9 @@ static json_t *roof_json(const struct roof *roof)
                      roof->of_memory ? "memory" : "compute", "basis", basis_names[roof->basis], "line", line);
 }
 
-static json_t *point_json(const struct entrant *entrant, const struct placing *placing)
+static json_t *point_json(const struct compared_kernel *compared, const struct placing *placing)
 {
-    json_t *json = with_member(identity_json(entrant), "x", quantity_to_json(placing->x));
+    json_t *json = with_member(identity_json(compared), "x", quantity_to_json(placing->x));
     json = with_member(json, "y", quantity_to_json(placing->y));
     json = with_member(json, "roof_above", placing->above ? json_string(placing->above->name) : json_null());
     return with_member(json, "roof_below", placing->below ? json_string(placing->below->name) : json_null());
@@ -130,10 +131,10 @@ static json_t *rooflines_json(const struct explanation *explanation)
         json_t *roofs = json_array(), *points = json_array();
         for (int i = 0; i < explanation->rooflines[kind].count; i++)
             roofs = with_element(roofs, roof_json(&explanation->rooflines[kind].roofs[i]));
-        for (int i = 0; i < explanation->entrant_count; i++) {
-            const struct entrant *entrant = &explanation->entrants[i];
-            if (quantity_is_known(entrant->seconds))
-                points = with_element(points, point_json(entrant, &entrant->placings[kind]));
+        for (int i = 0; i < explanation->kernel_count; i++) {
+            const struct compared_kernel *compared = &explanation->kernels[i];
+            if (quantity_is_known(compared->seconds))
+                points = with_element(points, point_json(compared, &compared->placings[kind]));
         }
         json = with_member(json, kinds[kind].name,
                            json_pack("{s:s, s:s, s:o, s:o}", "x_label", kinds[kind].x_label, "y_label",

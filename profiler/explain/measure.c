@@ -47,28 +47,29 @@ static bool any_is_open(const struct thread_counters *counters)
     return false;
 }
 
-static bool count_events(struct explanation *explanation, struct entrant *entrant, const struct run *run)
+static bool count_events(struct explanation *explanation, struct compared_kernel *compared,
+                         const struct run *run)
 {
-    struct thread_counters *counters = calloc(entrant->threads, sizeof *counters);
+    struct thread_counters *counters = calloc(compared->threads, sizeof *counters);
     if (!counters)
         return false;
-    int team = open_counters(counters, entrant->threads);
+    int team = open_counters(counters, compared->threads);
     for (int thread = 0; thread < team; thread++)
         thread_counters_mark(&counters[thread]);
     double calls = any_is_open(counters) ? keep_multiplying(run, counting_seconds) : 1;
     for (int thread = 0; thread < team; thread++) {
         struct quantity own[COUNTED_COUNT];
         struct quantity *counts =
-            entrant == explanation->explained ? explanation->thread_counts[thread] : own;
+            compared == explanation->explained ? explanation->thread_counts[thread] : own;
         thread_counters_read(&counters[thread], counts);
         thread_counters_close(&counters[thread]);
         for (int event = 0; event < COUNTED_COUNT; event++) {
             counts[event].value /= calls;
-            entrant->counts[event] =
-                thread ? counts_add(entrant->counts[event], counts[event]) : counts[event];
+            compared->counts[event] =
+                thread ? counts_add(compared->counts[event], counts[event]) : counts[event];
         }
     }
-    if (entrant == explanation->explained)
+    if (compared == explanation->explained)
         explanation->counted_threads = team;
     free(counters);
     return true;
@@ -90,55 +91,55 @@ static struct energy meter_energy(const struct run *run, double operations)
                            quantity_of(operations * calls / used.value, used.basis)};
 }
 
-static bool time_kernel(struct explanation *explanation, struct entrant *entrant, struct run *run)
+static bool time_kernel(struct explanation *explanation, struct compared_kernel *compared, struct run *run)
 {
     /* The baseline keeps the figures that the bounds rest on. */
     const struct bounds_evidence *evidence = &explanation->evidence;
-    bool is_baseline = entrant == explanation->entrants;
+    bool is_baseline = compared == explanation->kernels;
     run->seconds = is_baseline ? evidence->operations / explanation->bounds.csr
                                : timing_measure(run->kernel, &run->workbench, timing_seconds);
-    entrant->seconds = quantity_of(run->seconds, BASIS_MEASURED);
-    entrant->traffic_bytes = quantity_of(
+    compared->seconds = quantity_of(run->seconds, BASIS_MEASURED);
+    compared->traffic_bytes = quantity_of(
         is_baseline ? evidence->csr_bytes : (double)run->kernel->traffic_bytes - unused_x_bytes(explanation),
         BASIS_MEASURED);
-    if (entrant == explanation->explained)
+    if (compared == explanation->explained)
         explanation->energy = meter_energy(run, evidence->operations);
-    return count_events(explanation, entrant, run);
+    return count_events(explanation, compared, run);
 }
 
-static bool measure_entrant(struct explanation *explanation, struct entrant *entrant, struct run *run,
-                            struct error *error)
+static bool measure_compared(struct explanation *explanation, struct compared_kernel *compared,
+                             struct run *run, struct error *error)
 {
     const struct speed_inquiry *inquiry = &explanation->inquiry;
-    struct problem problem = request_problem(inquiry->request, entrant->threads);
+    struct problem problem = request_problem(inquiry->request, compared->threads);
     struct budget budget = {.limit_bytes = inquiry->request->max_extra_bytes};
     struct timing timing;
-    run->kernel = timing_create_kernel(inquiry->a, &entrant->variant, &problem,
+    run->kernel = timing_create_kernel(inquiry->a, &compared->variant, &problem,
                                        budget.limit_bytes ? &budget : NULL, &timing, error);
     if (!run->kernel) {
-        entrant->seconds =
+        compared->seconds =
             quantity_absent(error->code == ERROR_NO_MEMORY ? "its format does not fit in memory"
                                                            : "it does not suit the matrix");
-        return entrant != explanation->explained && entrant != explanation->entrants;
+        return compared != explanation->explained && compared != explanation->kernels;
     }
-    entrant->setup_seconds = timing.setup_seconds;
-    bool timed = time_kernel(explanation, entrant, run);
+    compared->setup_seconds = timing.setup_seconds;
+    bool timed = time_kernel(explanation, compared, run);
     kernel_destroy(run->kernel);
     /* Short of memory for this, the cost model's figure stays. */
     double bandwidth = 0;
-    if (bandwidth_measure((int64_t)entrant->traffic_bytes.value, entrant->threads, bandwidth_seconds,
+    if (bandwidth_measure((int64_t)compared->traffic_bytes.value, compared->threads, bandwidth_seconds,
                           &bandwidth, NULL))
-        entrant->bytes_per_second = quantity_of(bandwidth, BASIS_MEASURED);
+        compared->bytes_per_second = quantity_of(bandwidth, BASIS_MEASURED);
     return timed || fail_for_memory(error);
 }
 
-bool entrants_measure(struct explanation *explanation, struct error *error)
+bool comparison_measure(struct explanation *explanation, struct error *error)
 {
     struct run run = {0};
     bool measured = workbench_open(&run.workbench, explanation->inquiry.a, &(struct problem){0}, NULL) ||
                     fail_for_memory(error);
-    for (int i = 0; measured && i < explanation->entrant_count; i++)
-        measured = measure_entrant(explanation, &explanation->entrants[i], &run, error);
+    for (int i = 0; measured && i < explanation->kernel_count; i++)
+        measured = measure_compared(explanation, &explanation->kernels[i], &run, error);
     arena_release(&run.workbench.memory);
     return measured;
 }

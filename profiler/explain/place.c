@@ -12,16 +12,16 @@ static enum basis weaker(enum basis first, enum basis second)
 
 /* A short measurement can only come out too low. So it is raised to any rate at which as many threads
  * streamed at least as many bytes: in another's measurement, in a multiply, or in P_MB's loop. */
-static double best_bandwidth(const struct explanation *explanation, const struct entrant *entrant)
+static double best_bandwidth(const struct explanation *explanation, const struct compared_kernel *compared)
 {
     const struct bounds_evidence *evidence = &explanation->evidence;
-    double bytes = entrant->traffic_bytes.value;
-    double best = entrant->threads == evidence->threads && evidence->csr_bytes >= bytes
+    double bytes = compared->traffic_bytes.value;
+    double best = compared->threads == evidence->threads && evidence->csr_bytes >= bytes
                       ? evidence->bytes_per_second
                       : 0;
-    for (int i = 0; i < explanation->entrant_count; i++) {
-        const struct entrant *other = &explanation->entrants[i];
-        if (quantity_is_known(other->seconds) && other->threads == entrant->threads &&
+    for (int i = 0; i < explanation->kernel_count; i++) {
+        const struct compared_kernel *other = &explanation->kernels[i];
+        if (quantity_is_known(other->seconds) && other->threads == compared->threads &&
             other->traffic_bytes.value >= bytes)
             best = fmax(
                 best, fmax(other->bytes_per_second.value, other->traffic_bytes.value / other->seconds.value));
@@ -29,19 +29,19 @@ static double best_bandwidth(const struct explanation *explanation, const struct
     return best;
 }
 
-static void find_efficiency(const struct explanation *explanation, struct entrant *entrant)
+static void find_efficiency(const struct explanation *explanation, struct compared_kernel *compared)
 {
     double operations = explanation->evidence.operations;
-    struct quantity seconds = entrant->seconds, bytes = entrant->traffic_bytes;
-    entrant->speedup = quantity_of(explanation->entrants[0].seconds.value / seconds.value, seconds.basis);
-    entrant->flops_per_second = quantity_of(operations / seconds.value, seconds.basis);
-    entrant->flops_per_byte = quantity_of(operations / bytes.value, bytes.basis);
-    entrant->bytes_per_second.value = best_bandwidth(explanation, entrant);
-    struct quantity peak = quantity_of(entrant->flops_per_byte.value * entrant->bytes_per_second.value,
-                                       weaker(bytes.basis, entrant->bytes_per_second.basis));
-    entrant->peak_flops_per_second = peak;
-    entrant->memory_efficiency =
-        quantity_of(entrant->flops_per_second.value / peak.value, weaker(seconds.basis, peak.basis));
+    struct quantity seconds = compared->seconds, bytes = compared->traffic_bytes;
+    compared->speedup = quantity_of(explanation->kernels[0].seconds.value / seconds.value, seconds.basis);
+    compared->flops_per_second = quantity_of(operations / seconds.value, seconds.basis);
+    compared->flops_per_byte = quantity_of(operations / bytes.value, bytes.basis);
+    compared->bytes_per_second.value = best_bandwidth(explanation, compared);
+    struct quantity peak = quantity_of(compared->flops_per_byte.value * compared->bytes_per_second.value,
+                                       weaker(bytes.basis, compared->bytes_per_second.basis));
+    compared->peak_flops_per_second = peak;
+    compared->memory_efficiency =
+        quantity_of(compared->flops_per_second.value / peak.value, weaker(seconds.basis, peak.basis));
 }
 
 static bool is_positive(struct quantity count)
@@ -50,10 +50,10 @@ static bool is_positive(struct quantity count)
 }
 
 /* Whatever was counted replaces its estimate. */
-static struct placing on_mansard(const struct entrant *entrant, double cycle_seconds)
+static struct placing on_mansard(const struct compared_kernel *compared, double cycle_seconds)
 {
-    const struct quantity *counts = entrant->counts;
-    const struct demand *demand = &entrant->demand;
+    const struct quantity *counts = compared->counts;
+    const struct demand *demand = &compared->demand;
     struct quantity all = counts[COUNTED_INSTRUCTIONS], cycles = counts[COUNTED_CYCLES];
     struct quantity memory = counts[COUNTED_LOADS];
     if (quantity_is_known(counts[COUNTED_STORES]))
@@ -61,7 +61,7 @@ static struct placing on_mansard(const struct entrant *entrant, double cycle_sec
     if (!is_positive(all))
         all = quantity_of(demand->memory_instructions + demand->other_instructions, BASIS_ESTIMATED);
     if (!is_positive(cycles))
-        cycles = quantity_of(entrant->threads * entrant->seconds.value / cycle_seconds, BASIS_ESTIMATED);
+        cycles = quantity_of(compared->threads * compared->seconds.value / cycle_seconds, BASIS_ESTIMATED);
     /* A gather counts as several loads, so those can outnumber the instructions. */
     struct quantity intensity =
         is_positive(memory) && is_positive(counts[COUNTED_INSTRUCTIONS]) && memory.value < all.value
@@ -71,19 +71,19 @@ static struct placing on_mansard(const struct entrant *entrant, double cycle_sec
                             .y = quantity_of(all.value / cycles.value, weaker(all.basis, cycles.basis))};
 }
 
-static void find_points(const struct explanation *explanation, struct entrant *entrant)
+static void find_points(const struct explanation *explanation, struct compared_kernel *compared)
 {
     const struct request *request = explanation->inquiry.request;
-    struct problem problem = request_problem(request, entrant->threads);
+    struct problem problem = request_problem(request, compared->threads);
     struct work work;
-    registry_estimate(&entrant->variant, &problem, &work);
-    entrant->demand = demand_estimate(&entrant->variant, &request->traits, &work,
-                                      entrant->traffic_bytes.value - least_vector_bytes(explanation));
-    entrant->placings[ROOFLINE_CACHE_AWARE] = (struct placing){
-        .x = quantity_of(explanation->evidence.operations / entrant->demand.bytes, BASIS_ESTIMATED),
-        .y = entrant->flops_per_second};
-    entrant->placings[ROOFLINE_MANSARD] =
-        on_mansard(entrant, explanation->inquiry.twin->machine.cycle_seconds);
+    registry_estimate(&compared->variant, &problem, &work);
+    compared->demand = demand_estimate(&compared->variant, &request->traits, &work,
+                                       compared->traffic_bytes.value - least_vector_bytes(explanation));
+    compared->placings[ROOFLINE_CACHE_AWARE] = (struct placing){
+        .x = quantity_of(explanation->evidence.operations / compared->demand.bytes, BASIS_ESTIMATED),
+        .y = compared->flops_per_second};
+    compared->placings[ROOFLINE_MANSARD] =
+        on_mansard(compared, explanation->inquiry.twin->machine.cycle_seconds);
 }
 
 /* Measured points belong under measured roofs, so a host that was never probed is measured now. */
@@ -134,8 +134,8 @@ static struct ceilings find_ceilings(const struct explanation *explanation)
 static struct extent extent_of(const struct explanation *explanation, enum roofline_kind kind,
                                struct extent extent)
 {
-    for (int i = 0; i < explanation->entrant_count; i++) {
-        struct quantity x = explanation->entrants[i].placings[kind].x;
+    for (int i = 0; i < explanation->kernel_count; i++) {
+        struct quantity x = explanation->kernels[i].placings[kind].x;
         if (quantity_is_known(x))
             extent = (struct extent){fmin(extent.least, x.value / 2), fmax(extent.most, x.value * 2)};
     }
@@ -153,19 +153,19 @@ static void raise_roofs(struct explanation *explanation)
                      extent_of(explanation, ROOFLINE_MANSARD, (struct extent){1.0 / 16, 64}));
 }
 
-void entrants_place(struct explanation *explanation)
+void comparison_place(struct explanation *explanation)
 {
-    struct entrant *end = explanation->entrants + explanation->entrant_count;
-    for (struct entrant *entrant = explanation->entrants; entrant < end; entrant++) {
-        if (quantity_is_known(entrant->seconds)) {
-            find_efficiency(explanation, entrant);
-            find_points(explanation, entrant);
+    struct compared_kernel *end = explanation->kernels + explanation->kernel_count;
+    for (struct compared_kernel *compared = explanation->kernels; compared < end; compared++) {
+        if (quantity_is_known(compared->seconds)) {
+            find_efficiency(explanation, compared);
+            find_points(explanation, compared);
         }
     }
     raise_roofs(explanation);
-    for (struct entrant *entrant = explanation->entrants; entrant < end; entrant++) {
+    for (struct compared_kernel *compared = explanation->kernels; compared < end; compared++) {
         for (int kind = 0; kind < ROOFLINE_COUNT; kind++) {
-            struct placing *placing = &entrant->placings[kind];
+            struct placing *placing = &compared->placings[kind];
             struct corner point = {placing->x.value, placing->y.value};
             placing->above = roofline_nearest(&explanation->rooflines[kind], point, true);
             placing->below = roofline_nearest(&explanation->rooflines[kind], point, false);

@@ -5,17 +5,17 @@
 #include "profiler/explain/explanation.h"
 
 /* The baseline, and the kernel that was asked about. */
-bool entrants_begin(struct explanation *explanation, struct error *error);
+bool comparison_begin(struct explanation *explanation, struct error *error);
 
 /* Once there are bounds: the other kernels, and every kernel's time and traffic as predicted. */
-void entrants_complete(struct explanation *explanation);
+void comparison_complete(struct explanation *explanation);
 
 /* Replaces the predictions by timings, and reads the counters and the energy. Fails for lack of memory, or
  * if the explained kernel cannot be set up. */
-bool entrants_measure(struct explanation *explanation, struct error *error);
+bool comparison_measure(struct explanation *explanation, struct error *error);
 
 /* What follows from each kernel's time and traffic: its efficiency, and its place on the rooflines. */
-void entrants_place(struct explanation *explanation);
+void comparison_place(struct explanation *explanation);
 
 void verdict_reach(struct explanation *explanation);
 

@@ -33,7 +33,7 @@ static const char *why_computation(const struct speed_inquiry *inquiry)
 static bool team_dominates(const struct explanation *explanation)
 {
     return explanation->evidence.threads > 1 &&
-           2 * bounds_spread(&explanation->evidence).slowest_seconds < explanation->entrants[0].seconds.value;
+           2 * bounds_spread(&explanation->evidence).slowest_seconds < explanation->kernels[0].seconds.value;
 }
 
 /* Each bound takes one bottleneck away, and may promise more than the next leaves. */
@@ -79,16 +79,17 @@ static void tell_limit(const struct explanation *explanation, struct verdict *ve
              i + 1 == explanation->class_count ? "." : "");
 }
 
-static double total_seconds(const struct explanation *explanation, const struct entrant *entrant)
+static double total_seconds(const struct explanation *explanation, const struct compared_kernel *compared)
 {
-    return entrant->setup_seconds + (double)explanation->inquiry.request->calls * entrant->seconds.value;
+    return compared->setup_seconds + (double)explanation->inquiry.request->calls * compared->seconds.value;
 }
 
 /* Among predictions, the ranking has already chosen. */
-static const struct entrant *choose(const struct explanation *explanation)
+static const struct compared_kernel *choose(const struct explanation *explanation)
 {
-    const struct entrant *baseline = explanation->entrants, *best = baseline;
-    for (const struct entrant *other = baseline; other < baseline + explanation->entrant_count; other++) {
+    const struct compared_kernel *baseline = explanation->kernels, *best = baseline;
+    for (const struct compared_kernel *other = baseline; other < baseline + explanation->kernel_count;
+         other++) {
         if (explanation->basis == BASIS_MEASURED
                 ? other->speedup.value >= least_gain &&
                       total_seconds(explanation, other) < total_seconds(explanation, best)
@@ -98,20 +99,20 @@ static const struct entrant *choose(const struct explanation *explanation)
     return best;
 }
 
-static void tell_speed(const struct explanation *explanation, const struct entrant *entrant,
+static void tell_speed(const struct explanation *explanation, const struct compared_kernel *compared,
                        struct verdict *verdict)
 {
     tell(verdict, "%s %.2fx as fast, at a memory efficiency of %.*f%%.",
-         explanation->basis == BASIS_MEASURED ? "ran" : "should run", entrant->speedup.value,
-         percent_decimals(entrant->memory_efficiency.value), 100 * entrant->memory_efficiency.value);
+         explanation->basis == BASIS_MEASURED ? "ran" : "should run", compared->speedup.value,
+         percent_decimals(compared->memory_efficiency.value), 100 * compared->memory_efficiency.value);
 }
 
 void verdict_reach(struct explanation *explanation)
 {
     struct verdict *verdict = &explanation->verdict;
     const struct bounds *bounds = &explanation->bounds;
-    const struct entrant *baseline = explanation->entrants, *explained = explanation->explained;
-    const struct entrant *choice = choose(explanation);
+    const struct compared_kernel *baseline = explanation->kernels, *explained = explanation->explained;
+    const struct compared_kernel *choice = choose(explanation);
     *verdict = (struct verdict){.choice = choice};
     if (explanation->basis != BASIS_MEASURED)
         tell(verdict, "By estimate, ");

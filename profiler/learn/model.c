@@ -3,7 +3,7 @@
 #include "profiler/json/fields.h"
 #include "profiler/json/machine.h"
 #include "profiler/learn/correction/correction.h"
-#include "profiler/learn/jury.h"
+#include "profiler/learn/selector_set.h"
 #include "profiler/learn/stored.h"
 
 #include <inttypes.h>
@@ -13,7 +13,7 @@
 
 struct model {
     enum selector_id served;
-    struct jury jury;
+    struct selector_set fitted;
 };
 
 struct model_key model_key(const struct sample *sample)
@@ -98,7 +98,7 @@ struct model *model_load(const json_t *stored, struct error *error)
     unsigned wanted = 1U << model->served;
     if (selector_table[model->served]->numbers == NUMBERS_CORRECTED)
         wanted |= 1U << SELECTOR_CORRECTION;
-    if (jury_load(&model->jury, json_object_get(stored, "selectors"), wanted, error))
+    if (selector_set_load(&model->fitted, json_object_get(stored, "selectors"), wanted, error))
         return model;
     model_free(model);
     return NULL;
@@ -123,9 +123,9 @@ static void refine(const void *context, const struct request *request, const str
     const struct model *model = context;
     if (!model_covers(request))
         return;
-    int pick =
-        jury_pick(&model->jury, model->served, &(struct question){request, machine, forecasts, count, NULL});
-    jury_correct(&model->jury, request, machine, forecasts, count);
+    int pick = selector_set_pick(&model->fitted, model->served,
+                                 &(struct selector_query){request, machine, forecasts, count, NULL});
+    selector_set_correct(&model->fitted, request, machine, forecasts, count);
     if (pick != ABSTAINS)
         forecasts_promote(forecasts, count, pick);
 }
@@ -134,7 +134,7 @@ static void weigh(const void *context, const struct request *request, const stru
                   const struct forecast *forecast, const struct forecast *baseline,
                   int features[WEIGHTY_FEATURES])
 {
-    const struct correction *correction = ((const struct model *)context)->jury.states[SELECTOR_CORRECTION];
+    const struct correction *correction = ((const struct model *)context)->fitted.states[SELECTOR_CORRECTION];
     for (int i = 0; i < WEIGHTY_FEATURES; i++)
         features[i] = -1;
     if (correction) {
@@ -151,12 +151,12 @@ struct predictor model_predictor(const struct model *model)
 double model_rcm_chance(const struct model *model, const struct request *request,
                         const struct machine *machine)
 {
-    return rcm_forest_vote(model->jury.rcm_forest, request, machine);
+    return rcm_forest_vote(model->fitted.rcm_forest, request, machine);
 }
 
 void model_free(struct model *model)
 {
     if (model)
-        jury_free(&model->jury);
+        selector_set_free(&model->fitted);
     free(model);
 }

@@ -14,27 +14,27 @@ static const double least_effort = 0.25;
 
 /* K folds and the final round together fit K times the dataset. Folds are given up first, as they only make
  * the validation less pessimistic, whereas effort changes the model. */
-static struct school plan_school(const struct dataset *dataset, const struct fitting *fitting)
+static struct fit_run plan_fit(const struct dataset *dataset, const struct fitting *fitting)
 {
     double cores = fmin(omp_get_max_threads(), FOLDS_MAX);
     double round_seconds = dataset->count * (correction_seconds + classifier_seconds) / cores;
     double rounds = fitting->seconds / round_seconds;
     int folds = (int)fmin(FOLDS_MAX, fmax(2, rounds));
-    return (struct school){
+    return (struct fit_run){
         dataset, fitting, folds, fmin(1, fmax(least_effort, rounds / folds)), {.small_pages = true}};
 }
 
 /* A model that starts from a prior knows the prior's matrices too. */
-static json_t *fingerprints_to_json(const struct school *school)
+static json_t *fingerprints_to_json(const struct fit_run *run)
 {
-    json_t *set = school_prior(school) ? json_copy(json_object_get(school->fitting->prior, "fingerprints"))
-                                       : json_object();
-    for (int i = 0; i < school->dataset->count; i++)
-        set = with_member(set, model_key(&school->dataset->samples[i]).text, json_true());
+    json_t *set =
+        fit_run_prior(run) ? json_copy(json_object_get(run->fitting->prior, "fingerprints")) : json_object();
+    for (int i = 0; i < run->dataset->count; i++)
+        set = with_member(set, model_key(&run->dataset->samples[i]).text, json_true());
     return set;
 }
 
-static json_t *summary_to_json(const struct validation *validation, const struct ruling *ruling)
+static json_t *summary_to_json(const struct validation *validation, const struct model_verdict *verdict)
 {
     const struct round *final = validation_final(validation);
     const json_t *correction = final->fitted[SELECTOR_CORRECTION];
@@ -43,20 +43,20 @@ static json_t *summary_to_json(const struct validation *validation, const struct
     scores = with_member(scores, "left_out", round_left_out(final));
     json_t *summary =
         json_pack("{s:s, s:i, s:i, s:b, s:s}", "served", selector_table[validation->served]->name, "samples",
-                  final->primer.dataset.count, "families", validation->folds.families, "improves",
-                  ruling->improves, "verdict", ruling->sentence);
+                  final->training.dataset.count, "families", validation->folds.families, "improves",
+                  verdict->improves, "verdict", verdict->sentence);
     summary = with_member(summary, "validation", scores);
     return with_member(summary, "weights", correction ? correction_weights(correction) : json_array());
 }
 
-static json_t *model_to_json(const struct school *school, const struct validation *validation,
-                             const struct ruling *ruling)
+static json_t *model_to_json(const struct fit_run *run, const struct validation *validation,
+                             const struct model_verdict *verdict)
 {
-    const struct dataset *dataset = school->dataset;
+    const struct dataset *dataset = run->dataset;
     json_t *stored = json_pack("{s:i, s:i}", "format", MODEL_FORMAT, "feature_version", FEATURE_VERSION);
     stored = with_member(stored, "machine", machine_to_json(&dataset->samples[dataset->count - 1].machine));
-    stored = with_member(stored, "summary", summary_to_json(validation, ruling));
-    stored = with_member(stored, "fingerprints", fingerprints_to_json(school));
+    stored = with_member(stored, "summary", summary_to_json(validation, verdict));
+    stored = with_member(stored, "fingerprints", fingerprints_to_json(run));
     return with_member(stored, "selectors", json_incref(validation_final(validation)->selectors));
 }
 
@@ -70,15 +70,15 @@ json_t *model_fit(const struct dataset *dataset, const struct fitting *fitting, 
     if (fitting->prior && !model_check(fitting->prior, error))
         return NULL;
     json_object_seed(0); /* before threads make objects */
-    struct school school = plan_school(dataset, fitting);
+    struct fit_run run = plan_fit(dataset, fitting);
     struct validation validation;
-    struct ruling ruling;
+    struct model_verdict verdict;
     json_t *stored = NULL;
-    if (validation_run(&validation, &school, error) && validation_judge(&validation, &school, &ruling, error))
-        stored = selector_result(model_to_json(&school, &validation, &ruling), error);
+    if (validation_run(&validation, &run, error) && validation_judge(&validation, &run, &verdict, error))
+        stored = selector_result(model_to_json(&run, &validation, &verdict), error);
     if (stored)
-        school_report(&school, 1);
+        fit_run_report(&run, 1);
     validation_free(&validation);
-    arena_release(&school.arena);
+    arena_release(&run.arena);
     return stored;
 }

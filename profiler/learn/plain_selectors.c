@@ -3,12 +3,12 @@
 #include "profiler/learn/selector.h"
 
 /* On its better thread count, as in every speedup. */
-static int pick_baseline(const void *state, const struct question *question)
+static int pick_baseline(const void *state, const struct selector_query *query)
 {
     (void)state;
-    const struct timing *timings = question->sample->timings;
+    const struct timing *timings = query->sample->timings;
     int pick = 0;
-    for (int i = 1; i < question->count; i++)
+    for (int i = 1; i < query->count; i++)
         if (variant_equal(&timings[i].variant, &timings[0].variant) &&
             timings[i].seconds < timings[pick].seconds)
             pick = i;
@@ -21,9 +21,9 @@ const struct selector csr_selector = {
 const struct selector cost_selector = {
     .name = "cost_model", .title = "Cost model", .numbers = NUMBERS_ESTIMATED};
 
-static json_t *fit(const struct primer *primer, struct error *error)
+static json_t *fit(const struct training_set *training, struct error *error)
 {
-    return correction_fit(&primer->dataset, primer->prior, error);
+    return correction_fit(&training->dataset, training->prior, error);
 }
 
 static void *load(const json_t *stored, struct arena *arena, struct error *error)

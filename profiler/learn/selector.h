@@ -2,9 +2,9 @@
 #ifndef SPMV_PROFILER_LEARN_SELECTOR_H
 #define SPMV_PROFILER_LEARN_SELECTOR_H
 
-#include "profiler/learn/primer.h"
+#include "profiler/learn/training_set.h"
 
-struct question {
+struct selector_query {
     const struct request *request;
     const struct machine *machine;
     const struct forecast *forecasts; /* the cost model's */
@@ -26,11 +26,11 @@ struct selector {
 
     /* Returns the stored form. ERROR_NOT_APPLICABLE leaves the selector out of the model. NULL, as is `load`,
      * in one that learns nothing. */
-    json_t *(*fit)(const struct primer *primer, struct error *error);
+    json_t *(*fit)(const struct training_set *training, struct error *error);
     /* Checks everything, and returns the state. */
     void *(*load)(const json_t *stored, struct arena *arena, struct error *error);
     /* The forecast to use, or ABSTAINS. NULL in one that goes by its numbers alone. */
-    int (*pick)(const void *state, const struct question *question);
+    int (*pick)(const void *state, const struct selector_query *query);
     /* Frees what is not in the arena. May be NULL. */
     void (*release)(void *state);
 };

@@ -2,7 +2,7 @@
 #include "profiler/json/plain.h"
 #include "profiler/json/text.h"
 #include "profiler/learn/correction/boost_index.h"
-#include "profiler/learn/dice.h"
+#include "profiler/matrices/generate/random.h"
 #include "tests/daemon/example.h"
 
 #include <math.h>
@@ -41,8 +41,8 @@ static void numbers(void **state)
     json_t *all = json_pack("[f, f, f]", 0.0, 0x1p-1074, 0x1.fffffffffffffp1023);
     for (int exponent = -30; exponent <= 12; exponent++)
         for (int i = 0; i < 400; i++) {
-            double digits[] = {1e8, 1e9 - 0.5, 1e8 + dice_below(&seed, 900000000) + 0.5,
-                               1e6 * dice_below(&seed, 1000), -1e-10 * (double)random_bits(&seed)};
+            double digits[] = {1e8, 1e9 - 0.5, 1e8 + random_below(&seed, 900000000) + 0.5,
+                               1e6 * random_below(&seed, 1000), -1e-10 * (double)random_bits(&seed)};
             double value = digits[i % 5] * pow(10, exponent - 8);
             json_array_append_new(all, json_real(i % 3 ? nextafter(value, i % 2 ? 0 : INFINITY) : value));
         }
@@ -61,8 +61,8 @@ static void damaged_texts(void **state)
         char text[sizeof sound];
         memcpy(text, sound, sizeof sound);
         for (int change = 0; change < round % 3; change++)
-            text[dice_below(&seed, sizeof sound - 1)] = marks[dice_below(&seed, sizeof marks)];
-        size_t bytes = round % 10 == 9 ? (size_t)dice_below(&seed, sizeof sound) : sizeof sound - 1;
+            text[random_below(&seed, sizeof sound - 1)] = marks[random_below(&seed, sizeof marks)];
+        size_t bytes = round % 10 == 9 ? (size_t)random_below(&seed, sizeof sound) : sizeof sound - 1;
         json_t *ours = json_from_plain_text(text, bytes);
         json_t *theirs = json_loadb(text, bytes, JSON_REJECT_DUPLICATES, NULL);
         if (ours ? !json_equal(ours, theirs) : round == 0)
@@ -81,15 +81,15 @@ static void predictions(void **state)
     uint64_t seed = 2;
     for (int tree = 0; tree < TREES; tree++) {
         for (int node = 0; node < BOOST_SPLITS; node++) {
-            trees[tree].splits[node].input = dice_below(&seed, INPUTS_MAX);
-            trees[tree].splits[node].threshold = node % 9 == 8 ? UINT16_MAX : dice_below(&seed, VALUES);
+            trees[tree].splits[node].input = random_below(&seed, INPUTS_MAX);
+            trees[tree].splits[node].threshold = node % 9 == 8 ? UINT16_MAX : random_below(&seed, VALUES);
         }
         for (int node = 0; node < BOOST_NODES; node++)
-            trees[tree].values[node] = 1e-3F * (float)dice_below(&seed, 1000);
+            trees[tree].values[node] = 1e-3F * (float)random_below(&seed, 1000);
     }
     for (int row = 0; row < ROWS; row++)
         for (int input = 0; input < INPUTS_MAX; input++)
-            rows[row].values[input] = input % 4 == 0 ? input % VALUES : dice_below(&seed, VALUES + 1);
+            rows[row].values[input] = input % 4 == 0 ? input % VALUES : random_below(&seed, VALUES + 1);
     for (int count = 0; count <= ROWS; count++) {
         struct ensemble ensemble = {count % (TREES + 1), trees};
         struct boost_index *index = boost_index_create(&ensemble);

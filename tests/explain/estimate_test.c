@@ -155,7 +155,7 @@ static void intensity_comes_from_the_kernels_own_bytes(void **state)
     prepare(&trial, BUILD_BAND, 20000, VALUE_F64);
     trial.twin = small_twin(10e9, 256 << 10);
     const struct explanation *explanation = ask(&trial, 4, "dia");
-    const struct entrant *plain = explanation->entrants, *dia = explanation->explained;
+    const struct compared_kernel *plain = explanation->kernels, *dia = explanation->explained;
     double bytes = 320000 * 12 + 20001 * 4 + (20000 + 20016) * 8;
     assert_true(plain->flops_per_byte.value == 640000 / bytes);
     assert_float_equal(plain->peak_flops_per_second.value / (10e9 * 640000 / bytes), 1, 1e-6);

@@ -24,7 +24,7 @@ static void score_all(struct evaluation *evaluation, const struct dataset *datas
 {
     assert_true(evaluation_open(evaluation, dataset, NULL));
     for (int i = 0; i < dataset->count; i++)
-        evaluation_score(evaluation, i, &(struct jury){0}, NULL);
+        evaluation_score(evaluation, i, &(struct selector_set){0}, NULL);
 }
 
 static double number_at(const json_t *json, const char *outer, const char *inner)

@@ -1,7 +1,7 @@
 /* Fitting, the stored form, serving, and the verdict. */
 #include "kernels/base/numbers.h"
-#include "profiler/learn/jury.h"
 #include "profiler/learn/model.h"
+#include "profiler/learn/selector_set.h"
 #include "profiler/learn/stored.h"
 #include "tests/learn/planted.h"
 

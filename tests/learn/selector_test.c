@@ -1,14 +1,14 @@
 /* Each learner is fitted to one planted dataset, and asked about another. */
 #include "kernels/base/numbers.h"
 #include "kernels/families/csr/csr_format.h"
-#include "profiler/learn/jury.h"
+#include "profiler/learn/selector_set.h"
 #include "tests/learn/planted.h"
 
 #include <math.h>
 
 struct bench {
     struct dataset taught, fresh;
-    struct primer primer;
+    struct training_set training;
     struct arena arena;
 };
 
@@ -17,7 +17,7 @@ static int open_bench(void **state)
     static struct bench bench;
     bench = (struct bench){.taught = planted_dataset(120, 1), .fresh = planted_dataset(40, 2)};
     *state = &bench;
-    return !primer_prepare(&bench.primer, &bench.taught, NULL, &bench.arena);
+    return !training_set_prepare(&bench.training, &bench.taught, NULL, &bench.arena);
 }
 
 static int close_bench(void **state)
@@ -37,10 +37,10 @@ static void *load(struct bench *bench, const struct selector *selector, json_t *
     return state;
 }
 
-static void *teach(struct bench *bench, const struct selector *selector)
+static void *fit_and_load(struct bench *bench, const struct selector *selector)
 {
     struct error error;
-    return load(bench, selector, selector->fit(&bench->primer, &error), &error);
+    return load(bench, selector, selector->fit(&bench->training, &error), &error);
 }
 
 /* Among the sample's first `count` timings. */
@@ -48,8 +48,8 @@ static int ask(const struct selector *selector, const void *state, const struct 
 {
     struct forecast forecasts[PLANTED_TIMINGS];
     sample_forecasts(sample, forecasts);
-    return selector->pick(state,
-                          &(struct question){&sample->request, &sample->machine, forecasts, count, sample});
+    return selector->pick(
+        state, &(struct selector_query){&sample->request, &sample->machine, forecasts, count, sample});
 }
 
 static void classifiers_find_the_rule(void **state)
@@ -57,7 +57,7 @@ static void classifiers_find_the_rule(void **state)
     struct bench *bench = *state;
     const struct selector *selectors[] = {&wise_selector, &diesel_selector, &forest_selector};
     for (size_t s = 0; s < COUNT_OF(selectors); s++) {
-        const void *fitted = teach(bench, selectors[s]);
+        const void *fitted = fit_and_load(bench, selectors[s]);
         int right = 0;
         for (int i = 0; i < bench->fresh.count; i++) {
             const struct sample *sample = &bench->fresh.samples[i];
@@ -77,7 +77,7 @@ static void classifiers_find_the_rule(void **state)
 static void bottleneck_tree_agrees_with_the_bounds(void **state)
 {
     struct bench *bench = *state;
-    const void *tree = teach(bench, &bottleneck_tree_selector);
+    const void *tree = fit_and_load(bench, &bottleneck_tree_selector);
     for (int i = 0; i < bench->fresh.count; i++) {
         struct sample sample = bench->fresh.samples[i];
         int expected = has_long_rows(&sample) ? PLANTED_VECTOR : PLANTED_BASELINE;
@@ -100,8 +100,8 @@ static void forest_learns_when_rcm_pays(void **state)
         if (has_poor_reuse(&bench->taught.samples[i]))
             bench->taught.samples[i].timings[PLANTED_RCM].seconds /= 4;
     struct error error;
-    json_t *stored = rcm_forest_fit(&bench->primer, &error);
-    const struct grove *forest = stored ? rcm_forest_load(stored, &bench->arena, &error) : NULL;
+    json_t *stored = rcm_forest_fit(&bench->training, &error);
+    const struct ensemble *forest = stored ? rcm_forest_load(stored, &bench->arena, &error) : NULL;
     json_decref(stored);
     assert_succeeds(forest, error);
     int right = 0;
@@ -115,8 +115,8 @@ static void forest_learns_when_rcm_pays(void **state)
     assert_true(right >= bench->fresh.count - 2);
 
     for (int i = 0; i < bench->taught.count; i++)
-        bench->primer.dataset.samples[i].count = PLANTED_RCM;
-    assert_null(rcm_forest_fit(&bench->primer, &error));
+        bench->training.dataset.samples[i].count = PLANTED_RCM;
+    assert_null(rcm_forest_fit(&bench->training, &error));
     assert_int_equal(error.code, ERROR_NOT_APPLICABLE);
 }
 

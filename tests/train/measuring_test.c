@@ -1,9 +1,9 @@
 /* Results are checked before they are timed, a busy node yields nothing, and samples survive being stored. */
 #include "kernels/families/csr/csr_format.h"
 #include "profiler/core/features/features.h"
-#include "profiler/learn/train/course.h"
 #include "profiler/learn/train/drift.h"
-#include "profiler/matrices/generate/curriculum.h"
+#include "profiler/learn/train/sampling.h"
+#include "profiler/matrices/generate/corpus.h"
 #include "tests/train/planted.h"
 
 #include <math.h>
@@ -13,12 +13,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static struct course small_course(void)
+static struct sampling small_sampling(void)
 {
-    struct course course = {.memory_bytes = 256 << 20, .seed = 7, .seconds = 1};
-    machine_assume(&course.machine);
-    share_detect(&course.share, 1);
-    return course;
+    struct sampling sampling = {.memory_bytes = 256 << 20, .seed = 7, .seconds = 1};
+    machine_assume(&sampling.machine);
+    share_detect(&sampling.share, 1);
+    return sampling;
 }
 
 static void a_product_that_is_slightly_wrong_is_caught(void **state)
@@ -44,18 +44,18 @@ static void a_product_that_is_slightly_wrong_is_caught(void **state)
     arena_release(&workbench.memory);
 }
 
-/* To a course on a machine of this many CPUs, no real load is much. */
+/* On a machine of this many CPUs, no real load is much. */
 enum { NEVER_BUSY_CPUS = 1 << 20 };
 
 static void an_evaluation_has_every_candidate_twice_and_a_plan(void **state)
 {
     (void)state;
-    struct course course = small_course();
-    course.machine.cpus = NEVER_BUSY_CPUS;
-    struct lesson lesson;
+    struct sampling sampling = small_sampling();
+    sampling.machine.cpus = NEVER_BUSY_CPUS;
+    struct corpus_matrix matrix;
     struct sample sample;
-    assert_true(lesson_generate(&lesson, 1, 0, 5000, NULL));
-    assert_int_equal(course_measure_matrix(&course, &lesson.a, "mine", true, &sample, NULL), MEASURED);
+    assert_true(corpus_generate(&matrix, 1, 0, 5000, NULL));
+    assert_int_equal(sample_matrix(&sampling, &matrix.a, "mine", true, &sample, NULL), MEASURED);
     assert_string_equal(sample.name, "mine");
     assert_true(sample.count > 20 && sample.bounds.csr > 0);
     assert_in_range(sample.trials_choice, 0, sample.count - 1);
@@ -72,18 +72,18 @@ static void an_evaluation_has_every_candidate_twice_and_a_plan(void **state)
     json_decref(json);
     sample_free(&copy);
     sample_free(&sample);
-    lesson_free(&lesson);
+    corpus_matrix_free(&matrix);
 }
 
 static void an_index_always_gives_the_same_matrix(void **state)
 {
     (void)state;
-    struct course course = small_course();
-    course.machine.cpus = NEVER_BUSY_CPUS;
+    struct sampling sampling = small_sampling();
+    sampling.machine.cpus = NEVER_BUSY_CPUS;
     uint64_t fingerprints[3];
     for (int i = 0; i < 3; i++) {
         struct sample sample;
-        assert_int_equal(course_measure(&course, i / 2, &sample, NULL), MEASURED);
+        assert_int_equal(sample_generated(&sampling, i / 2, &sample, NULL), MEASURED);
         fingerprints[i] = sample.request.fingerprint;
         sample_free(&sample);
     }
@@ -101,16 +101,16 @@ static void timings_on_a_busy_node_are_dropped(void **state)
         for (;;)
             getppid();
     }
-    struct course course = small_course();
-    course.machine.cpus = 1;
-    struct lesson lesson;
+    struct sampling sampling = small_sampling();
+    sampling.machine.cpus = 1;
+    struct corpus_matrix matrix;
     struct sample sample;
     struct error error;
-    assert_true(lesson_generate(&lesson, 1, 0, 5000, NULL));
-    enum measured outcome = course_measure_matrix(&course, &lesson.a, "mine", true, &sample, &error);
+    assert_true(corpus_generate(&matrix, 1, 0, 5000, NULL));
+    enum measured outcome = sample_matrix(&sampling, &matrix.a, "mine", true, &sample, &error);
     kill(spinner, SIGKILL);
     waitpid(spinner, NULL, 0);
-    lesson_free(&lesson);
+    corpus_matrix_free(&matrix);
     assert_int_equal(outcome, MEASURED_NOTHING);
     assert_non_null(strstr(error.message, "busy"));
 }

@@ -1,7 +1,7 @@
 #include "tests/train/planted.h"
 
 #include "profiler/core/features/features.h"
-#include "profiler/matrices/generate/curriculum.h"
+#include "profiler/matrices/generate/corpus.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,12 +14,12 @@ static struct sample plant(int index, planted_rule *rule)
         .trials_choice = -1};
     struct request *request = &sample.request;
     machine_assume(&sample.machine);
-    struct lesson lesson;
-    assert_true(lesson_generate(&lesson, 1, index, 4000 + 100 * index, NULL));
+    struct corpus_matrix matrix;
+    assert_true(corpus_generate(&matrix, 1, index, 4000 + 100 * index, NULL));
     assert_true(
-        features_extract(&lesson.a, 1, DEFAULT_CALLS, NULL, &request->traits, &request->fingerprint, NULL));
-    snprintf(sample.family, sizeof sample.family, "%s", lesson.family);
-    lesson_free(&lesson);
+        features_extract(&matrix.a, 1, DEFAULT_CALLS, NULL, &request->traits, &request->fingerprint, NULL));
+    snprintf(sample.family, sizeof sample.family, "%s", matrix.family);
+    corpus_matrix_free(&matrix);
 
     struct problem problem = request_problem(request, 1);
     struct variant candidates[CANDIDATES_MAX];

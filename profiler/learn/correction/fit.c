@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 /* A row for each timing of each sample. */
-struct lessons {
+struct examples {
     int count;
     struct inputs *rows;
     float *multiply_targets, *multiply_weights, *setup_targets, *setup_weights;
@@ -20,11 +20,12 @@ struct lessons {
 
 /* Time is lost by misjudging the leaders, and every speedup is over the baseline. A kernel that is slow by
  * the clock and by the estimate only has to stay so. */
-static void add_sample(struct lessons *lessons, const struct sample *sample, struct correction *correction)
+static void add_sample(struct examples *examples, const struct sample *sample, struct correction *correction)
 {
     struct forecast forecasts[TIMINGS_MAX];
     sample_forecasts(sample, forecasts);
-    inputs_fill(&sample->request, &sample->machine, forecasts, sample->count, lessons->rows + lessons->count);
+    inputs_fill(&sample->request, &sample->machine, forecasts, sample->count,
+                examples->rows + examples->count);
     double least_measured = INFINITY, least_estimated = INFINITY;
     for (int i = 0; i < sample->count; i++) {
         least_measured = fmin(least_measured, sample->timings[i].seconds);
@@ -32,18 +33,18 @@ static void add_sample(struct lessons *lessons, const struct sample *sample, str
     }
     for (int i = 0; i < sample->count; i++) {
         const struct timing *timing = &sample->timings[i];
-        int row = lessons->count++;
+        int row = examples->count++;
         double nearness = fmax(least_measured / timing->seconds, least_estimated / forecasts[i].seconds);
-        lessons->multiply_targets[row] = (float)log(timing->seconds / forecasts[i].seconds);
-        lessons->multiply_weights[row] = (float)(i == 0 ? 2 : 0.1 + 1.4 * pow(nearness, 3));
-        lessons->setup_targets[row] = (float)log((timing->setup_seconds + SETUP_FLOOR_SECONDS) /
-                                                 (forecasts[i].setup_seconds + SETUP_FLOOR_SECONDS));
-        lessons->setup_weights[row] = variant_reads_in_place(&timing->variant) ? 0.01F : 1;
+        examples->multiply_targets[row] = (float)log(timing->seconds / forecasts[i].seconds);
+        examples->multiply_weights[row] = (float)(i == 0 ? 2 : 0.1 + 1.4 * pow(nearness, 3));
+        examples->setup_targets[row] = (float)log((timing->setup_seconds + SETUP_FLOOR_SECONDS) /
+                                                  (forecasts[i].setup_seconds + SETUP_FLOOR_SECONDS));
+        examples->setup_weights[row] = variant_reads_in_place(&timing->variant) ? 0.01F : 1;
         correction->knows[family_place(&timing->variant)] = true;
     }
 }
 
-static bool gather(struct lessons *lessons, const struct dataset *dataset, struct correction *correction,
+static bool gather(struct examples *examples, const struct dataset *dataset, struct correction *correction,
                    struct error *error)
 {
     int64_t count = 0;
@@ -51,18 +52,18 @@ static bool gather(struct lessons *lessons, const struct dataset *dataset, struc
         count += dataset->samples[i].count;
     if (count == 0)
         return FAIL(error, ERROR_INVALID, "there are no timings to learn from");
-    float *columns = arena_alloc(&lessons->memory, 4 * count, sizeof *columns);
-    lessons->rows = arena_alloc(&lessons->memory, count, sizeof *lessons->rows);
-    lessons->starts = arena_alloc(&lessons->memory, dataset->count + 1, sizeof *lessons->starts);
-    if (!columns || !lessons->rows || !lessons->starts)
+    float *columns = arena_alloc(&examples->memory, 4 * count, sizeof *columns);
+    examples->rows = arena_alloc(&examples->memory, count, sizeof *examples->rows);
+    examples->starts = arena_alloc(&examples->memory, dataset->count + 1, sizeof *examples->starts);
+    if (!columns || !examples->rows || !examples->starts)
         return fail_for_memory(error);
-    lessons->multiply_targets = columns;
-    lessons->multiply_weights = columns + count;
-    lessons->setup_targets = columns + 2 * count;
-    lessons->setup_weights = columns + 3 * count;
+    examples->multiply_targets = columns;
+    examples->multiply_weights = columns + count;
+    examples->setup_targets = columns + 2 * count;
+    examples->setup_weights = columns + 3 * count;
     for (int i = 0; i < dataset->count; i++) {
-        add_sample(lessons, &dataset->samples[i], correction);
-        lessons->starts[i + 1] = lessons->count;
+        add_sample(examples, &dataset->samples[i], correction);
+        examples->starts[i + 1] = examples->count;
     }
     return true;
 }
@@ -74,21 +75,22 @@ static bool grow(struct ensemble *ensemble, struct boosting boosting, struct err
     return ensemble_grow(ensemble, &boosting, error);
 }
 
-static bool grow_both(struct correction *correction, const struct lessons *lessons, int samples,
+static bool grow_both(struct correction *correction, const struct examples *examples, int samples,
                       double *gains, struct error *error)
 {
-    struct boosting multiply = {lessons->count,
+    struct boosting multiply = {examples->count,
                                 samples,
-                                lessons->rows,
-                                lessons->multiply_targets,
-                                lessons->multiply_weights,
-                                lessons->starts,
+                                examples->rows,
+                                examples->multiply_targets,
+                                examples->multiply_weights,
+                                examples->starts,
                                 .shared_error = 0.7,
                                 .trees = (int)min64(500, 60 + samples)};
     multiply.rate = fmax(0.08, 10.0 / multiply.trees);
     multiply.gains = gains;
-    struct boosting setup = {lessons->count,         samples,         lessons->rows, lessons->setup_targets,
-                             lessons->setup_weights, lessons->starts, .trees = 50,   .rate = 0.25};
+    struct boosting setup = {
+        examples->count,         samples,          examples->rows, examples->setup_targets,
+        examples->setup_weights, examples->starts, .trees = 50,    .rate = 0.25};
     return grow(&correction->multiply, multiply, error) && grow(&correction->setup, setup, error);
 }
 
@@ -133,14 +135,14 @@ json_t *correction_fit(const struct dataset *dataset, const json_t *prior, struc
     struct correction *correction = prior ? correction_load(prior, error) : calloc(1, sizeof *correction);
     if (!correction && !prior)
         fail_for_memory(error);
-    struct lessons lessons = {0};
+    struct examples examples = {0};
     double gains[INPUTS_MAX] = {0};
     json_t *stored = NULL;
-    if (correction && gather(&lessons, dataset, correction, error) &&
-        grow_both(correction, &lessons, dataset->count, gains, error) &&
+    if (correction && gather(&examples, dataset, correction, error) &&
+        grow_both(correction, &examples, dataset->count, gains, error) &&
         !(stored = correction_to_json(correction, gains)))
         fail_for_memory(error);
-    arena_release(&lessons.memory);
+    arena_release(&examples.memory);
     correction_free(correction);
     return stored;
 }

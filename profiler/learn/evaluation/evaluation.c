@@ -106,14 +106,14 @@ static void score_forecasts(struct evaluation *evaluation, int index, int row,
     }
 }
 
-static void score_selector(struct evaluation *evaluation, int index, const struct jury *jury,
+static void score_selector(struct evaluation *evaluation, int index, const struct selector_set *fitted,
                            enum selector_id id)
 {
     const struct sample *sample = &evaluation->dataset->samples[index];
     const struct selector *selector = selector_table[id];
-    struct question question = {&sample->request, &sample->machine, evaluation->estimates, sample->count,
-                                sample};
-    int pick = jury_pick(jury, id, &question);
+    struct selector_query query = {&sample->request, &sample->machine, evaluation->estimates, sample->count,
+                                   sample};
+    int pick = selector_set_pick(fitted, id, &query);
     if (selector->numbers == NUMBERS_NONE) {
         score_pick(evaluation, index, id, pick);
         return;
@@ -124,28 +124,29 @@ static void score_selector(struct evaluation *evaluation, int index, const struc
     if (pick != ABSTAINS)
         forecasts_promote(evaluation->promoted, sample->count, pick);
     score_forecasts(evaluation, index, id, evaluation->promoted);
-    evaluation->results[index][id].abstained = !jury_has(jury, id) || (selector->pick && pick == ABSTAINS);
+    evaluation->results[index][id].abstained =
+        !selector_set_has(fitted, id) || (selector->pick && pick == ABSTAINS);
 }
 
 static void score_rcm_forest(struct evaluation *evaluation, const struct sample *sample,
-                             const struct jury *jury)
+                             const struct selector_set *fitted)
 {
     enum rcm_outcome outcome = rcm_outcome(sample);
-    double vote = rcm_forest_vote(jury->rcm_forest, &sample->request, &sample->machine);
+    double vote = rcm_forest_vote(fitted->rcm_forest, &sample->request, &sample->machine);
     if (outcome != RCM_UNTRIED && !isnan(vote))
         evaluation->rcm_counts[outcome][vote > 0.5]++;
 }
 
-void evaluation_score(struct evaluation *evaluation, int sample, const struct jury *jury,
+void evaluation_score(struct evaluation *evaluation, int sample, const struct selector_set *fitted,
                       const struct machine *assumed)
 {
     struct sample measured = evaluation->dataset->samples[sample];
     sample_forecasts(&measured, evaluation->estimates);
     memcpy(evaluation->corrected, evaluation->estimates, measured.count * sizeof(struct forecast));
-    jury_correct(jury, &measured.request, &measured.machine, evaluation->corrected, measured.count);
+    selector_set_correct(fitted, &measured.request, &measured.machine, evaluation->corrected, measured.count);
     for (enum selector_id id = 0; id < SELECTOR_COUNT; id++)
-        score_selector(evaluation, sample, jury, id);
-    score_rcm_forest(evaluation, &measured, jury);
+        score_selector(evaluation, sample, fitted, id);
+    score_rcm_forest(evaluation, &measured, fitted);
     score_pick(evaluation, sample, ROW_BEST, fastest_timing(&measured));
     if (measured.trials_choice >= 0)
         score_pick(evaluation, sample, ROW_TRIALS, measured.trials_choice);

@@ -3,7 +3,7 @@
 #define SPMV_PROFILER_LEARN_EVALUATION_EVALUATION_H
 
 #include "profiler/core/measure/quantile.h"
-#include "profiler/learn/jury.h"
+#include "profiler/learn/selector_set.h"
 
 /* Each selector is a row, and so are these. */
 enum { ROW_NO_DAEMON = SELECTOR_COUNT, ROW_TRIALS, ROW_BEST, ROW_COUNT };
@@ -47,9 +47,9 @@ struct metrics {
 /* Close it in either case. */
 bool evaluation_open(struct evaluation *evaluation, const struct dataset *dataset, struct error *error);
 
-/* Scores every row on a sample, which the jury must not have been trained on. Once for each sample at most.
- * `assumed` is the machine of the row without a daemon, or NULL to do without that row. */
-void evaluation_score(struct evaluation *evaluation, int sample, const struct jury *jury,
+/* Scores every row on a sample, which the selectors must not have been trained on. Once for each sample at
+ * most. `assumed` is the machine of the row without a daemon, or NULL to do without that row. */
+void evaluation_score(struct evaluation *evaluation, int sample, const struct selector_set *fitted,
                       const struct machine *assumed);
 
 struct metrics evaluation_metrics(const struct evaluation *evaluation, int row);

@@ -17,7 +17,7 @@ static void fit_learner(struct round *round, int index, unsigned wanted, bool wi
 {
     const struct selector *selector = learner(index);
     if (selector->fit && (wanted >> index & 1) && selector->has_own_threads == with_own_threads)
-        round->fitted[index] = selector->fit(&round->primer, &round->failures[index]);
+        round->fitted[index] = selector->fit(&round->training, &round->failures[index]);
 }
 
 /* Takes over every fitted form, also after a failure. */
@@ -35,26 +35,26 @@ static bool gather(struct round *round, struct error *error)
     return ok && (round->selectors || fail_for_memory(error));
 }
 
-bool rounds_fit(struct school *school, struct round *rounds, int count, unsigned wanted, double from,
-                double to, struct error *error)
+bool rounds_fit(struct fit_run *run, struct round *rounds, int count, unsigned wanted, double from, double to,
+                struct error *error)
 {
     for (int i = 0; i < count; i++) {
-        if (!primer_prepare(&rounds[i].primer, school->dataset, rounds[i].held_out, &school->arena))
+        if (!training_set_prepare(&rounds[i].training, run->dataset, rounds[i].held_out, &run->arena))
             return fail_for_memory(error);
-        rounds[i].primer.effort = school->effort;
-        rounds[i].primer.prior = rounds[i].prior;
+        rounds[i].training.effort = run->effort;
+        rounds[i].training.prior = rounds[i].prior;
     }
     double middle = from + 0.9 * (to - from); /* boosting takes the most time by far */
     for (int i = 0; i < count; i++) {
         for (int index = 0; index < LEARNER_COUNT; index++)
             fit_learner(&rounds[i], index, wanted, true);
-        school_report(school, from + (middle - from) * (i + 1) / count);
+        fit_run_report(run, from + (middle - from) * (i + 1) / count);
     }
     int tasks = count * LEARNER_COUNT;
 #pragma omp parallel for schedule(dynamic) num_threads(team_size((int)min64(omp_get_max_threads(), tasks)))
     for (int task = 0; task < tasks; task++) {
         if (omp_get_thread_num() == 0)
-            school_report(school, middle + (to - middle) * task / tasks);
+            fit_run_report(run, middle + (to - middle) * task / tasks);
         fit_learner(&rounds[task % count], task / count, wanted, false);
     }
     bool ok = true;

@@ -11,14 +11,14 @@ enum { LEARNER_COUNT = SELECTOR_COUNT + 1 };
 struct round {
     bool *held_out;      /* for each sample */
     const json_t *prior; /* a stored correction, or NULL */
-    struct primer primer;
+    struct training_set training;
     json_t *fitted[LEARNER_COUNT];
     struct error failures[LEARNER_COUNT];
-    json_t *selectors; /* a jury's stored form; the caller's to release */
+    json_t *selectors; /* a selector_set's stored form; the caller's to release */
 };
 
 /* What all the rounds of one fitting share. */
-struct school {
+struct fit_run {
     const struct dataset *dataset;
     const struct fitting *fitting;
     int folds; /* at most */
@@ -26,15 +26,15 @@ struct school {
     struct arena arena;
 };
 
-static inline void school_report(const struct school *school, double share_done)
+static inline void fit_run_report(const struct fit_run *run, double share_done)
 {
-    if (school->fitting->progress)
-        school->fitting->progress(school->fitting->context, share_done);
+    if (run->fitting->progress)
+        run->fitting->progress(run->fitting->context, share_done);
 }
 
 /* Fits the learners whose bits are `wanted`, in parallel. Progress goes from `from` to `to`. */
-bool rounds_fit(struct school *school, struct round *rounds, int count, unsigned wanted, double from,
-                double to, struct error *error);
+bool rounds_fit(struct fit_run *run, struct round *rounds, int count, unsigned wanted, double from, double to,
+                struct error *error);
 
 /* [{"name", "reason"}]: the learners that did not apply. */
 json_t *round_left_out(const struct round *round);

@@ -19,50 +19,49 @@ static json_t *correction_in(const json_t *selectors)
     return json_object_get(selectors, correction_selector.name);
 }
 
-const json_t *school_prior(const struct school *school)
+const json_t *fit_run_prior(const struct fit_run *run)
 {
-    return correction_in(json_object_get(school->fitting->prior, "selectors"));
+    return correction_in(json_object_get(run->fitting->prior, "selectors"));
 }
 
 /* A fold that starts from the prior knows the prior's matrices, so they are not scored. If they are most of
  * the dataset, the folds do without the prior instead. Returns what the folds start from. */
-static const json_t *choose_scored(const struct school *school, bool *scored)
+static const json_t *choose_scored(const struct fit_run *run, bool *scored)
 {
-    const struct dataset *dataset = school->dataset;
+    const struct dataset *dataset = run->dataset;
     int unseen = 0;
     for (int i = 0; i < dataset->count; i++)
         unseen += scored[i] =
-            !school_prior(school) || !model_trained_on(school->fitting->prior, &dataset->samples[i]);
+            !fit_run_prior(run) || !model_trained_on(run->fitting->prior, &dataset->samples[i]);
     if (2 * unseen >= dataset->count)
-        return school_prior(school);
+        return fit_run_prior(run);
     for (int i = 0; i < dataset->count; i++)
         scored[i] = true;
     return NULL;
 }
 
-static bool fit_rounds(struct validation *validation, struct school *school, bool *scored,
-                       struct error *error)
+static bool fit_rounds(struct validation *validation, struct fit_run *run, bool *scored, struct error *error)
 {
-    const json_t *prior = choose_scored(school, scored);
+    const json_t *prior = choose_scored(run, scored);
     int folds = validation->folds.count;
     for (int fold = 0; fold < folds; fold++) {
         struct round *round = &validation->rounds[fold];
         round->prior = prior;
-        if (!(round->held_out = arena_alloc(&school->arena, school->dataset->count, sizeof(bool))))
+        if (!(round->held_out = arena_alloc(&run->arena, run->dataset->count, sizeof(bool))))
             return fail_for_memory(error);
-        for (int i = 0; i < school->dataset->count; i++)
+        for (int i = 0; i < run->dataset->count; i++)
             round->held_out[i] = validation->folds.of_samples[i] == fold;
     }
-    validation->rounds[folds].prior = school_prior(school);
-    return rounds_fit(school, validation->rounds, folds + 1, EVERY_SELECTOR, 0,
-                      school->fitting->incumbent ? 0.8 : 0.97, error);
+    validation->rounds[folds].prior = fit_run_prior(run);
+    return rounds_fit(run, validation->rounds, folds + 1, EVERY_SELECTOR, 0,
+                      run->fitting->incumbent ? 0.8 : 0.97, error);
 }
 
-static void find_misses(const struct sample *sample, const struct jury *jury, struct forecast *forecasts,
-                        double log_errors[LEADERS])
+static void find_misses(const struct sample *sample, const struct selector_set *fitted,
+                        struct forecast *forecasts, double log_errors[LEADERS])
 {
     sample_forecasts(sample, forecasts);
-    jury_correct(jury, &sample->request, &sample->machine, forecasts, sample->count);
+    selector_set_correct(fitted, &sample->request, &sample->machine, forecasts, sample->count);
     double baseline_seconds = forecasts_baseline_seconds(forecasts, sample->count);
     for (int place = 0; place < LEADERS; place++) {
         int leader = -1;
@@ -82,17 +81,18 @@ static bool collect_misses(struct validation *validation, const struct round *ro
                            struct error *error)
 {
     const struct dataset *dataset = validation->evaluation.dataset;
-    struct jury jury;
-    bool ok = jury_load(&jury, round->selectors, 1U << SELECTOR_CORRECTION, error);
+    struct selector_set fitted;
+    bool ok = selector_set_load(&fitted, round->selectors, 1U << SELECTOR_CORRECTION, error);
     for (int i = 0; i < dataset->count && ok; i++) {
         if (!round->held_out[i])
             continue;
         for (int place = 0; place < LEADERS; place++)
             misses->log_errors[i][place] = NAN;
-        if (misses->scored[i] && jury_has(&jury, SELECTOR_CORRECTION))
-            find_misses(&dataset->samples[i], &jury, validation->evaluation.estimates, misses->log_errors[i]);
+        if (misses->scored[i] && selector_set_has(&fitted, SELECTOR_CORRECTION))
+            find_misses(&dataset->samples[i], &fitted, validation->evaluation.estimates,
+                        misses->log_errors[i]);
     }
-    jury_free(&jury);
+    selector_set_free(&fitted);
     return ok;
 }
 
@@ -114,14 +114,14 @@ static bool score_round(struct evaluation *evaluation, const struct round *round
 {
     struct machine assumed;
     machine_assume(&assumed);
-    struct jury jury;
-    bool ok = jury_load(&jury, round->selectors, EVERY_SELECTOR, error);
+    struct selector_set fitted;
+    bool ok = selector_set_load(&fitted, round->selectors, EVERY_SELECTOR, error);
     for (int i = 0; i < evaluation->dataset->count && ok; i++)
         if (round->held_out[i] && scored[i])
-            evaluation_score(evaluation, i, &jury,
+            evaluation_score(evaluation, i, &fitted,
                              machines_alike(&assumed, &evaluation->dataset->samples[i].machine) ? &assumed
                                                                                                 : NULL);
-    jury_free(&jury);
+    selector_set_free(&fitted);
     return ok;
 }
 
@@ -141,22 +141,22 @@ static enum selector_id choose_served(const struct validation *validation)
     return served;
 }
 
-bool validation_run(struct validation *validation, struct school *school, struct error *error)
+bool validation_run(struct validation *validation, struct fit_run *run, struct error *error)
 {
     *validation = (struct validation){0};
-    int samples = school->dataset->count;
-    struct misses misses = {arena_alloc(&school->arena, samples, sizeof *misses.log_errors),
-                            arena_alloc(&school->arena, samples, sizeof *misses.log_errors),
-                            arena_alloc(&school->arena, samples, sizeof(bool))};
+    int samples = run->dataset->count;
+    struct misses misses = {arena_alloc(&run->arena, samples, sizeof *misses.log_errors),
+                            arena_alloc(&run->arena, samples, sizeof *misses.log_errors),
+                            arena_alloc(&run->arena, samples, sizeof(bool))};
     if (!misses.log_errors || !misses.spare || !misses.scored ||
-        !folds_split(&validation->folds, school->dataset, school->folds, &school->arena))
+        !folds_split(&validation->folds, run->dataset, run->folds, &run->arena))
         return fail_for_memory(error);
     int folds = validation->folds.count;
     if (folds < 2)
         return FAIL(error, ERROR_INVALID,
                     "all %d samples are of one family of matrices, and validation needs two", samples);
-    bool ok = evaluation_open(&validation->evaluation, school->dataset, error) &&
-              fit_rounds(validation, school, misses.scored, error);
+    bool ok = evaluation_open(&validation->evaluation, run->dataset, error) &&
+              fit_rounds(validation, run, misses.scored, error);
     for (int fold = 0; fold < folds && ok; fold++)
         ok = collect_misses(validation, &validation->rounds[fold], &misses, error);
     for (int round = 0; round <= folds && ok; round++)

@@ -14,7 +14,7 @@ struct validation {
 };
 
 /* Free it in either case. */
-bool validation_run(struct validation *validation, struct school *school, struct error *error);
+bool validation_run(struct validation *validation, struct fit_run *run, struct error *error);
 
 static inline const struct round *validation_final(const struct validation *validation)
 {
@@ -23,16 +23,16 @@ static inline const struct round *validation_final(const struct validation *vali
 
 void validation_free(struct validation *validation);
 
-struct ruling {
+struct model_verdict {
     bool improves;
     char sentence[1024];
 };
 
 /* Compares the served selector with the incumbent, or without one with the cost model. */
-bool validation_judge(const struct validation *validation, struct school *school, struct ruling *ruling,
+bool validation_judge(const struct validation *validation, struct fit_run *run, struct model_verdict *verdict,
                       struct error *error);
 
 /* The stored correction of the fitting's prior, or NULL. */
-const json_t *school_prior(const struct school *school);
+const json_t *fit_run_prior(const struct fit_run *run);
 
 #endif

@@ -1,6 +1,6 @@
 /* Elafrou, Goumas and Koziris's two classifiers of bottlenecks. One measures the bounds, and the other is a
  * multi-label tree that learns to say the same from features. */
-#include "profiler/learn/papers/grove.h"
+#include "profiler/learn/papers/ensemble.h"
 #include "profiler/learn/selector.h"
 
 enum { CLASS_BITS = 4 };
@@ -13,13 +13,13 @@ static bool has_bounds(const struct sample *sample)
     return sample->bounds.csr > 0;
 }
 
-static int pick_by_bounds(const void *state, const struct question *question)
+static int pick_by_bounds(const void *state, const struct selector_query *query)
 {
     (void)state;
-    if (!has_bounds(question->sample))
+    if (!has_bounds(query->sample))
         return ABSTAINS;
-    return bounds_choose(bounds_classify(&question->sample->bounds), question->request, question->forecasts,
-                         question->count);
+    return bounds_choose(bounds_classify(&query->sample->bounds), query->request, query->forecasts,
+                         query->count);
 }
 
 const struct selector bounds_selector = {.name = "elafrou_bounds",
@@ -28,32 +28,32 @@ const struct selector bounds_selector = {.name = "elafrou_bounds",
                                          .needs_measurements = true,
                                          .pick = pick_by_bounds};
 
-static json_t *fit(const struct primer *primer, struct error *error)
+static json_t *fit(const struct training_set *training, struct error *error)
 {
-    struct nursery nursery;
-    if (!nursery_open(&nursery, FROM_ELAFROU, &primer->dataset, error))
+    struct ensemble_builder builder;
+    if (!ensemble_begin(&builder, FROM_ELAFROU, &training->dataset, error))
         return NULL;
-    for (int row = 0; row < primer->dataset.count; row++) {
-        const struct sample *sample = &primer->dataset.samples[row];
-        if ((nursery.weights[row] = nursery.usable[row] && has_bounds(sample)))
-            nursery.labels[row] = (int)bounds_classify(&sample->bounds);
+    for (int row = 0; row < training->dataset.count; row++) {
+        const struct sample *sample = &training->dataset.samples[row];
+        if ((builder.weights[row] = builder.usable[row] && has_bounds(sample)))
+            builder.labels[row] = (int)bounds_classify(&sample->bounds);
     }
-    nursery_grow(&nursery, &rules);
-    return nursery_close(&nursery, "no sample has measured bounds", error);
+    ensemble_add_tree(&builder, &rules);
+    return ensemble_finish(&builder, "no sample has measured bounds", error);
 }
 
 static void *load(const json_t *stored, struct arena *arena, struct error *error)
 {
-    struct grove *grove = selector_result(arena_alloc(arena, 1, sizeof *grove), error);
-    return grove && grove_load(grove, stored, 1 << CLASS_BITS, arena, error) ? grove : NULL;
+    struct ensemble *ensemble = selector_result(arena_alloc(arena, 1, sizeof *ensemble), error);
+    return ensemble && ensemble_load(ensemble, stored, 1 << CLASS_BITS, arena, error) ? ensemble : NULL;
 }
 
-static int pick_by_tree(const void *state, const struct question *question)
+static int pick_by_tree(const void *state, const struct selector_query *query)
 {
-    int classes[GROVE_TREES_MAX] = {0};
-    if (!grove_labels(state, question->request, question->machine, classes))
+    int classes[ENSEMBLE_TREES_MAX] = {0};
+    if (!ensemble_labels(state, query->request, query->machine, classes))
         return ABSTAINS;
-    return bounds_choose(classes[0], question->request, question->forecasts, question->count);
+    return bounds_choose(classes[0], query->request, query->forecasts, query->count);
 }
 
 const struct selector bottleneck_tree_selector = {.name = "elafrou_tree",

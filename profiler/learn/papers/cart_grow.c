@@ -1,8 +1,8 @@
 /* Every column keeps its own sorted list of the rows, and a split parts each list stably. So a node is one
  * range of all the lists, and nothing is sorted again. */
 #include "profiler/json/fields.h"
-#include "profiler/learn/dice.h"
 #include "profiler/learn/papers/cart.h"
+#include "profiler/matrices/generate/random.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -125,7 +125,7 @@ static struct split best_split(struct growth *growth, int first, int end, const 
     struct split best = {.column = -1};
     int columns = growth->data->columns, tries = growth->rules.tries;
     for (int i = 0, tried = 0; i < columns && (tries == 0 || tried < tries); i++) {
-        int column = tries ? dice_deal(&growth->rules.seed, growth->columns, i, columns) : i;
+        int column = tries ? random_deal(&growth->rules.seed, growth->columns, i, columns) : i;
         tried += try_column(growth, column, first, end, all, &best);
     }
     return best;

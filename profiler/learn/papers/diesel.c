@@ -50,11 +50,11 @@ static void find_scales(struct diesel *diesel, const struct cart_data *data, con
     }
 }
 
-static bool train(struct diesel *diesel, const struct primer *primer, struct arena *arena,
+static bool train(struct diesel *diesel, const struct training_set *training, struct arena *arena,
                   struct error *error)
 {
     struct cart_data data;
-    const int *usable = attributes_tabulate(&diesel->attributes, &primer->dataset, &data, arena, error);
+    const int *usable = attributes_tabulate(&diesel->attributes, &training->dataset, &data, arena, error);
     struct network_example *examples =
         usable ? selector_result(arena_alloc(arena, data.rows, sizeof *examples), error) : NULL;
     if (!examples)
@@ -69,11 +69,11 @@ static bool train(struct diesel *diesel, const struct primer *primer, struct are
             example->inputs[column] =
                 standardised(diesel, column, data.values[(int64_t)column * data.rows + row]);
         for (int kind = 0; kind < diesel->kinds.count; kind++)
-            example->offered[kind] = !isnan(primer->ratios[row][kind]);
-        example->label = primer->best_kinds[row];
+            example->offered[kind] = !isnan(training->ratios[row][kind]);
+        example->label = training->best_kinds[row];
     }
-    struct network_schedule schedule = {(int)ceil(primer->effort * EPOCHS), PATIENCE, learning_rate, dropout,
-                                        decay};
+    struct network_schedule schedule = {(int)ceil(training->effort * EPOCHS), PATIENCE, learning_rate,
+                                        dropout, decay};
     diesel->network = shape(diesel);
     return network_train(&diesel->network, examples, count, &schedule, arena) || fail_for_memory(error);
 }
@@ -96,12 +96,12 @@ static json_t *diesel_to_json(const struct diesel *diesel)
                        numbers_to_json(diesel->network.weights, network_weight_count(&diesel->network)));
 }
 
-static json_t *fit(const struct primer *primer, struct error *error)
+static json_t *fit(const struct training_set *training, struct error *error)
 {
     struct arena arena = {.small_pages = true};
-    struct diesel diesel = {.attributes = attributes_of(FROM_DIESEL), .kinds = primer->kinds};
+    struct diesel diesel = {.attributes = attributes_of(FROM_DIESEL), .kinds = training->kinds};
     json_t *stored =
-        train(&diesel, primer, &arena, error) ? selector_result(diesel_to_json(&diesel), error) : NULL;
+        train(&diesel, training, &arena, error) ? selector_result(diesel_to_json(&diesel), error) : NULL;
     arena_release(&arena);
     return stored;
 }
@@ -144,17 +144,17 @@ static void *load(const json_t *stored, struct arena *arena, struct error *error
     return ok ? diesel : NULL;
 }
 
-static int pick(const void *state, const struct question *question)
+static int pick(const void *state, const struct selector_query *query)
 {
     const struct diesel *diesel = state;
     int32_t values[CART_COLUMNS_MAX];
-    if (!attributes_read(&diesel->attributes, question->request, question->machine, values))
+    if (!attributes_read(&diesel->attributes, query->request, query->machine, values))
         return ABSTAINS;
     struct network_example example = {0};
     for (int column = 0; column < diesel->attributes.count; column++)
         example.inputs[column] = standardised(diesel, column, values[column]);
     int representatives[KINDS_MAX];
-    kinds_represent(&diesel->kinds, question->forecasts, question->count, representatives);
+    kinds_represent(&diesel->kinds, query->forecasts, query->count, representatives);
     for (int kind = 0; kind < diesel->kinds.count; kind++)
         example.offered[kind] = representatives[kind] >= 0;
     float chances[KINDS_MAX];

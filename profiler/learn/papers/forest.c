@@ -1,25 +1,25 @@
 /* A random forest votes for the fastest kind. Its inputs are the features that every request has. */
 #include "profiler/json/fields.h"
-#include "profiler/learn/papers/grove.h"
+#include "profiler/learn/papers/ensemble.h"
 #include "profiler/learn/selector.h"
 
 struct forest {
     struct kinds kinds;
-    struct grove grove;
+    struct ensemble ensemble;
 };
 
-static json_t *fit(const struct primer *primer, struct error *error)
+static json_t *fit(const struct training_set *training, struct error *error)
 {
-    struct nursery nursery;
-    if (!nursery_open(&nursery, FROM_KERNELS, &primer->dataset, error))
+    struct ensemble_builder builder;
+    if (!ensemble_begin(&builder, FROM_KERNELS, &training->dataset, error))
         return NULL;
-    for (int row = 0; row < primer->dataset.count; row++) {
-        nursery.weights[row] = nursery.usable[row];
-        nursery.labels[row] = primer->best_kinds[row];
+    for (int row = 0; row < training->dataset.count; row++) {
+        builder.weights[row] = builder.usable[row];
+        builder.labels[row] = training->best_kinds[row];
     }
-    nursery_grow_forest(&nursery, primer->effort);
-    json_t *stored = nursery_close(&nursery, "there are no timings", error);
-    return stored ? selector_result(with_member(stored, "kinds", kinds_to_json(&primer->kinds)), error)
+    ensemble_add_forest(&builder, training->effort);
+    json_t *stored = ensemble_finish(&builder, "there are no timings", error);
+    return stored ? selector_result(with_member(stored, "kinds", kinds_to_json(&training->kinds)), error)
                   : NULL;
 }
 
@@ -27,21 +27,21 @@ static void *load(const json_t *stored, struct arena *arena, struct error *error
 {
     struct forest *forest = selector_result(arena_alloc(arena, 1, sizeof *forest), error);
     bool ok = forest && kinds_from_json(json_object_get(stored, "kinds"), &forest->kinds, error) &&
-              grove_load(&forest->grove, stored, forest->kinds.count, arena, error);
+              ensemble_load(&forest->ensemble, stored, forest->kinds.count, arena, error);
     return ok ? forest : NULL;
 }
 
-static int pick(const void *state, const struct question *question)
+static int pick(const void *state, const struct selector_query *query)
 {
     const struct forest *forest = state;
-    int kinds[GROVE_TREES_MAX];
-    if (!grove_labels(&forest->grove, question->request, question->machine, kinds))
+    int kinds[ENSEMBLE_TREES_MAX];
+    if (!ensemble_labels(&forest->ensemble, query->request, query->machine, kinds))
         return ABSTAINS;
     float votes[KINDS_MAX] = {0};
-    for (int tree = 0; tree < forest->grove.count; tree++)
+    for (int tree = 0; tree < forest->ensemble.count; tree++)
         votes[kinds[tree]]++;
     int representatives[KINDS_MAX];
-    kinds_represent(&forest->kinds, question->forecasts, question->count, representatives);
+    kinds_represent(&forest->kinds, query->forecasts, query->count, representatives);
     return kinds_choose(&forest->kinds, votes, representatives);
 }
 

@@ -1,6 +1,6 @@
 #include "profiler/learn/papers/network.h"
 
-#include "profiler/learn/dice.h"
+#include "profiler/matrices/generate/random.h"
 
 #include <math.h>
 #include <string.h>
@@ -43,7 +43,7 @@ static void rectify(float *units, int count, float dropout, uint64_t *seed)
     float scale = 1 / (1 - dropout);
     int dropping = (int)(dropout * ODDS);
     for (int i = 0; i < count; i++) {
-        bool stays = dropping == 0 || dice_below(seed, ODDS) >= dropping;
+        bool stays = dropping == 0 || random_below(seed, ODDS) >= dropping;
         units[i] = (stays & (units[i] > 0)) ? units[i] * scale : 0;
     }
 }

@@ -1,5 +1,5 @@
-#include "profiler/learn/dice.h"
 #include "profiler/learn/papers/network.h"
+#include "profiler/matrices/generate/random.h"
 
 #include <math.h>
 #include <string.h>
@@ -28,7 +28,7 @@ static void draw_weights(struct training *training)
     for (int layer = 0; layer < NETWORK_LAYERS; layer++) {
         float range = sqrtf(6.0F / (float)widths[layer]);
         for (int i = 0; i < widths[layer] * widths[layer + 1]; i++)
-            *weight++ = range * (2 * (float)dice_below(&training->seed, STEPS) / STEPS - 1);
+            *weight++ = range * (2 * (float)random_below(&training->seed, STEPS) / STEPS - 1);
         weight += widths[layer + 1];
     }
 }
@@ -61,7 +61,7 @@ static void run_epoch(struct training *training, int count)
 {
     for (int i = 0; i < count; i++) {
         network_gradient(training->network,
-                         &training->examples[dice_deal(&training->seed, training->order, i, count)],
+                         &training->examples[random_deal(&training->seed, training->order, i, count)],
                          training->schedule->dropout, &training->seed, training->gradient);
         if ((i + 1) % BATCH_EXAMPLES == 0 || i + 1 == count)
             take_step(training, i % BATCH_EXAMPLES + 1);
@@ -119,7 +119,7 @@ bool network_train(struct network *network, const struct network_example *exampl
     for (int i = 0; i < count; i++)
         training.order[i] = i;
     for (int i = 0; i < count; i++)
-        dice_deal(&training.seed, training.order, i, count);
+        random_deal(&training.seed, training.order, i, count);
     draw_weights(&training);
     run_epochs(&training, count, best_weights);
     return true;

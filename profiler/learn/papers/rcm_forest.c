@@ -19,31 +19,31 @@ enum rcm_outcome rcm_outcome(const struct sample *sample)
     return isinf(seconds) ? RCM_UNTRIED : seconds < least_seconds(sample, 0) ? RCM_PAYS : RCM_LOSES;
 }
 
-json_t *rcm_forest_fit(const struct primer *primer, struct error *error)
+json_t *rcm_forest_fit(const struct training_set *training, struct error *error)
 {
-    struct nursery nursery;
-    if (!nursery_open(&nursery, FROM_SPARCITY, &primer->dataset, error))
+    struct ensemble_builder builder;
+    if (!ensemble_begin(&builder, FROM_SPARCITY, &training->dataset, error))
         return NULL;
-    for (int row = 0; row < primer->dataset.count; row++) {
-        enum rcm_outcome outcome = rcm_outcome(&primer->dataset.samples[row]);
-        nursery.weights[row] = nursery.usable[row] && outcome != RCM_UNTRIED;
-        nursery.labels[row] = outcome == RCM_PAYS;
+    for (int row = 0; row < training->dataset.count; row++) {
+        enum rcm_outcome outcome = rcm_outcome(&training->dataset.samples[row]);
+        builder.weights[row] = builder.usable[row] && outcome != RCM_UNTRIED;
+        builder.labels[row] = outcome == RCM_PAYS;
     }
-    nursery_grow_forest(&nursery, primer->effort);
-    return nursery_close(&nursery, "no sample has a timing with RCM", error);
+    ensemble_add_forest(&builder, training->effort);
+    return ensemble_finish(&builder, "no sample has a timing with RCM", error);
 }
 
-struct grove *rcm_forest_load(const json_t *stored, struct arena *arena, struct error *error)
+struct ensemble *rcm_forest_load(const json_t *stored, struct arena *arena, struct error *error)
 {
-    struct grove *forest = selector_result(arena_alloc(arena, 1, sizeof *forest), error);
-    return forest && grove_load(forest, stored, 2, arena, error) ? forest : NULL;
+    struct ensemble *forest = selector_result(arena_alloc(arena, 1, sizeof *forest), error);
+    return forest && ensemble_load(forest, stored, 2, arena, error) ? forest : NULL;
 }
 
-double rcm_forest_vote(const struct grove *forest, const struct request *request,
+double rcm_forest_vote(const struct ensemble *forest, const struct request *request,
                        const struct machine *machine)
 {
-    int labels[GROVE_TREES_MAX], ayes = 0;
-    if (!forest || !grove_labels(forest, request, machine, labels))
+    int labels[ENSEMBLE_TREES_MAX], ayes = 0;
+    if (!forest || !ensemble_labels(forest, request, machine, labels))
         return NAN;
     for (int tree = 0; tree < forest->count; tree++)
         ayes += labels[tree];

@@ -1,7 +1,7 @@
 /* WISE (Yesil, Heidarshenas, Morrison and Torrellas): a tree for each kind of kernel predicts its class of
  * speedup, and the highest class wins. */
 #include "profiler/json/fields.h"
-#include "profiler/learn/papers/grove.h"
+#include "profiler/learn/papers/ensemble.h"
 #include "profiler/learn/selector.h"
 
 #include <math.h>
@@ -12,7 +12,7 @@ static const struct cart_rules rules = {.depth_limit = 15, .leaf_weight = 1, .pr
 
 struct wise {
     struct kinds kinds;
-    struct grove grove;
+    struct ensemble ensemble;
 };
 
 int wise_class(double ratio)
@@ -24,20 +24,20 @@ int wise_class(double ratio)
     return found;
 }
 
-static json_t *fit(const struct primer *primer, struct error *error)
+static json_t *fit(const struct training_set *training, struct error *error)
 {
-    struct nursery nursery;
-    if (!nursery_open(&nursery, FROM_WISE, &primer->dataset, error))
+    struct ensemble_builder builder;
+    if (!ensemble_begin(&builder, FROM_WISE, &training->dataset, error))
         return NULL;
-    for (int kind = 0; kind < primer->kinds.count; kind++) {
-        for (int row = 0; row < primer->dataset.count; row++) {
-            nursery.weights[row] = nursery.usable[row] && !isnan(primer->ratios[row][kind]);
-            nursery.labels[row] = wise_class(primer->ratios[row][kind]);
+    for (int kind = 0; kind < training->kinds.count; kind++) {
+        for (int row = 0; row < training->dataset.count; row++) {
+            builder.weights[row] = builder.usable[row] && !isnan(training->ratios[row][kind]);
+            builder.labels[row] = wise_class(training->ratios[row][kind]);
         }
-        nursery_grow(&nursery, &rules);
+        ensemble_add_tree(&builder, &rules);
     }
-    json_t *stored = nursery_close(&nursery, "there are no timings", error);
-    return stored ? selector_result(with_member(stored, "kinds", kinds_to_json(&primer->kinds)), error)
+    json_t *stored = ensemble_finish(&builder, "there are no timings", error);
+    return stored ? selector_result(with_member(stored, "kinds", kinds_to_json(&training->kinds)), error)
                   : NULL;
 }
 
@@ -45,8 +45,8 @@ static void *load(const json_t *stored, struct arena *arena, struct error *error
 {
     struct wise *wise = selector_result(arena_alloc(arena, 1, sizeof *wise), error);
     bool ok = wise && kinds_from_json(json_object_get(stored, "kinds"), &wise->kinds, error) &&
-              grove_load(&wise->grove, stored, WISE_CLASSES, arena, error) &&
-              (wise->grove.count == wise->kinds.count ||
+              ensemble_load(&wise->ensemble, stored, WISE_CLASSES, arena, error) &&
+              (wise->ensemble.count == wise->kinds.count ||
                FAIL(error, ERROR_INVALID, "there must be one tree for each kind"));
     return ok ? wise : NULL;
 }
@@ -58,14 +58,14 @@ static bool wins_tie(const struct cost *a, const struct cost *b)
                                                 : a->seconds < b->seconds;
 }
 
-static int pick(const void *state, const struct question *question)
+static int pick(const void *state, const struct selector_query *query)
 {
     const struct wise *wise = state;
-    const struct forecast *forecasts = question->forecasts;
-    int classes[GROVE_TREES_MAX], representatives[KINDS_MAX];
-    if (!grove_labels(&wise->grove, question->request, question->machine, classes))
+    const struct forecast *forecasts = query->forecasts;
+    int classes[ENSEMBLE_TREES_MAX], representatives[KINDS_MAX];
+    if (!ensemble_labels(&wise->ensemble, query->request, query->machine, classes))
         return ABSTAINS;
-    kinds_represent(&wise->kinds, forecasts, question->count, representatives);
+    kinds_represent(&wise->kinds, forecasts, query->count, representatives);
     int choice = ABSTAINS, highest = -1;
     for (int kind = 0; kind < wise->kinds.count; kind++) {
         int rival = representatives[kind];

@@ -1,8 +1,8 @@
 #include "profiler/learn/train/heats.h"
 
 #include "kernels/base/numbers.h"
+#include "profiler/core/host/load.h"
 #include "profiler/learn/train/drift.h"
-#include "profiler/machine/probe/load.h"
 
 #include <math.h>
 #include <time.h>

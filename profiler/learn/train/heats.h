@@ -6,7 +6,7 @@
 
 #include "profiler/core/cost/request.h"
 #include "profiler/core/measure/timing.h"
-#include "profiler/learn/train/course.h"
+#include "profiler/learn/train/sampling.h"
 
 struct heats {
     const struct csr *a;

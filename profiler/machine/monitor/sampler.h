@@ -2,8 +2,8 @@
 #ifndef SPMV_PROFILER_MACHINE_MONITOR_SAMPLER_H
 #define SPMV_PROFILER_MACHINE_MONITOR_SAMPLER_H
 
+#include "profiler/core/host/load.h"
 #include "profiler/machine/counters/energy.h"
-#include "profiler/machine/probe/load.h"
 
 enum {
     LOAD_UNKNOWN = UINT8_MAX,

@@ -1,11 +1,11 @@
 #include "profiler/machine/probe/probe.h"
 
 #include "kernels/base/team.h"
+#include "profiler/core/host/load.h"
 #include "profiler/core/measure/timing.h"
 #include "profiler/machine/probe/arithmetic.h"
 #include "profiler/machine/probe/bandwidth.h"
 #include "profiler/machine/probe/latency.h"
-#include "profiler/machine/probe/load.h"
 #include "profiler/machine/probe/schedule.h"
 #include "profiler/machine/probe/stencil.h"
 #include "profiler/machine/probe/stream.h"

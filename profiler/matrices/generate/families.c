@@ -368,4 +368,4 @@ const struct matrix_family matrix_families[] = {
     {"features", "features", draw_features, 0.5, {8, 3, 0, 1, 0, 2, 3, 1, 0}},
 };
 
-const int topic_count = COUNT_OF(matrix_families);
+const int matrix_family_count = COUNT_OF(matrix_families);

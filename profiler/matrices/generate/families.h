@@ -1,4 +1,4 @@
-/* The families of lessons: how the settings of each are drawn. */
+/* The families of matrices: how the settings of each are drawn. */
 #ifndef SPMV_PROFILER_MATRICES_GENERATE_FAMILIES_H
 #define SPMV_PROFILER_MATRICES_GENERATE_FAMILIES_H
 
@@ -7,19 +7,19 @@
 struct draft {
     uint64_t stream;
     double entries; /* to aim for */
-    int64_t round;  /* how many lessons of the family came before */
+    int64_t round;  /* how many matrices of the family came before */
     double *of;     /* the recipe's parameters */
 };
 
 struct matrix_family {
     const char *family, *kind;
     void (*draw)(struct draft *draft); /* finds the symmetry set, and sets all but the values */
-    double symmetric;                  /* the share of its lessons that are, exactly */
+    double symmetric;                  /* the share of its matrices that are, exactly */
     int odds[VALUES_STOCHASTIC + 1];   /* of each class of values */
 };
 
 extern const struct matrix_family matrix_families[];
-extern const int topic_count;
+extern const int matrix_family_count;
 
 /* Its logarithm is uniform. */
 double draft_scale(struct draft *draft, double least, double most);

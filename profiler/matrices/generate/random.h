@@ -48,6 +48,15 @@ static inline int64_t random_below(uint64_t *stream, int64_t limit)
     return (int64_t)(random_unit(stream) * (double)limit);
 }
 
+/* Moves a random one of items[place] to items[count - 1] to `place`, and returns it. */
+static inline int random_deal(uint64_t *stream, int *items, int place, int count)
+{
+    int64_t other = place + random_below(stream, count - place);
+    int item = items[other];
+    items[other] = items[place];
+    return items[place] = item;
+}
+
 /* Up or down, so that the mean is `number`, which is not negative. */
 static inline int64_t random_round(uint64_t *stream, double number)
 {

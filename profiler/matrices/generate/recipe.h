@@ -1,4 +1,4 @@
-/* What to generate. Help, validation and the names of lessons follow from the two tables here. */
+/* What to generate. Help, validation and the names of matrices follow from the two tables here. */
 #ifndef SPMV_PROFILER_MATRICES_GENERATE_RECIPE_H
 #define SPMV_PROFILER_MATRICES_GENERATE_RECIPE_H
 

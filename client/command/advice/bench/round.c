@@ -1,10 +1,10 @@
 #include "client/command/advice/bench/round.h"
 
 #include "client/command/transport/remote.h"
+#include "profiler/core/host/load.h"
 #include "profiler/core/plan/planner.h"
 #include "profiler/json/advice.h"
 #include "profiler/json/timings.h"
-#include "profiler/machine/probe/load.h"
 
 #include <unistd.h>
 

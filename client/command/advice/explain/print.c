@@ -100,27 +100,28 @@ static void print_threads(const struct explanation *explanation)
     table_print(columns, listing.count, fill_thread, &listing);
 }
 
-static struct phrase spell_entrant(const struct explanation *explanation, const struct entrant *entrant)
+static struct phrase spell_compared(const struct explanation *explanation,
+                                    const struct compared_kernel *compared)
 {
-    return entrant->threads == explanation->evidence.threads
-               ? phrase("%s", entrant->name)
-               : phrase("%s, %d thread%s", entrant->name, entrant->threads, plural(entrant->threads));
+    return compared->threads == explanation->evidence.threads
+               ? phrase("%s", compared->name)
+               : phrase("%s, %d thread%s", compared->name, compared->threads, plural(compared->threads));
 }
 
 static void fill_kernel(const void *context, int row, struct phrase cells[TABLE_COLUMNS_MAX])
 {
-    const struct entrant *entrant = &((const struct explanation *)context)->entrants[row];
-    unsigned chosen = entrant->roles & (1U << ROLE_ADVISED | 1U << ROLE_CLASSIFIED);
-    cells[0] = phrase("%s", role_names[__builtin_ctz(chosen && row ? chosen : entrant->roles)]);
+    const struct compared_kernel *compared = &((const struct explanation *)context)->kernels[row];
+    unsigned chosen = compared->roles & (1U << ROLE_ADVISED | 1U << ROLE_CLASSIFIED);
+    cells[0] = phrase("%s", role_names[__builtin_ctz(chosen && row ? chosen : compared->roles)]);
     cells[1] = phrase("not run");
-    cells[6] = spell_entrant(context, entrant);
-    if (!quantity_is_known(entrant->seconds))
+    cells[6] = spell_compared(context, compared);
+    if (!quantity_is_known(compared->seconds))
         return;
-    cells[1] = spell_seconds(entrant->seconds.value);
-    cells[2] = spell_speedup(entrant->speedup.value);
-    cells[3] = spell_figure(entrant->flops_per_byte.value);
-    cells[4] = spell_bandwidth(entrant->bytes_per_second.value);
-    double efficiency = entrant->memory_efficiency.value;
+    cells[1] = spell_seconds(compared->seconds.value);
+    cells[2] = spell_speedup(compared->speedup.value);
+    cells[3] = spell_figure(compared->flops_per_byte.value);
+    cells[4] = spell_bandwidth(compared->bytes_per_second.value);
+    double efficiency = compared->memory_efficiency.value;
     cells[5] = phrase("%.*f%%", percent_decimals(efficiency), 100 * efficiency);
 }
 
@@ -129,7 +130,7 @@ static void print_kernels(const struct explanation *explanation)
     static const struct table_column columns[] = {
         {"Role", false},     {"Multiply", true},   {"Speedup", true}, {"flop/B", true},
         {"Best read", true}, {"Efficiency", true}, {"Kernel", false}, {NULL, false}};
-    table_print(columns, explanation->entrant_count, fill_kernel, explanation);
+    table_print(columns, explanation->kernel_count, fill_kernel, explanation);
     struct quantity peak = explanation->formula_flops_per_second;
     print_fact("Gao, Bakos", "%s flop/B%s by their formula for single-precision CSR",
                spell_figure(explanation->formula_flops_per_byte.value).text,
@@ -155,7 +156,7 @@ static struct phrase spell_roofs(const struct placing *placing, double unit)
 
 static void print_rooflines(const struct explanation *explanation)
 {
-    const struct entrant *explained = explanation->explained;
+    const struct compared_kernel *explained = explanation->explained;
     const struct placing *aware = &explained->placings[ROOFLINE_CACHE_AWARE];
     const struct placing *mansard = &explained->placings[ROOFLINE_MANSARD];
     print_fact("Explained", "%s", explained->name);

@@ -167,17 +167,18 @@ static bool score(const struct invocation *invocation, struct test_set *test_set
         return FAIL(error, ERROR_INVALID, "no matrix is left to score");
     struct machine assumed;
     machine_assume(&assumed);
-    struct jury jury = {0};
+    struct selector_set fitted = {0};
     struct evaluation evaluation;
-    bool ok = evaluation_open(&evaluation, &test_set->dataset, error) &&
-              (!model || jury_load(&jury, json_object_get(model, "selectors"), EVERY_SELECTOR, error));
+    bool ok =
+        evaluation_open(&evaluation, &test_set->dataset, error) &&
+        (!model || selector_set_load(&fitted, json_object_get(model, "selectors"), EVERY_SELECTOR, error));
     for (int i = 0; i < test_set->dataset.count && ok; i++) {
         bool of_this_host =
             i >= test_set->loaded || machines_alike(&assumed, &test_set->dataset.samples[i].machine);
-        evaluation_score(&evaluation, i, &jury, of_this_host ? &assumed : NULL);
+        evaluation_score(&evaluation, i, &fitted, of_this_host ? &assumed : NULL);
     }
     ok = ok && report(invocation, test_set, &evaluation, model ? model_served(model) : SELECTOR_COST, error);
-    jury_free(&jury);
+    selector_set_free(&fitted);
     evaluation_close(&evaluation);
     return ok;
 }

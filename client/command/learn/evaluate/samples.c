@@ -2,7 +2,7 @@
 #include "client/command/cli/output.h"
 #include "client/command/learn/evaluate/evaluate.h"
 #include "profiler/json/fields.h"
-#include "profiler/learn/train/course.h"
+#include "profiler/learn/train/sampling.h"
 #include "store/files/file.h"
 #include "store/files/whole.h"
 
@@ -69,17 +69,17 @@ static bool print_samples(FILE *stream, const void *context, struct error *error
 }
 
 static bool measure_file(struct test_set *test_set, const struct invocation *invocation,
-                         struct course *course, const char *path, struct error *error)
+                         struct sampling *sampling, const char *path, struct error *error)
 {
     struct matrix matrix;
-    course->memory_bytes = share_free_bytes() / 4 * 3;
+    sampling->memory_bytes = share_free_bytes() / 4 * 3;
     if (!read_matrix_file(&matrix, path, invocation, error))
         return false;
     const char *slash = strrchr(path, '/');
     struct sample sample = {0};
     struct error cause;
     enum measured outcome =
-        course_measure_matrix(course, &matrix.csr, slash ? slash + 1 : path, true, &sample, &cause);
+        sample_matrix(sampling, &matrix.csr, slash ? slash + 1 : path, true, &sample, &cause);
     matrix_free(&matrix);
     if (outcome == MEASURED)
         return dataset_add(&test_set->dataset, &sample, error);
@@ -104,13 +104,13 @@ bool test_set_measure(struct test_set *test_set, const struct invocation *invoca
                       const struct machine *machine, const char *save_path, struct error *error)
 {
     const char *const *paths = invocation->operands;
-    struct course course = {.machine = *machine};
-    share_detect(&course.share, invocation->threads);
+    struct sampling sampling = {.machine = *machine};
+    share_detect(&sampling.share, invocation->threads);
     bool ok = check_files(invocation, error) && (!save_path || file_check(save_path, paths, error));
     for (int i = 0; i < invocation->operand_count && ok; i++) {
         if (!invocation->quiet)
             say("measuring %s (%d of %d)", paths[i], i + 1, invocation->operand_count);
-        ok = measure_file(test_set, invocation, &course, paths[i], error);
+        ok = measure_file(test_set, invocation, &sampling, paths[i], error);
     }
     if (save_path && test_set->dataset.count > test_set->loaded)
         ok = file_write(save_path, paths, print_samples, &test_set->dataset, ok ? error : NULL) && ok;

@@ -7,27 +7,29 @@
 #include <stdio.h>
 
 /* With fewer samples than this, which of two models loses less is mostly luck. */
-enum { FEWEST_FOR_A_DUEL = 12 };
+enum { FEWEST_HELD_OUT = 12 };
 
 /* `basis` ends the sentence. */
-static void pronounce(struct ruling *ruling, const struct validation *validation, const struct metrics *ours,
-                      const char *rival, const struct metrics *theirs, const char *basis)
+static void state_verdict(struct model_verdict *verdict, const struct validation *validation,
+                          const struct metrics *ours, const char *rival, const struct metrics *theirs,
+                          const char *basis)
 {
-    ruling->improves = metrics_beat(ours, theirs);
+    verdict->improves = metrics_beat(ours, theirs);
     snprintf(
-        ruling->sentence, sizeof ruling->sentence,
+        verdict->sentence, sizeof verdict->sentence,
         "The new model (%s) is %s than %s: it loses %.1f%% on average against %.1f%%, with speedups off by "
         "%.1f%% against %.1f%%, %s.",
-        selector_table[validation->served]->name, ruling->improves ? "better" : "no better", rival,
+        selector_table[validation->served]->name, verdict->improves ? "better" : "no better", rival,
         100 * ours->average_loss, 100 * theirs->average_loss, 100 * fmax(0, ours->candidates_error),
         100 * fmax(0, theirs->candidates_error), basis);
 }
 
-static void judge_by_cost_model(const struct validation *validation, struct ruling *ruling, const char *basis)
+static void judge_by_cost_model(const struct validation *validation, struct model_verdict *verdict,
+                                const char *basis)
 {
     struct metrics ours = evaluation_metrics(&validation->evaluation, validation->served);
     struct metrics theirs = evaluation_metrics(&validation->evaluation, SELECTOR_COST);
-    pronounce(ruling, validation, &ours, "the cost model", &theirs, basis);
+    state_verdict(verdict, validation, &ours, "the cost model", &theirs, basis);
 }
 
 static double figure(const json_t *row, const char *name)
@@ -37,7 +39,7 @@ static double figure(const json_t *row, const char *name)
 }
 
 static void judge_by_figures(const struct validation *validation, const json_t *incumbent,
-                             struct ruling *ruling)
+                             struct model_verdict *verdict)
 {
     const json_t *rows =
         json_object_get(json_object_get(json_object_get(incumbent, "summary"), "validation"), "selectors");
@@ -48,20 +50,20 @@ static void judge_by_figures(const struct validation *validation, const json_t *
                                  .candidates_error = figure(row, "candidates_error")};
         if (selector_named(json_string_value(json_object_get(row, "name"))) == model_served(incumbent) &&
             !isnan(theirs.average_loss)) {
-            pronounce(ruling, validation, &ours, "the current one", &theirs,
-                      "each in its own cross-validation, as too few samples are new to the current one");
+            state_verdict(verdict, validation, &ours, "the current one", &theirs,
+                          "each in its own cross-validation, as too few samples are new to the current one");
             return;
         }
     }
-    judge_by_cost_model(validation, ruling, "in cross-validation, as the current model has no figures");
+    judge_by_cost_model(validation, verdict, "in cross-validation, as the current model has no figures");
 }
 
 /* Holds out about half of the matrices that are new to the incumbent, and at most about a quarter of all.
  * Matrices go by fingerprint, so none is on both sides. Returns how many samples that is. */
-static int hold_out_unseen(const struct school *school, bool *held_out)
+static int hold_out_unseen(const struct fit_run *run, bool *held_out)
 {
-    const struct dataset *dataset = school->dataset;
-    const struct fitting *fitting = school->fitting;
+    const struct dataset *dataset = run->dataset;
+    const struct fitting *fitting = run->fitting;
     struct machine its_machine;
     bool has_machine = machine_from_json(json_object_get(fitting->incumbent, "machine"), &its_machine, NULL);
     int64_t unseen = 0;
@@ -80,61 +82,61 @@ static int hold_out_unseen(const struct school *school, bool *held_out)
     return count;
 }
 
-static bool score_held_out(const struct school *school, const bool *held_out, const json_t *selectors,
+static bool score_held_out(const struct fit_run *run, const bool *held_out, const json_t *selectors,
                            enum selector_id id, struct metrics *metrics, struct error *error)
 {
     struct evaluation evaluation;
-    struct jury jury = {0};
-    bool ok = evaluation_open(&evaluation, school->dataset, error) &&
-              jury_load(&jury, selectors, 1U << id | 1U << SELECTOR_CORRECTION, error);
-    for (int i = 0; i < school->dataset->count && ok; i++)
+    struct selector_set fitted = {0};
+    bool ok = evaluation_open(&evaluation, run->dataset, error) &&
+              selector_set_load(&fitted, selectors, 1U << id | 1U << SELECTOR_CORRECTION, error);
+    for (int i = 0; i < run->dataset->count && ok; i++)
         if (held_out[i])
-            evaluation_score(&evaluation, i, &jury, NULL);
+            evaluation_score(&evaluation, i, &fitted, NULL);
     if (ok)
         *metrics = evaluation_metrics(&evaluation, id);
-    jury_free(&jury);
+    selector_set_free(&fitted);
     evaluation_close(&evaluation);
     return ok;
 }
 
 /* The incumbent knows the families of the new samples, so the folds, which do not, would be unfair to the new
  * model. It is fitted once more, without only the matrices that both are scored on. */
-static bool duel(const struct validation *validation, struct school *school, struct round *round,
-                 struct ruling *ruling, struct error *error)
+static bool compare_on_held_out(const struct validation *validation, struct fit_run *run, struct round *round,
+                                struct model_verdict *verdict, struct error *error)
 {
-    const json_t *incumbent = school->fitting->incumbent;
+    const json_t *incumbent = run->fitting->incumbent;
     struct metrics ours, theirs;
-    bool ok = rounds_fit(school, round, 1, 1U << validation->served | 1U << SELECTOR_CORRECTION, 0.82, 0.99,
-                         error) &&
-              score_held_out(school, round->held_out, round->selectors, validation->served, &ours, error) &&
-              score_held_out(school, round->held_out, json_object_get(incumbent, "selectors"),
-                             model_served(incumbent), &theirs, error);
+    bool ok =
+        rounds_fit(run, round, 1, 1U << validation->served | 1U << SELECTOR_CORRECTION, 0.82, 0.99, error) &&
+        score_held_out(run, round->held_out, round->selectors, validation->served, &ours, error) &&
+        score_held_out(run, round->held_out, json_object_get(incumbent, "selectors"), model_served(incumbent),
+                       &theirs, error);
     json_decref(round->selectors);
     if (!ok)
         return false;
     char basis[64];
     snprintf(basis, sizeof basis, "on %d samples that neither had seen", ours.samples);
-    pronounce(ruling, validation, &ours, "the current one", &theirs, basis);
+    state_verdict(verdict, validation, &ours, "the current one", &theirs, basis);
     return true;
 }
 
-bool validation_judge(const struct validation *validation, struct school *school, struct ruling *ruling,
+bool validation_judge(const struct validation *validation, struct fit_run *run, struct model_verdict *verdict,
                       struct error *error)
 {
-    const json_t *incumbent = school->fitting->incumbent;
+    const json_t *incumbent = run->fitting->incumbent;
     if (!incumbent || !model_check(incumbent, NULL)) {
-        judge_by_cost_model(validation, ruling,
+        judge_by_cost_model(validation, verdict,
                             incumbent ? "in cross-validation, as the current model cannot be loaded"
                                       : "in cross-validation");
         return true;
     }
-    struct round round = {.held_out = arena_alloc(&school->arena, school->dataset->count, sizeof(bool)),
-                          .prior = school_prior(school)};
+    struct round round = {.held_out = arena_alloc(&run->arena, run->dataset->count, sizeof(bool)),
+                          .prior = fit_run_prior(run)};
     if (!round.held_out)
         return fail_for_memory(error);
-    int count = hold_out_unseen(school, round.held_out);
-    if (count >= FEWEST_FOR_A_DUEL && count < school->dataset->count)
-        return duel(validation, school, &round, ruling, error);
-    judge_by_figures(validation, incumbent, ruling);
+    int count = hold_out_unseen(run, round.held_out);
+    if (count >= FEWEST_HELD_OUT && count < run->dataset->count)
+        return compare_on_held_out(validation, run, &round, verdict, error);
+    judge_by_figures(validation, incumbent, verdict);
     return true;
 }

@@ -3,19 +3,19 @@
 
 const char *const role_names[ROLE_COUNT] = {"baseline", "explained", "advised", "classified", "alternative"};
 
-static struct entrant *enter(struct explanation *explanation, const struct variant *variant, int threads,
-                             enum role role)
+static struct compared_kernel *enter(struct explanation *explanation, const struct variant *variant,
+                                     int threads, enum role role)
 {
-    struct entrant *entrant = explanation->entrants, *end = entrant + explanation->entrant_count;
-    while (entrant < end && !(entrant->threads == threads && variant_equal(&entrant->variant, variant)))
-        entrant++;
-    if (entrant == end) {
-        explanation->entrant_count++;
-        *entrant = (struct entrant){.variant = *variant, .threads = threads};
-        variant_name(variant, entrant->name);
+    struct compared_kernel *compared = explanation->kernels, *end = compared + explanation->kernel_count;
+    while (compared < end && !(compared->threads == threads && variant_equal(&compared->variant, variant)))
+        compared++;
+    if (compared == end) {
+        explanation->kernel_count++;
+        *compared = (struct compared_kernel){.variant = *variant, .threads = threads};
+        variant_name(variant, compared->name);
     }
-    entrant->roles |= 1U << role;
-    return entrant;
+    compared->roles |= 1U << role;
+    return compared;
 }
 
 /* Of the ways to fill in what the name leaves out, the best as the cost model sees it. */
@@ -36,7 +36,7 @@ static bool resolve(const struct speed_inquiry *inquiry, struct variant *variant
     return true;
 }
 
-bool entrants_begin(struct explanation *explanation, struct error *error)
+bool comparison_begin(struct explanation *explanation, struct error *error)
 {
     const struct speed_inquiry *inquiry = &explanation->inquiry;
     struct variant variant = csr_plain;
@@ -68,8 +68,8 @@ static void enter_alternatives(struct explanation *explanation, const struct adv
     for (int i = 1, entered = 0; i < advice->count && entered < ALTERNATIVES_SHOWN; i++) {
         const struct choice *choice = &advice->choices[i];
         bool is_new = true;
-        for (int other = 0; other < explanation->entrant_count; other++)
-            is_new &= explanation->entrants[other].variant.family != choice->variant.family;
+        for (int other = 0; other < explanation->kernel_count; other++)
+            is_new &= explanation->kernels[other].variant.family != choice->variant.family;
         if (is_new) {
             enter(explanation, &choice->variant, choice->threads, ROLE_ALTERNATIVE);
             entered++;
@@ -78,32 +78,32 @@ static void enter_alternatives(struct explanation *explanation, const struct adv
 }
 
 static void predict(const struct explanation *explanation, const struct advice *advice,
-                    struct entrant *entrant)
+                    struct compared_kernel *compared)
 {
     const struct request *request = explanation->inquiry.request;
     const struct machine *machine = &explanation->inquiry.twin->machine;
-    struct forecast forecast = forecast_estimate(request, machine, &entrant->variant, entrant->threads);
-    const struct choice *choice = advice_find(advice, &entrant->variant);
+    struct forecast forecast = forecast_estimate(request, machine, &compared->variant, compared->threads);
+    const struct choice *choice = advice_find(advice, &compared->variant);
     /* The advice may know better, from a model or from timings. Its speedup is kept, on the bounds' scale. */
-    if (choice && choice->threads == entrant->threads && entrant != explanation->entrants) {
+    if (choice && choice->threads == compared->threads && compared != explanation->kernels) {
         struct forecast baselines[2];
-        forecast_threads(request, machine, &explanation->entrants[0].variant, baselines);
+        forecast_threads(request, machine, &explanation->kernels[0].variant, baselines);
         forecast.seconds = baselines[0].seconds / choice->predicted_speedup;
     }
-    entrant->seconds = quantity_of(forecast.seconds, BASIS_ESTIMATED);
-    entrant->setup_seconds = forecast.setup_seconds;
+    compared->seconds = quantity_of(forecast.seconds, BASIS_ESTIMATED);
+    compared->setup_seconds = forecast.setup_seconds;
 
     double bytes = forecast.work.matrix_bytes + least_vector_bytes(explanation);
-    if (variant_equal(&entrant->variant, &explanation->entrants[0].variant))
+    if (variant_equal(&compared->variant, &explanation->kernels[0].variant))
         bytes = explanation->evidence.csr_bytes;
-    entrant->traffic_bytes = quantity_of(bytes, BASIS_ESTIMATED);
+    compared->traffic_bytes = quantity_of(bytes, BASIS_ESTIMATED);
     struct work stream = {.matrix_bytes = bytes, .prefetches = true};
-    entrant->bytes_per_second =
-        quantity_of(bytes / cost_of(&stream, machine, entrant->threads, request->share.ranks).stream_seconds,
+    compared->bytes_per_second =
+        quantity_of(bytes / cost_of(&stream, machine, compared->threads, request->share.ranks).stream_seconds,
                     BASIS_ESTIMATED);
 }
 
-void entrants_complete(struct explanation *explanation)
+void comparison_complete(struct explanation *explanation)
 {
     const struct speed_inquiry *inquiry = &explanation->inquiry;
     struct advice ranked;
@@ -113,6 +113,6 @@ void entrants_complete(struct explanation *explanation)
     enter(explanation, &advice->choices[0].variant, advice->choices[0].threads, ROLE_ADVISED);
     enter_classified(explanation);
     enter_alternatives(explanation, advice);
-    for (int i = 0; i < explanation->entrant_count; i++)
-        predict(explanation, advice, &explanation->entrants[i]);
+    for (int i = 0; i < explanation->kernel_count; i++)
+        predict(explanation, advice, &explanation->kernels[i]);
 }

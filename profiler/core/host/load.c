@@ -1,4 +1,4 @@
-#include "profiler/machine/probe/load.h"
+#include "profiler/core/host/load.h"
 
 #include "profiler/core/host/system_file.h"
 #include "profiler/core/measure/timing.h"

@@ -1,12 +1,12 @@
-#include "profiler/learn/train/course.h"
+#include "profiler/learn/train/sampling.h"
 
 #include "kernels/base/numbers.h"
 #include "kernels/base/rounding.h"
 #include "profiler/core/features/features.h"
+#include "profiler/core/host/load.h"
 #include "profiler/core/plan/planner.h"
 #include "profiler/learn/train/heats.h"
-#include "profiler/machine/probe/load.h"
-#include "profiler/matrices/generate/curriculum.h"
+#include "profiler/matrices/generate/corpus.h"
 #include "profiler/matrices/generate/random.h"
 
 #include <inttypes.h>
@@ -152,28 +152,28 @@ static bool describe(struct sample *sample, const struct csr *a, struct error *e
 }
 
 /* Without a limit on its `seconds`, this is an evaluation. */
-static enum measured measure(const struct course *course, const struct csr *a, int threads, double seconds,
-                             struct sample *sample, struct error *error)
+static enum measured measure(const struct sampling *sampling, const struct csr *a, int threads,
+                             double seconds, struct sample *sample, struct error *error)
 {
-    *sample = (struct sample){.request = {.share = course->share, .calls = CALLS_MAX},
-                              .machine = course->machine,
+    *sample = (struct sample){.request = {.share = sampling->share, .calls = CALLS_MAX},
+                              .machine = sampling->machine,
                               .trials_choice = -1};
     sample->request.share.threads = threads;
     bool evaluating = isinf(seconds);
     enum measured outcome = MEASURED_NOTHING;
     struct load_mark mark = load_mark();
     if (describe(sample, a, error)) {
-        if (load_was_busy(mark, course->machine.cpus))
+        if (load_was_busy(mark, sampling->machine.cpus))
             sample->bounds = (struct bounds){0};
         list_timings(sample);
         if (evaluating)
-            plan_with_trials(sample, a, course->memory_bytes);
+            plan_with_trials(sample, a, sampling->memory_bytes);
         else
             thin_timings(sample);
         struct heats heats = {a,
                               &sample->request,
-                              course->machine.cpus,
-                              course->memory_bytes,
+                              sampling->machine.cpus,
+                              sampling->memory_bytes,
                               evaluating ? CHOOSING_ROUNDS : TRAINING_ROUNDS,
                               clock_seconds() + seconds};
         outcome = heats_run(&heats, sample->timings, sample->count, error);
@@ -186,72 +186,68 @@ static enum measured measure(const struct course *course, const struct csr *a, i
     return outcome;
 }
 
-/* No one matrix may take much of a course. */
-static double seconds_per_matrix(const struct course *course)
+/* No one matrix may take much of a training. */
+static double seconds_per_matrix(const struct sampling *sampling)
 {
-    return fmax(0.1, fmin(20, course->seconds / 250));
+    return fmax(0.1, fmin(20, sampling->seconds / 250));
 }
 
 /* Sizes are even on a logarithmic scale, from within the first cache to far beyond the last. Those beyond it
  * take so much longer that only a few can be had. */
-static int64_t draw_nnz(const struct course *course, int64_t index)
+static int64_t draw_nnz(const struct sampling *sampling, int64_t index)
 {
-    enum {
-        ENTRY_BYTES = 12,
-        NNZ_PER_COURSE_SECOND = 40000,
-        LONG_COURSE_SECONDS = 120,
-        MEMORY_PER_ENTRY = 160
-    };
+    enum { ENTRY_BYTES = 12, NNZ_PER_SECOND = 40000, LONG_TRAINING_SECONDS = 120, MEMORY_PER_ENTRY = 160 };
     /* Multiples of this spread evenly, and so fall on every family in turn. */
     static const double golden_ratio = 0.6180339887498949, large_share = 0.09;
-    const struct machine *machine = &course->machine;
+    const struct machine *machine = &sampling->machine;
     const struct memory_level *last = &machine->levels[machine->level_count - 2];
-    double cached =
-        (double)last->size_bytes * fmax(1, (double)course->share.threads / last->sharing_cpus) / ENTRY_BYTES;
+    double cached = (double)last->size_bytes * fmax(1, (double)sampling->share.threads / last->sharing_cpus) /
+                    ENTRY_BYTES;
     bool large = fmod((double)index * golden_ratio, 1) > 1 - large_share;
-    /* However large the last cache is, a course of some length has to get beyond it. */
-    double affordable = fmax(NNZ_PER_COURSE_SECOND * fmax(1, course->seconds),
-                             large && course->seconds >= LONG_COURSE_SECONDS ? 2.5 * cached : 0);
-    double most =
-        fmin(large ? 7 * cached : cached, fmin(affordable, (double)course->memory_bytes / MEMORY_PER_ENTRY));
+    /* However large the last cache is, a training of some length has to get beyond it. */
+    double affordable = fmax(NNZ_PER_SECOND * fmax(1, sampling->seconds),
+                             large && sampling->seconds >= LONG_TRAINING_SECONDS ? 2.5 * cached : 0);
+    double most = fmin(large ? 7 * cached : cached,
+                       fmin(affordable, (double)sampling->memory_bytes / MEMORY_PER_ENTRY));
     double least = fmin(most / 4, large ? cached : (double)machine->levels[0].size_bytes / ENTRY_BYTES);
     /* The square root leans towards the sizes at which a choice matters most. */
-    return (int64_t)(least * pow(most / least, pow(draw(course->seed, index, 1), 0.7)));
+    return (int64_t)(least * pow(most / least, pow(draw(sampling->seed, index, 1), 0.7)));
 }
 
 /* Mostly all of them, as jobs do; otherwise a half, a quarter and so on. */
-static int draw_threads(const struct course *course, int64_t index)
+static int draw_threads(const struct sampling *sampling, int64_t index)
 {
-    double chance = draw(course->seed, index, 2);
-    double share_with_all = course->share.threads > 2 ? 0.6 : 0.85;
-    int halvings = (int)ceil((chance - share_with_all) / (1 - share_with_all) * log2(course->share.threads));
-    return (int)max64(1, course->share.threads >> max64(0, halvings));
+    double chance = draw(sampling->seed, index, 2);
+    double share_with_all = sampling->share.threads > 2 ? 0.6 : 0.85;
+    int halvings =
+        (int)ceil((chance - share_with_all) / (1 - share_with_all) * log2(sampling->share.threads));
+    return (int)max64(1, sampling->share.threads >> max64(0, halvings));
 }
 
-enum measured course_measure(const struct course *course, int64_t index, struct sample *sample,
-                             struct error *error)
+enum measured sample_generated(const struct sampling *sampling, int64_t index, struct sample *sample,
+                               struct error *error)
 {
-    struct lesson lesson;
+    struct corpus_matrix matrix;
     *sample = (struct sample){0};
-    if (!lesson_generate(&lesson, course->seed, index, draw_nnz(course, index), error))
+    if (!corpus_generate(&matrix, sampling->seed, index, draw_nnz(sampling, index), error))
         return MEASURED_NOTHING;
     static const double single_precision_share = 0.08;
-    if (draw(course->seed, index, 3) < single_precision_share)
-        csr_round_to_single(&lesson.a);
-    enum measured outcome =
-        measure(course, &lesson.a, draw_threads(course, index), seconds_per_matrix(course), sample, error);
-    snprintf(sample->family, sizeof sample->family, "%s", lesson.family);
-    snprintf(sample->name, sizeof sample->name, "%s", lesson.name);
-    lesson_free(&lesson);
+    if (draw(sampling->seed, index, 3) < single_precision_share)
+        csr_round_to_single(&matrix.a);
+    enum measured outcome = measure(sampling, &matrix.a, draw_threads(sampling, index),
+                                    seconds_per_matrix(sampling), sample, error);
+    snprintf(sample->family, sizeof sample->family, "%s", matrix.family);
+    snprintf(sample->name, sizeof sample->name, "%s", matrix.name);
+    corpus_matrix_free(&matrix);
     return outcome;
 }
 
-enum measured course_measure_matrix(const struct course *course, const struct csr *a, const char *name,
-                                    bool for_evaluation, struct sample *sample, struct error *error)
+enum measured sample_matrix(const struct sampling *sampling, const struct csr *a, const char *name,
+                            bool for_evaluation, struct sample *sample, struct error *error)
 {
     /* A user's own matrix is worth more than a generated one. */
-    double seconds = for_evaluation ? INFINITY : 5 * seconds_per_matrix(course);
-    enum measured outcome = measure(course, a, course->share.threads, seconds, sample, error);
+    double seconds = for_evaluation ? INFINITY : 5 * seconds_per_matrix(sampling);
+    enum measured outcome = measure(sampling, a, sampling->share.threads, seconds, sample, error);
     snprintf(sample->family, sizeof sample->family, "file %016" PRIx64, sample->request.fingerprint);
     snprintf(sample->name, sizeof sample->name, "%s", name);
     return outcome;

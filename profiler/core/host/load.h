@@ -1,6 +1,6 @@
 /* Whether other work ran on the node during a measurement. */
-#ifndef SPMV_PROFILER_MACHINE_PROBE_LOAD_H
-#define SPMV_PROFILER_MACHINE_PROBE_LOAD_H
+#ifndef SPMV_PROFILER_CORE_HOST_LOAD_H
+#define SPMV_PROFILER_CORE_HOST_LOAD_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,11 +1,11 @@
 /* Samples as the selectors learn from them. */
-#ifndef SPMV_PROFILER_LEARN_PRIMER_H
-#define SPMV_PROFILER_LEARN_PRIMER_H
+#ifndef SPMV_PROFILER_LEARN_TRAINING_SET_H
+#define SPMV_PROFILER_LEARN_TRAINING_SET_H
 
 #include "profiler/learn/papers/kind.h"
 #include "profiler/learn/sample.h"
 
-struct primer {
+struct training_set {
     struct dataset dataset; /* shallow copies */
     struct kinds kinds;
     /* For each sample and kind, the time of its representative over the baseline's; NaN if it has none. */
@@ -16,7 +16,7 @@ struct primer {
 };
 
 /* Takes the samples but for those that are `held_out`, which may be NULL. */
-bool primer_prepare(struct primer *primer, const struct dataset *dataset, const bool *held_out,
-                    struct arena *arena);
+bool training_set_prepare(struct training_set *training, const struct dataset *dataset, const bool *held_out,
+                          struct arena *arena);
 
 #endif

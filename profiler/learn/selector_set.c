@@ -1,4 +1,4 @@
-#include "profiler/learn/jury.h"
+#include "profiler/learn/selector_set.h"
 
 #include "profiler/learn/correction/correction.h"
 
@@ -10,60 +10,63 @@ static bool blame(const char *name, struct error *error)
     return FAIL(error, cause.code, "in the model's \"%s\": %s", name, cause.message);
 }
 
-static bool load_selector(struct jury *jury, enum selector_id id, const json_t *stored, bool wanted,
+static bool load_selector(struct selector_set *fitted, enum selector_id id, const json_t *stored, bool wanted,
                           struct error *error)
 {
     const struct selector *selector = selector_table[id];
     struct arena scratch = {.small_pages = true};
-    void *state = selector->load(stored, wanted ? &jury->arena : &scratch, error);
+    void *state = selector->load(stored, wanted ? &fitted->arena : &scratch, error);
     bool ok = state != NULL;
     if (wanted)
-        jury->states[id] = state;
+        fitted->states[id] = state;
     else if (ok && selector->release)
         selector->release(state);
     arena_release(&scratch);
     return ok || blame(selector->name, error);
 }
 
-bool jury_load(struct jury *jury, const json_t *stored, unsigned wanted, struct error *error)
+bool selector_set_load(struct selector_set *fitted, const json_t *stored, unsigned wanted,
+                       struct error *error)
 {
-    *jury = (struct jury){.arena.small_pages = true};
+    *fitted = (struct selector_set){.arena.small_pages = true};
     if (!json_is_object(stored))
         return FAIL(error, ERROR_INVALID, "the model's \"selectors\" must be a JSON object");
     for (enum selector_id id = 0; id < SELECTOR_COUNT; id++) {
         const json_t *member = json_object_get(stored, selector_table[id]->name);
-        if (member && selector_table[id]->load && !load_selector(jury, id, member, wanted >> id & 1, error))
+        if (member && selector_table[id]->load && !load_selector(fitted, id, member, wanted >> id & 1, error))
             return false;
     }
     const json_t *forest = json_object_get(stored, RCM_FOREST_NAME);
-    return !forest || (jury->rcm_forest = rcm_forest_load(forest, &jury->arena, error)) ||
+    return !forest || (fitted->rcm_forest = rcm_forest_load(forest, &fitted->arena, error)) ||
            blame(RCM_FOREST_NAME, error);
 }
 
-int jury_pick(const struct jury *jury, enum selector_id id, const struct question *question)
+int selector_set_pick(const struct selector_set *fitted, enum selector_id id,
+                      const struct selector_query *query)
 {
     const struct selector *selector = selector_table[id];
-    return selector->pick && jury_has(jury, id) ? selector->pick(jury->states[id], question) : ABSTAINS;
+    return selector->pick && selector_set_has(fitted, id) ? selector->pick(fitted->states[id], query)
+                                                          : ABSTAINS;
 }
 
-void jury_correct(const struct jury *jury, const struct request *request, const struct machine *machine,
-                  struct forecast *forecasts, int count)
+void selector_set_correct(const struct selector_set *fitted, const struct request *request,
+                          const struct machine *machine, struct forecast *forecasts, int count)
 {
-    if (!jury->states[SELECTOR_CORRECTION])
+    if (!fitted->states[SELECTOR_CORRECTION])
         return;
-    struct predictor predictor = correction_predictor(jury->states[SELECTOR_CORRECTION]);
+    struct predictor predictor = correction_predictor(fitted->states[SELECTOR_CORRECTION]);
     predictor.refine(predictor.context, request, machine, forecasts, count);
 }
 
-void jury_free(struct jury *jury)
+void selector_set_free(struct selector_set *fitted)
 {
     for (enum selector_id id = 0; id < SELECTOR_COUNT; id++) {
-        if (jury->states[id] && selector_table[id]->release)
-            selector_table[id]->release(jury->states[id]);
-        jury->states[id] = NULL;
+        if (fitted->states[id] && selector_table[id]->release)
+            selector_table[id]->release(fitted->states[id]);
+        fitted->states[id] = NULL;
     }
-    jury->rcm_forest = NULL;
-    arena_release(&jury->arena);
+    fitted->rcm_forest = NULL;
+    arena_release(&fitted->arena);
 }
 
 double forecasts_baseline_seconds(const struct forecast *forecasts, int count)
