@@ -79,9 +79,9 @@ if [[ $(launch "$host" "$library" plan=0) != "2 done" ]]; then
     skip "ranks divide the CPUs" "this job has one CPU"
     exit
 fi
-check_prints "two unbound ranks take one CPU of two, unless their options say more" "1 2 2" \
+check_prints "two unbound ranks take one CPU of two, whatever ceiling their options have" "1 1 1" \
     launch OMPI_COMM_WORLD_LOCAL_SIZE=2 "$host" "$library" plan=0 plan=2 plan=3
-check_prints "or OMP_NUM_THREADS does" 2 launch OMPI_COMM_WORLD_LOCAL_SIZE=2 OMP_NUM_THREADS=2 "$host" "$library" plan=0
+check_prints "but OMP_NUM_THREADS gives them more" 2 launch OMPI_COMM_WORLD_LOCAL_SIZE=2 OMP_NUM_THREADS=2 "$host" "$library" plan=0
 check_prints "OMP_PROC_BIND hides no CPU from them" 1 launch MPI_LOCALNRANKS=2 OMP_PROC_BIND=true "$host" "$library" plan=0
 check_prints "a rank that Slurm put alone on its node takes both" 2 \
     launch SLURM_STEP_TASKS_PER_NODE='2(x3),1' SLURM_NODEID=3 "$host" "$library" plan=0

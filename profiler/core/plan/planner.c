@@ -246,10 +246,9 @@ static bool choose_kernel(struct plan *plan, const struct advisor *advisor, stru
 
 void plan_share(const struct plan_options *options, struct share *share)
 {
-    if (options->forced.family || options->threads <= 0)
-        share_detect(share, options->threads);
-    else
-        share_detect_up_to(share, options->threads);
+    share_detect(share, options->forced.family ? options->threads : 0);
+    if (options->threads > 0 && options->threads < share->threads)
+        share->threads = options->threads;
 }
 
 void plan_open_budget(struct budget *budget)
