@@ -165,19 +165,19 @@ static struct reply answer(const struct call *call, const json_t *description, s
         return refusal;
     struct error error;
     if (!retype(stated_type(call), &request.traits, &error))
-        return reply_problem(HTTP_UNPROCESSABLE_CONTENT, "%s", error.message);
+        return reply_error(HTTP_UNPROCESSABLE_CONTENT, &error);
     if (wishes.twin)
         twin_adapt_request(wishes.twin, wishes.threads, &request);
     else if (wishes.threads)
         request.share.threads = wishes.threads;
     if (!request_options_from_json(call->query, &request, &error))
-        return reply_problem(HTTP_BAD_REQUEST, "%s", error.message);
+        return reply_error(HTTP_BAD_REQUEST, &error);
     json_t *warnings = call->json ? json_array() : json_incref(json_object_get(description, "warnings"));
     if (wishes.all_machines) {
         error_set(&error, ERROR_NO_MEMORY, "out of memory");
         json_t *ranking =
             with_member(rank_machines(call, &request, wishes.threads, &error), "warnings", warnings);
-        return ranking ? reply_json(ranking) : reply_problem(HTTP_SERVICE_UNAVAILABLE, "%s", error.message);
+        return ranking ? reply_json(ranking) : reply_error(HTTP_SERVICE_UNAVAILABLE, &error);
     }
     bool brief = json_is_true(json_object_get(call->query, "brief"));
     struct advice advice;
@@ -257,7 +257,7 @@ static struct reply post_timings(const struct call *call)
     int count = 0;
     struct error error;
     if (!timings_from_json(call->json, &request, timings, &count, &error))
-        return reply_problem(HTTP_UNPROCESSABLE_CONTENT, "%s", error.message);
+        return reply_error(HTTP_UNPROCESSABLE_CONTENT, &error);
     for (int i = 0; i < count; i++)
         timings[i].tuned_calls = request.calls;
     struct measurement_key key = service_key(call->service, call->caller.user, &request);

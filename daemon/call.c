@@ -3,16 +3,14 @@
 #include "daemon/log.h"
 #include "profiler/core/measure/timing.h"
 #include "profiler/json/fields.h"
-#include "store/matrix/read_options.h"
 
+#include "profiler/json/error.h"
 #include <microhttpd.h>
 #include <poll.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-enum { DETAIL_BYTES = 640 };
 
 struct reply reply_json(json_t *json)
 {
@@ -53,36 +51,77 @@ static void log_failure(enum http_status status, const char *detail)
     log_warning("a request failed: %s", detail);
 }
 
-static struct reply problem_of(enum http_status status, const struct limit *limit, const char *detail)
+/* For a problem that no error lies behind. */
+static enum error_code code_of(enum http_status status)
 {
-    json_t *problem = json_pack("{s:s, s:s, s:i, s:o, s:s*}", "type", "about:blank", "title",
-                                MHD_get_reason_phrase_for(status), "status", status, "detail",
-                                text_to_json(detail), "limit", limit ? limit->name : NULL);
-    return (struct reply){.status = status, .json = problem, .limit = limit};
+    switch (status) {
+    case HTTP_UNAUTHORIZED:
+        return ERROR_NEEDS_TOKEN;
+    case HTTP_NOT_FOUND:
+        return ERROR_NOT_FOUND;
+    case HTTP_CONTENT_TOO_LARGE:
+        return ERROR_TOO_LONG;
+    default:
+        return status < HTTP_TOO_MANY_REQUESTS ? ERROR_INVALID : ERROR_SYSTEM;
+    }
 }
 
-static struct reply refusal_for(enum outcome outcome, const char *detail)
+struct reply reply_past_limit(enum http_status status, const struct limit *limit, const struct error *error)
+{
+    json_t *problem =
+        json_pack("{s:s, s:s, s:i, s:s*}", "type", "about:blank", "title", MHD_get_reason_phrase_for(status),
+                  "status", status, "limit", limit ? limit->name : NULL);
+    return (struct reply){.status = status, .json = with_error(problem, error), .limit = limit};
+}
+
+struct reply reply_error(enum http_status status, const struct error *error)
+{
+    if (status >= HTTP_INTERNAL_SERVER_ERROR)
+        log_failure(status, error->message);
+    struct error stated = *error;
+    if (status == HTTP_NOT_FOUND)
+        stated.code = ERROR_NOT_FOUND;
+    return reply_past_limit(status, NULL, &stated);
+}
+
+struct reply reply_limit(enum http_status status, const struct limit *limit, const char *format, ...)
+{
+    struct error error = {.code = code_of(status)};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error.message, sizeof error.message, format, arguments);
+    va_end(arguments);
+    return limit ? reply_past_limit(status, limit, &error) : reply_error(status, &error);
+}
+
+struct reply reply_stopping(void)
+{
+    return reply_past_limit(HTTP_SERVICE_UNAVAILABLE, NULL,
+                            &(struct error){.code = ERROR_SYSTEM, .message = "the daemon is stopping"});
+}
+
+static struct reply refusal_for(enum outcome outcome, const struct error *error)
 {
     switch (outcome) {
     case OUTCOME_REFUSED:
-        return problem_of(HTTP_UNPROCESSABLE_CONTENT, NULL, detail);
+        return reply_error(HTTP_UNPROCESSABLE_CONTENT, error);
     case OUTCOME_TOO_LARGE:
-        return problem_of(HTTP_CONTENT_TOO_LARGE,
-                          strstr(detail, UNPACKS_TO_MORE) ? LIMIT(unpacked_bytes) : LIMIT(worker_bytes),
-                          detail);
+        return reply_past_limit(HTTP_CONTENT_TOO_LARGE,
+                                error->code == ERROR_TOO_LONG ? LIMIT(unpacked_bytes) : LIMIT(worker_bytes),
+                                error);
     case OUTCOME_SILENT:
     case OUTCOME_EXPIRED:
-        return problem_of(HTTP_CONTENT_TOO_LARGE, LIMIT(worker_seconds), detail);
+        return reply_past_limit(HTTP_CONTENT_TOO_LARGE, LIMIT(worker_seconds), error);
     case OUTCOME_BUSY:
-        return problem_of(HTTP_SERVICE_UNAVAILABLE, LIMIT(workers), detail);
+        return reply_past_limit(HTTP_SERVICE_UNAVAILABLE, LIMIT(workers), error);
     case OUTCOME_USER_BUSY:
-        return problem_of(HTTP_TOO_MANY_REQUESTS, LIMIT(workers_per_user), detail);
+        return reply_past_limit(HTTP_TOO_MANY_REQUESTS, LIMIT(workers_per_user), error);
     case OUTCOME_STOPPED:
-        return problem_of(HTTP_SERVICE_UNAVAILABLE, NULL, detail);
+        return reply_past_limit(HTTP_SERVICE_UNAVAILABLE, NULL, error);
     case OUTCOME_UNAVAILABLE:
-        return reply_problem(HTTP_SERVICE_UNAVAILABLE, "%s", detail);
+        return reply_error(HTTP_SERVICE_UNAVAILABLE, error);
     default:
-        return reply_problem(HTTP_INTERNAL_SERVER_ERROR, "%s", detail);
+        return reply_error(HTTP_INTERNAL_SERVER_ERROR, error);
     }
 }
 
@@ -103,33 +142,6 @@ json_t *call_worker(const struct call *call, const char *task, int output, struc
     enum outcome outcome = workers_serve(&service->workers, &claim, &assignment, &result, &error);
     json_decref(arguments);
     if (outcome != OUTCOME_DONE)
-        *refusal = refusal_for(outcome, error.message);
+        *refusal = refusal_for(outcome, &error);
     return result;
-}
-
-struct reply reply_problem(enum http_status status, const char *format, ...)
-{
-    char detail[DETAIL_BYTES];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(detail, sizeof detail, format, arguments);
-    va_end(arguments);
-    if (status >= HTTP_INTERNAL_SERVER_ERROR)
-        log_failure(status, detail);
-    return problem_of(status, NULL, detail);
-}
-
-struct reply reply_limit(enum http_status status, const struct limit *limit, const char *format, ...)
-{
-    char detail[DETAIL_BYTES];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(detail, sizeof detail, format, arguments);
-    va_end(arguments);
-    return problem_of(status, limit, detail);
-}
-
-struct reply reply_stopping(void)
-{
-    return refusal_for(OUTCOME_STOPPED, "the daemon is stopping");
 }

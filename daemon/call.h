@@ -80,13 +80,17 @@ bool call_is_given_up(const struct call *call);
  * assignment. Returns the result, or NULL with the refusal. */
 json_t *call_worker(const struct call *call, const char *task, int output, struct reply *refusal);
 
-/* An RFC 9457 problem document, with the formatted text as its detail. */
-struct reply reply_problem(enum http_status status, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+/* An RFC 9457 problem document, with the error's code and fields. A 404's code is always ERROR_NOT_FOUND. */
+struct reply reply_error(enum http_status status, const struct error *error);
 
-/* The same for a request that is past a limit, which the document names. */
+/* The same for a request that is past a limit, which the document names unless it is NULL. It is not logged.
+ */
+struct reply reply_past_limit(enum http_status status, const struct limit *limit, const struct error *error);
+
+/* These two make the error from the formatted text and the status. */
 struct reply reply_limit(enum http_status status, const struct limit *limit, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+#define reply_problem(status, ...) reply_limit(status, NULL, __VA_ARGS__)
 
 struct reply reply_stopping(void);
 

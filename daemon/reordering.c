@@ -17,7 +17,7 @@ static struct reply post_reorder(const struct call *call)
     if (!name)
         return reply_problem(HTTP_BAD_REQUEST, "this route needs a method, as in ?method=rcm");
     if (!reorder_method_parse(name, &method, &error) || !reorder_method_is_built(method, &error))
-        return reply_problem(HTTP_BAD_REQUEST, "%s", error.message);
+        return reply_error(HTTP_BAD_REQUEST, &error);
     return relay_worker(call, "reorder");
 }
 

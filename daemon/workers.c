@@ -5,8 +5,8 @@
 #include "profiler/core/host/share.h"
 #include "profiler/core/measure/timing.h"
 #include "profiler/json/fields.h"
-#include "store/matrix/read_options.h"
 
+#include "profiler/json/error.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -175,16 +175,14 @@ static enum outcome interpret(const struct worker *worker, int status, json_t **
         return interpret_signal(worker, WTERMSIG(status), error);
     if (WEXITSTATUS(status) == 0 && (*result = json_incref(json_object_get(worker->answer, "result"))))
         return OUTCOME_DONE;
-    const char *message = json_string_value(json_object_get(worker->answer, "message"));
-    if (!message) {
+    if (!json_object_get(worker->answer, "detail")) {
         error_set(error, ERROR_SYSTEM, "the worker exited with status %d and no answer", WEXITSTATUS(status));
         return OUTCOME_CRASHED;
     }
-    enum error_code code = json_integer_value(json_object_get(worker->answer, "code"));
-    error_set(error, code, "%s", message);
-    if (code == ERROR_NO_MEMORY)
+    error_from_json(worker->answer, ERROR_SYSTEM, error);
+    if (error->code == ERROR_NO_MEMORY || error->code == ERROR_TOO_LONG)
         return OUTCOME_TOO_LARGE;
-    return code == ERROR_SYSTEM ? OUTCOME_FAILED : OUTCOME_REFUSED;
+    return error->code == ERROR_SYSTEM ? OUTCOME_FAILED : OUTCOME_REFUSED;
 }
 
 static enum outcome employ(struct workers *workers, const struct vacancy_claim *claim,
@@ -306,9 +304,8 @@ enum outcome workers_serve(struct workers *workers, struct vacancy_claim *claim,
     int64_t bytes = share_free_bytes() / 2 / workers->vacancies.count + 1;
     off_t input_offset = lseek(assignment->input, 0, SEEK_CUR);
     enum outcome outcome = employ_within(bytes, workers, claim, assignment, &none, result, error);
-    if (outcome == OUTCOME_TOO_LARGE && !strstr(error->message, UNPACKS_TO_MORE) &&
-        bytes < most_bytes(assignment) && workers->vacancies.count > 1 &&
-        rewind_files(assignment, input_offset))
+    if (outcome == OUTCOME_TOO_LARGE && error->code == ERROR_NO_MEMORY && bytes < most_bytes(assignment) &&
+        workers->vacancies.count > 1 && rewind_files(assignment, input_offset))
         outcome = employ_large(workers, claim, assignment, &none, result, error);
     vacancies_give_back(&workers->vacancies, claim);
     return outcome;

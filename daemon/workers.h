@@ -43,7 +43,7 @@ struct supervision {
 enum outcome {
     OUTCOME_DONE,
     OUTCOME_REFUSED,     /* the input is bad */
-    OUTCOME_TOO_LARGE,   /* it needs more memory than a worker gets */
+    OUTCOME_TOO_LARGE,   /* for the memory that a worker gets, or for the limit on unpacking */
     OUTCOME_UNAVAILABLE, /* no worker could be started */
     OUTCOME_BUSY,        /* none came free in time */
     OUTCOME_USER_BUSY,   /* the user's own others took all that time */

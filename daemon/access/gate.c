@@ -107,10 +107,13 @@ bool gate_admit(const struct service *service, const struct arrival *arrival, en
                       "this address needs a token; 'spmv token create' gives one");
     if (service->is_personal && access > ACCESS_PUBLIC && !check_owner(caller, refusal))
         return false;
-    if (!caller->known && access > ACCESS_ANYONE)
-        return REFUSE(
-            refusal, HTTP_FORBIDDEN,
-            "this needs the Unix socket or a token; 'spmv dashboard' or 'spmv token create' gives one");
+    if (!caller->known && access > ACCESS_ANYONE) {
+        struct error error;
+        error_set(&error, ERROR_NEEDS_TOKEN,
+                  "this needs the Unix socket or a token; 'spmv dashboard' or 'spmv token create' gives one");
+        *refusal = reply_error(HTTP_FORBIDDEN, &error);
+        return false;
+    }
     return check_administrator(caller, access, refusal);
 }
 

@@ -76,11 +76,11 @@ static struct reply post_token(const struct call *call)
                           .admin_group = call->service->settings->admin_group};
     struct error error;
     if (!read_wishes(call, &token, &error))
-        return reply_problem(HTTP_UNPROCESSABLE_CONTENT, "%s", error.message);
+        return reply_error(HTTP_UNPROCESSABLE_CONTENT, &error);
     char text[TOKEN_TEXT_BYTES];
     if (!tokens_issue(call->service->tokens, &token, text, &error))
         return error.code == ERROR_INVALID
-                   ? reply_problem(HTTP_TOO_MANY_REQUESTS, "%s", error.message)
+                   ? reply_error(HTTP_TOO_MANY_REQUESTS, &error)
                    : reply_problem(HTTP_SERVICE_UNAVAILABLE, "cannot keep a token: %s", error.message);
     log_line("user %u made token %" PRId64 ", labelled: %s", token.user, token.id, token.label);
     struct reply reply = reply_json(with_member(token_to_json(call, &token), "token", json_string(text)));

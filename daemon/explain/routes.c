@@ -31,7 +31,7 @@ static struct reply explain_on(const struct call *call, const struct twin *twin)
     json_t *order = explain_order(call->service, &client, twin, description, &error);
     json_decref(description);
     if (!order)
-        return reply_problem(HTTP_INTERNAL_SERVER_ERROR, "%s", error.message);
+        return reply_error(HTTP_INTERNAL_SERVER_ERROR, &error);
     struct call ordered = *call;
     ordered.query = order;
     if (json_object_update_missing(order, (json_t *)call->query) == 0 &&
@@ -48,7 +48,7 @@ static struct reply post_explain(const struct call *call)
     struct explain_options options;
     struct error error;
     if (!explain_options_read(call->query, &options, &error))
-        return reply_problem(HTTP_BAD_REQUEST, "%s", error.message);
+        return reply_error(HTTP_BAD_REQUEST, &error);
     struct twin twin = {0};
     struct reply reply;
     if (twins_resolve(call, &twin, &reply))

@@ -98,10 +98,10 @@ static bool import_by_name(struct service *service, struct import *import, struc
 
 static struct reply refuse(const struct error *error)
 {
-    return reply_problem(error->code == ERROR_INVALID          ? HTTP_UNPROCESSABLE_CONTENT
-                         : error->code == ERROR_NOT_APPLICABLE ? HTTP_CONFLICT
-                                                               : HTTP_SERVICE_UNAVAILABLE,
-                         "%s", error->message);
+    return reply_error(error->code == ERROR_INVALID          ? HTTP_UNPROCESSABLE_CONTENT
+                       : error->code == ERROR_NOT_APPLICABLE ? HTTP_CONFLICT
+                                                             : HTTP_SERVICE_UNAVAILABLE,
+                       error);
 }
 
 static struct reply store(struct service *service, const char *name, const json_t *checked,

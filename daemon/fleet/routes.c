@@ -46,7 +46,7 @@ static struct reply spool_export(struct service *service, const struct twin *twi
     else if (spool >= 0)
         close(spool);
     if (file < 0)
-        return reply_problem(HTTP_SERVICE_UNAVAILABLE, "%s", error.message);
+        return reply_error(HTTP_SERVICE_UNAVAILABLE, &error);
     return (struct reply){
         .status = HTTP_OK, .file = file, .content_type = "application/x-ndjson", .file_name = "machine.spmv"};
 }

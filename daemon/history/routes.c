@@ -43,7 +43,7 @@ static struct reply delete_decision(const struct call *call)
     return database_delete_decision(call->service->database, call->caller.user, call_number(call), &found,
                                     &error)
                ? reply_deleted(call, "decision", found)
-               : reply_problem(HTTP_SERVICE_UNAVAILABLE, "%s", error.message);
+               : reply_error(HTTP_SERVICE_UNAVAILABLE, &error);
 }
 
 static struct reply forget(const struct call *call,
@@ -58,7 +58,7 @@ static struct reply forget(const struct call *call,
     bool erased = erase(call->service->database, &forgetting, &error);
     jobs_release_forgotten(call->service);
     return erased ? reply_deleted(call, what, forgetting.deleted)
-                  : reply_problem(HTTP_SERVICE_UNAVAILABLE, "%s", error.message);
+                  : reply_error(HTTP_SERVICE_UNAVAILABLE, &error);
 }
 
 static struct reply delete_matrix(const struct call *call)

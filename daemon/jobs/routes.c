@@ -32,7 +32,7 @@ static struct reply reply_failure(const struct error *error)
     enum http_status status = error->code == ERROR_INVALID          ? HTTP_UNPROCESSABLE_CONTENT
                               : error->code == ERROR_NOT_APPLICABLE ? HTTP_CONFLICT
                                                                     : HTTP_SERVICE_UNAVAILABLE;
-    return reply_problem(status, "%s", error->message);
+    return reply_error(status, error);
 }
 
 static struct reply show(const struct call *call, int64_t id, enum http_status status)

@@ -143,7 +143,7 @@ static struct reply post_upload(const struct call *call)
     if (!upload || keep(call->service, call->upload, upload, &error))
         return (struct reply){.status = HTTP_CREATED, .json = upload};
     json_decref(upload);
-    return reply_problem(HTTP_SERVICE_UNAVAILABLE, "%s", error.message);
+    return reply_error(HTTP_SERVICE_UNAVAILABLE, &error);
 }
 
 static json_t *look_up(const struct service *service, uid_t user, const char *id, struct error *error)
@@ -161,7 +161,7 @@ static struct reply delete_upload(const struct call *call)
     struct error error;
     json_t *upload = look_up(call->service, call->caller.user, call->subject, &error);
     if (!upload)
-        return reply_problem(HTTP_NOT_FOUND, "%s", error.message);
+        return reply_error(HTTP_NOT_FOUND, &error);
     remove_waiting(call->service, call->subject);
     return reply_json(upload);
 }

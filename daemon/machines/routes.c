@@ -160,9 +160,8 @@ static struct reply get_machines(const struct call *call)
 static struct reply refuse_change(const struct error *error)
 {
     if (error->code == ERROR_INVALID)
-        return reply_problem(HTTP_UNPROCESSABLE_CONTENT, "%s", error->message);
-    return error->code == ERROR_NOT_APPLICABLE ? reply_problem(HTTP_CONFLICT, "%s", error->message)
-                                               : twins_refusal(error);
+        return reply_error(HTTP_UNPROCESSABLE_CONTENT, error);
+    return error->code == ERROR_NOT_APPLICABLE ? reply_error(HTTP_CONFLICT, error) : twins_refusal(error);
 }
 
 static struct reply put_machine(const struct call *call)

@@ -55,7 +55,7 @@ struct reply twins_refusal(const struct error *error)
     enum http_status status = error->code == ERROR_INVALID          ? HTTP_BAD_REQUEST
                               : error->code == ERROR_NOT_APPLICABLE ? HTTP_NOT_FOUND
                                                                     : HTTP_SERVICE_UNAVAILABLE;
-    return reply_problem(status, "%s", error->message);
+    return reply_error(status, error);
 }
 
 bool twins_resolve(const struct call *call, struct twin *twin, struct reply *refusal)

@@ -50,8 +50,7 @@ static struct reply patch_models(const struct call *call)
     if (models_serve(&call->service->models, json_integer_value(current), &error))
         return get_models(call);
     bool refused = error.code == ERROR_INVALID || error.code == ERROR_NOT_APPLICABLE;
-    return reply_problem(refused ? HTTP_UNPROCESSABLE_CONTENT : HTTP_SERVICE_UNAVAILABLE, "%s",
-                         error.message);
+    return reply_error(refused ? HTTP_UNPROCESSABLE_CONTENT : HTTP_SERVICE_UNAVAILABLE, &error);
 }
 
 static bool names_current(const struct call *call)

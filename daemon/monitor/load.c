@@ -79,7 +79,7 @@ struct reply get_load(const struct call *call)
         !monitor_visit(service, json_integer_value(json_object_get(call->query, "since")),
                        until ? json_integer_value(until) : TIME_MS_MAX, gather, &gathering, &error)) {
         json_decref(gathering.samples);
-        return reply_problem(HTTP_SERVICE_UNAVAILABLE, "%s", error.message);
+        return reply_error(HTTP_SERVICE_UNAVAILABLE, &error);
     }
     struct monitor_status status = monitor_status(service);
     json_t *json = json_pack("{s:b, s:f, s:I}", "always_on", (int)service->settings->monitoring,

@@ -14,9 +14,9 @@ static struct reply post_observation(const struct call *call)
     struct error error;
     struct reply reply = {.status = HTTP_CREATED};
     if (!observation_from_json(call->json, observation, &error))
-        reply = reply_problem(HTTP_UNPROCESSABLE_CONTENT, "%s", error.message);
+        reply = reply_error(HTTP_UNPROCESSABLE_CONTENT, &error);
     else if (!database_save_observation(call->service->database, call->caller.user, observation, &error))
-        reply = reply_problem(HTTP_SERVICE_UNAVAILABLE, "%s", error.message);
+        reply = reply_error(HTTP_SERVICE_UNAVAILABLE, &error);
     else
         reply.json = json_pack("{s:I}", "id", (json_int_t)observation->id);
     free(observation);
@@ -40,7 +40,7 @@ static struct reply delete_observation(const struct call *call)
     struct error error;
     if (!database_delete_observation(call->service->database, call->caller.user, call_number(call), &found,
                                      &error))
-        return reply_problem(HTTP_SERVICE_UNAVAILABLE, "%s", error.message);
+        return reply_error(HTTP_SERVICE_UNAVAILABLE, &error);
     return found ? reply_json(json_pack("{s:i}", "deleted", 1))
                  : reply_problem(HTTP_NOT_FOUND, "you have no observation %s", call->subject);
 }

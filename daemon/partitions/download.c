@@ -36,7 +36,7 @@ static gzFile open_packed(const struct call *call, int64_t id, struct reply *ref
     if (partition.packed < 0)
         *refusal = reply_problem(HTTP_SERVICE_UNAVAILABLE, "cannot make a file for the part numbers: %m");
     else if (!database_fetch_partition(call->service->database, &partition, &error))
-        *refusal = reply_problem(HTTP_SERVICE_UNAVAILABLE, "%s", error.message);
+        *refusal = reply_error(HTTP_SERVICE_UNAVAILABLE, &error);
     else if (!partition.id)
         *refusal = reply_problem(HTTP_NOT_FOUND, "partition %" PRId64 " has just been deleted", id);
     else if (!(packed = gzdopen(partition.packed, "rb")))

@@ -59,7 +59,7 @@ static struct reply save(const struct call *call, json_t *record, int packed)
     if (json_object_set_new(record, "name", json_string(query_text(call, "name"))) != 0)
         return reply_json(NULL);
     if (!database_save_partition(call->service->database, &partition, record, bytes, &error))
-        return reply_problem(HTTP_SERVICE_UNAVAILABLE, "%s", error.message);
+        return reply_error(HTTP_SERVICE_UNAVAILABLE, &error);
     return (struct reply){.status = HTTP_CREATED,
                           .json = with_member(json_incref(record), "id", json_integer(partition.id))};
 }
@@ -86,7 +86,7 @@ static struct reply post_partition(const struct call *call)
     struct error error;
     if (!partition_request_from_query(&request, call->query, &error) ||
         !partition_is_installed(request.objective, &error))
-        return reply_problem(HTTP_BAD_REQUEST, "%s", error.message);
+        return reply_error(HTTP_BAD_REQUEST, &error);
     return add_to_catalogue(call, "partition");
 }
 
@@ -124,7 +124,7 @@ static struct reply get_zip(const struct call *call)
     struct error error;
     struct reply reply;
     if (!database_read_page(call->service->database, &partitions_query, &page, &error))
-        reply = reply_problem(HTTP_SERVICE_UNAVAILABLE, "%s", error.message);
+        reply = reply_error(HTTP_SERVICE_UNAVAILABLE, &error);
     else if (!limit && page.total - page.offset > LISTING_LIMIT_MAX)
         reply = reply_problem(HTTP_CONTENT_TOO_LARGE,
                               "a zip holds at most %d partitions; filter them, or give a limit",
@@ -142,7 +142,7 @@ static struct reply get_partitions(const struct call *call)
     static const struct listing listing = {"partitions", "partitions.csv", &partitions_query};
     struct error error;
     if (!check_filters(call, &error))
-        return reply_problem(HTTP_BAD_REQUEST, "%s", error.message);
+        return reply_error(HTTP_BAD_REQUEST, &error);
     const char *format = query_text(call, "format");
     if (strcmp(format, "zip") == 0)
         return get_zip(call);
@@ -171,7 +171,7 @@ static struct reply delete_partition(const struct call *call)
     struct stored_partition partition = {.user_id = call->caller.user, .id = call_number(call)};
     struct error error;
     if (!database_delete_partition(call->service->database, &partition, &error))
-        return reply_problem(HTTP_SERVICE_UNAVAILABLE, "%s", error.message);
+        return reply_error(HTTP_SERVICE_UNAVAILABLE, &error);
     return partition.id ? reply_json(json_pack("{s:i}", "deleted", 1))
                         : reply_problem(HTTP_NOT_FOUND, "you have no partition %s", call->subject);
 }

@@ -35,7 +35,7 @@ static enum MHD_Result read_parameter(void *context, enum MHD_ValueKind kind, co
     struct error error;
     if (query_add(exchange->query, exchange->route->parameters, name, text, &error))
         return MHD_YES;
-    exchange->reply = reply_problem(HTTP_BAD_REQUEST, "%s", error.message);
+    exchange->reply = reply_error(HTTP_BAD_REQUEST, &error);
     return MHD_NO;
 }
 

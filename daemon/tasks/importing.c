@@ -25,7 +25,7 @@ static bool stage(FILE *input, struct export_contents *contents, struct error *e
     bool read = export_read(input, stage_sample, output, contents, &cause);
     /* If the unpacking failed, it has said why. */
     if (!read && !ferror(input))
-        error_set(error, cause.code, "upload: %s", cause.message);
+        task_refuse_upload(error, cause.code, "", cause.message);
     bool written = fclose(output) == 0;
     return read && (written || fail_to_stage(error));
 }
@@ -35,7 +35,7 @@ json_t *task_check_export(struct task *task, struct error *error)
     task_give_way();
     struct read_options options = {.max_bytes = task->memory_bytes, .threads = 1};
     fields_int64(&task->arguments, "unpacked_bytes", 1, INT64_MAX, &options.max_unpacked_bytes);
-    FILE *input = task->arguments.failed ? NULL : unpacked_open(STDIN_FILENO, "upload", &options, error);
+    FILE *input = task->arguments.failed ? NULL : unpacked_open(STDIN_FILENO, UPLOAD_NAME, &options, error);
     if (!input)
         return NULL;
     struct export_contents contents = {0};

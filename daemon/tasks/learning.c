@@ -6,6 +6,7 @@
 #include "profiler/learn/model.h"
 #include "profiler/learn/train/sampling.h"
 
+#include "profiler/json/error.h"
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -30,8 +31,7 @@ static bool read_sampling(struct task *task, struct sampling *sampling, struct e
 static json_t *finding_to_json(enum measured measured, struct sample *sample, const struct error *why_not)
 {
     if (measured != MEASURED)
-        return json_pack("{s:i, s:o, s:b}", "code", why_not->code, "message", text_to_json(why_not->message),
-                         "wrong", measured == MEASURED_WRONG);
+        return with_error(json_pack("{s:b}", "wrong", measured == MEASURED_WRONG), why_not);
     json_t *finding = with_member(json_object(), "sample", sample_to_json(sample));
     sample_free(sample);
     return finding;
@@ -146,10 +146,9 @@ json_t *task_check_model(struct task *task, struct error *error)
         error_set(&cause, ERROR_INVALID, "line %d: %s", fault.line, fault.text);
     struct model *model = stored ? model_load(stored, &cause) : NULL;
     json_decref(stored);
-    if (!model) {
-        error_set(error, cause.code, "upload: not a model that this release can use: %s", cause.message);
-        return NULL;
-    }
+    if (!model)
+        return task_refuse_upload(error, cause.code,
+                                  "not a model that this release can use: ", cause.message);
     model_free(model);
     return json_object();
 }

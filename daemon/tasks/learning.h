@@ -1,5 +1,5 @@
 /* The tasks of training. Those that measure take "machine", "seed" and "course_seconds", and give a finding
- * for each matrix: {"sample"}, or {"code", "message", "wrong"} if it yielded none. */
+ * for each matrix: {"sample"}, or an error with "wrong" if it yielded none. */
 #ifndef SPMV_DAEMON_TASKS_LEARNING_H
 #define SPMV_DAEMON_TASKS_LEARNING_H
 

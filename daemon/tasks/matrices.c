@@ -27,7 +27,7 @@ bool task_read_matrix(struct task *task, struct matrix *matrix, json_t *warnings
     fields_int64(&task->arguments, "unpacked_bytes", 1, INT64_MAX, &options.max_unpacked_bytes);
     return !task->arguments.failed &&
            apply_reading(fields_member(&task->arguments, "reading"), &options, error) &&
-           matrix_read_descriptor(matrix, STDIN_FILENO, "upload", &options, error);
+           matrix_read_descriptor(matrix, STDIN_FILENO, UPLOAD_NAME, &options, error);
 }
 
 json_t *task_study_upload(struct task *task, matrix_study *study, struct error *error)
@@ -60,10 +60,9 @@ json_t *task_describe(struct task *task, struct error *error)
 static json_t *check(struct task *task, const struct csr *a, struct error *error)
 {
     (void)task;
-    if (a->nnz == 0) {
-        error_set(error, ERROR_INVALID, "upload: the matrix has no entries, so there is nothing to measure");
-        return NULL;
-    }
+    if (a->nnz == 0)
+        return task_refuse_upload(error, ERROR_INVALID,
+                                  "the matrix has no entries, so there is nothing to measure", "");
     return with_csr_outline(json_object(), a);
 }
 

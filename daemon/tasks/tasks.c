@@ -12,6 +12,7 @@
 #include "kernels/base/numbers.h"
 #include "profiler/machine/confine/memory_cap.h"
 
+#include "profiler/json/error.h"
 #include <fcntl.h>
 #include <omp.h>
 #include <signal.h>
@@ -69,6 +70,13 @@ json_t *task_relay(json_t *answer, struct error *error)
     return written ? json_object() : NULL;
 }
 
+json_t *task_refuse_upload(struct error *error, enum error_code code, const char *fault, const char *cause)
+{
+    error_set(error, code, UPLOAD_NAME ": %s%s", fault, cause);
+    error->file_bytes = (int)strlen(UPLOAD_NAME);
+    return NULL;
+}
+
 void task_give_way(void)
 {
     enum { NICENESS = 10 };
@@ -124,9 +132,7 @@ int task_main(const char *name, const char *arguments)
     json_t *parsed = json_loads(arguments, 0, NULL);
     json_t *result = run_task(name, parsed, pipe, &error);
     json_decref(parsed);
-    json_t *answer =
-        result ? json_pack("{s:o}", "result", result)
-               : json_pack("{s:i, s:o}", "code", error.code, "message", text_to_json(error.message));
+    json_t *answer = result ? json_pack("{s:o}", "result", result) : with_error(json_object(), &error);
     /* The pipe stays open, since its end tells the daemon that the worker is gone. */
     return write_line(pipe, answer) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,5 +1,5 @@
 /* The inside of a worker: `spmvd --worker TASK`, with its arguments in the environment. It prints lines of
- * JSON: any number of {"news"}, then {"result"} or {"code", "message"}. */
+ * JSON: any number of {"news"}, then {"result"} or an error. */
 #ifndef SPMV_DAEMON_TASKS_TASKS_H
 #define SPMV_DAEMON_TASKS_TASKS_H
 
@@ -8,6 +8,9 @@
 #define WORKER_FLAG "--worker"
 /* Not on the command line, where every user could read the names of a caller's matrices. */
 #define WORKER_ARGUMENTS "SPMVD_WORKER_ARGUMENTS"
+
+/* What messages call the input. */
+#define UPLOAD_NAME "upload"
 
 /* The descriptor of an assignment's output. */
 enum { TASK_OUTPUT = 3 };
@@ -27,6 +30,9 @@ bool task_tell(struct task *task, json_t *news, struct error *error);
 /* Writes the answer to the output, for relay_worker, and returns an empty result. Takes over `answer`, and
  * passes a NULL on. */
 json_t *task_relay(json_t *answer, struct error *error);
+
+/* Sets an error that starts with the input's name, as the readers' do, and returns NULL. */
+json_t *task_refuse_upload(struct error *error, enum error_code code, const char *fault, const char *cause);
 
 /* For work that measures nothing: one thread at low priority, since other people's jobs come first. */
 void task_give_way(void);

@@ -7,6 +7,7 @@
 #include "profiler/json/fields.h"
 #include "profiler/json/machine.h"
 
+#include "profiler/json/error.h"
 #include <inttypes.h>
 #include <math.h>
 #include <sys/eventfd.h>
@@ -80,8 +81,10 @@ static bool take_finding(struct measuring *measuring, const json_t *finding, con
                          struct error *error)
 {
     struct stint *stint = measuring->stint;
-    const char *cause = json_string_value(json_object_get(finding, "message"));
-    if (!cause) {
+    struct error why_not;
+    error_from_json(finding, ERROR_INVALID, &why_not);
+    const char *cause = why_not.message;
+    if (json_object_get(finding, "sample")) {
         struct sample sample = {0};
         bool kept = sample_from_json(json_object_get(finding, "sample"), &sample, error) &&
                     samples_keep(stint->service, &sample, name != NULL, error);
@@ -95,7 +98,7 @@ static bool take_finding(struct measuring *measuring, const json_t *finding, con
             stint_warn_of_upload(stint, name, "gave a WRONG RESULT", cause);
         else
             stint_warn(stint, "WRONG RESULT on a generated matrix: %s", cause);
-    } else if (json_integer_value(json_object_get(finding, "code")) == ERROR_SYSTEM) {
+    } else if (why_not.code == ERROR_SYSTEM) {
         tally_raise(&stint->job, TALLY_BUSY);
         if (++measuring->busy_streak == BUSY_STREAK)
             say_busy(measuring);

@@ -30,7 +30,7 @@ static struct reply get_backup(const struct call *call)
     if (file < 0 && !is_wanted(call))
         return reply_stopping();
     if (file < 0)
-        return reply_problem(HTTP_SERVICE_UNAVAILABLE, "%s", error.message);
+        return reply_error(HTTP_SERVICE_UNAVAILABLE, &error);
     return (struct reply){
         .status = HTTP_OK, .file = file, .content_type = "application/vnd.sqlite3", .file_name = "spmvd.db"};
 }

@@ -26,9 +26,6 @@ struct read_progress {
     int64_t total_bytes; /* -1 if unknown */
 };
 
-/* In the message of a read that goes past max_unpacked_bytes. */
-#define UNPACKS_TO_MORE "the data unpacks to more than"
-
 /* Zero is the default of every field, and NULL may stand for the whole. */
 struct read_options {
     /* The most that the arrays may take while reading. 0: the memory that is free to this process. */

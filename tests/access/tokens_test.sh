@@ -44,7 +44,7 @@ for wrong in "${token%?}$last" "${token%?}" "${token}0" "spmv_2_$secret" "spmv_9
     "spmv_99999999999999999999_$secret" "$secret" spmv_ ''; do
     with "$wrong" "a wrong token is not taken for none: ${wrong:0:9}, ${#wrong} bytes" 401 true /v1/caller
 done
-expect "nor on the socket" 401 true /v1/caller --header 'Authorization: Bearer wrong'
+expect "nor on the socket" 401 '.code == "needs_token"' /v1/caller --header 'Authorization: Bearer wrong'
 expect "nor is another scheme" 401 '.detail | test("Bearer")' "$url/v1/caller" --user name:password --dump-header "$SCRATCH/head"
 check "a 401 names the scheme" grep -qi '^WWW-Authenticate: Bearer' "$SCRATCH/head"
 

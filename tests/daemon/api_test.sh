@@ -67,7 +67,7 @@ expect_json "a count may have an exponent" 200 '.calls == 2500000' '/v1/recommen
 expect_json "max_extra_bytes is a cap" 200 'all(.recommendation, .alternatives[]; .extra_bytes <= 1)' \
     '/v1/recommend?max_extra_bytes=1&calls=1000000' "$bare"
 
-expect "an unknown path" 404 true /v1/%ff%0anothing
+expect "an unknown path" 404 '.code == "not_found"' /v1/%ff%0anothing
 expect "a wrong method" 405 true /v1/recommend
 check_contains "is told the right one" 'Allow: POST' "$(daemon_curl /v1/recommend --include)"
 check_contains "HEAD is served" '200 OK' "$(daemon_curl /v1/health --head)"
@@ -84,9 +84,9 @@ for fault in '{matrix: {rows: -1}} rows' '{matrix: {rows: 0, cols: 1, nnz: 1}} n
         "$(with "${fault% *}")"
 done
 banner='%%MatrixMarket matrix coordinate real general'
-expect "a bad file gets its line number" 422 '.detail | test("upload.*3")' /v1/recommend \
+expect "a bad file gets its line number" 422 '(.detail | test("^upload.*3")) and .code == "invalid" and .file == "upload"' /v1/recommend \
     --data-binary "$banner"$'\n2 2 1\n1 \xff 1\n'
-expect "a matrix too large for a worker" 413 true /v1/recommend \
+expect "a matrix too large for a worker" 413 '.code == "no_memory"' /v1/recommend \
     --data-binary "$banner"$'\n900000000000 900000000000 1\n1 1 1\n'
 expect "an upload too long is refused unread" 413 true /v1/recommend -H 'Content-Length: 99000000000' -d x
 head -c 2000000 /dev/zero >"$SCRATCH/long"
@@ -119,12 +119,12 @@ expect "a wide matrix has no such ordering" 422 '.detail | contains("square")' '
 timing='{kernel: "csr/plain", revision: 0, threads: 1, seconds: 1e-5, setup_seconds: 0, extra_bytes: 0}'
 report=$(with "{fingerprint: \"00000000000000aa\", timings: [$timing, $timing + {kernel: \"novel\"}]}")
 expect_json "timings of known kernels are stored" 200 '.stored == 1' /v1/timings "$report"
-expect_json "but not from TCP" 403 true "$url/v1/timings" "$report"
+expect_json "but not from TCP" 403 '.code == "needs_token"' "$url/v1/timings" "$report"
 expect_json "nor with no fingerprint" 422 true /v1/timings "$(jq 'del(.fingerprint)' <<<"$report")"
 expect_json "nor if they took no time" 422 true /v1/timings "$(jq '.timings[0].seconds = 0' <<<"$report")"
 expect "nor as a form" 415 true /v1/timings -d "$report"
 
-expect "a foreign Host" 403 true "$url/v1/machine" -H 'Host: localhost.example'
+expect "a foreign Host" 403 '.code != "needs_token" and (has("file") | not)' "$url/v1/machine" -H 'Host: localhost.example'
 expect "a foreign Origin" 403 true "$url/v1/machine" -H 'Origin: http://localhost:1'
 expect "the daemon's own Origin" 200 true "$url/v1/machine" -H "Origin: $url"
 expect "a tunnel's Host" 200 true "$url/v1/machine" -H 'Host: localhost:9'

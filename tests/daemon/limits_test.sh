@@ -42,6 +42,7 @@ echo >>"$SCRATCH/full.json"
 expect_json "and one byte more is not" 413 true /v1/recommend "@$SCRATCH/full.json"
 head -c 500000 "$slow" >"$SCRATCH/bomb.gz"
 refused 413 unpacked_bytes /v1/recommend --data-binary "@$SCRATCH/bomb.gz"
+check_json "which is told by its code" '.code == "too_long" and .file == "upload"' "$answer"
 refused 413 worker_bytes /v1/recommend \
     --data-binary $'%%MatrixMarket matrix coordinate real general\n90000000 90000000 1\n1 1 1\n'
 expect "model_bytes gives 413" 413 '.detail | contains("1024")' '/v1/uploads?model' --data-binary "@$grid"

@@ -83,7 +83,8 @@ bool source_check_length(struct source *source, int64_t bytes)
 {
     int64_t most = source->options.max_unpacked_bytes;
     if (most && bytes > most) {
-        source_error(source, ERROR_NO_MEMORY, WHOLE_FILE, UNPACKS_TO_MORE " %lld bytes", (long long)most);
+        source_error(source, ERROR_TOO_LONG, WHOLE_FILE, "the data unpacks to more than %lld bytes",
+                     (long long)most);
         return false;
     }
     if ((bytes - LENGTH_SLACK_BYTES) / LENGTH_PER_MEMORY <= source->options.max_bytes)
