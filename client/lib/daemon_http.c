@@ -14,16 +14,17 @@ struct http_reply {
     char *buffer; /* the head, then the body */
 };
 
-bool daemon_http_send_head(int connection, const char *method, const char *target, const char *headers,
-                           double deadline, struct error *error)
+static bool send_head(int connection, const char *method, const char *target, size_t body_bytes,
+                      double deadline, struct error *error)
 {
     for (const char *c = target; *c; c++)
         if ((unsigned char)*c <= ' ')
             return FAIL(error, ERROR_INVALID, "a request's target cannot hold spaces or control characters");
     char head[HEAD_BYTES_MAX];
-    int bytes =
-        snprintf(head, sizeof head, "%s %s HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n%s\r\n",
-                 method, target, headers);
+    int bytes = snprintf(head, sizeof head,
+                         "%s %s HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n"
+                         "Content-Type: application/json\r\nContent-Length: %zu\r\n\r\n",
+                         method, target, body_bytes);
     if (bytes >= HEAD_BYTES_MAX)
         return FAIL(error, ERROR_INVALID, "a request's target is too long");
     return daemon_socket_send(connection, head, (size_t)bytes, deadline, error);
@@ -36,9 +37,7 @@ bool daemon_http_send(int connection, const char *method, const char *target, co
     if (body && !text)
         return FAIL(error, ERROR_NO_MEMORY, "out of memory for a request to the daemon");
     size_t bytes = text ? strlen(text) : 0;
-    char headers[80];
-    snprintf(headers, sizeof headers, "Content-Type: application/json\r\nContent-Length: %zu\r\n", bytes);
-    bool sent = daemon_http_send_head(connection, method, target, headers, deadline, error) &&
+    bool sent = send_head(connection, method, target, bytes, deadline, error) &&
                 daemon_socket_send(connection, text, bytes, deadline, error);
     /* The host program may have given jansson another allocator. */
     json_free_t release = NULL;
@@ -84,8 +83,8 @@ static bool receive_reply(int connection, long body_bytes_max, double deadline, 
     if (!reserve(reply, wanted, error))
         return false;
     while (received < wanted) {
-        size_t more = daemon_socket_receive(connection, reply->buffer + received, wanted - received, 0,
-                                            deadline, error);
+        size_t more =
+            daemon_socket_receive(connection, reply->buffer + received, wanted - received, deadline, error);
         if (more == 0)
             return false;
         received += more;

@@ -6,10 +6,6 @@
 
 #include <jansson.h>
 
-/* Each line of `headers` ends in CR LF. */
-bool daemon_http_send_head(int connection, const char *method, const char *target, const char *headers,
-                           double deadline, struct error *error);
-
 /* A whole request. `body` may be NULL. */
 bool daemon_http_send(int connection, const char *method, const char *target, const json_t *body,
                       double deadline, struct error *error);

@@ -74,7 +74,7 @@ int daemon_socket_connect(const char *path, double deadline, struct error *error
 }
 
 /* What is ready counts even after the deadline, which may have passed while this process had no CPU. */
-static bool wait_for(int connection, short event, double deadline, struct error *error)
+bool daemon_socket_wait(int connection, short event, double deadline, struct error *error)
 {
     for (;;) {
         double left_seconds = fmax(0, deadline - clock_seconds());
@@ -110,7 +110,7 @@ static bool node_is_crowded(void)
 
 bool daemon_socket_await(int connection, double step_seconds, double deadline)
 {
-    while (!wait_for(connection, POLLIN, fmin(deadline, clock_seconds() + step_seconds), NULL))
+    while (!daemon_socket_wait(connection, POLLIN, fmin(deadline, clock_seconds() + step_seconds), NULL))
         /* The crowd may have just thinned, and the daemon read the request, so that is looked at last. */
         if (clock_seconds() >= deadline || !(node_is_crowded() || has_read_all(connection)))
             return false;
@@ -120,7 +120,7 @@ bool daemon_socket_await(int connection, double step_seconds, double deadline)
 bool daemon_socket_send(int connection, const char *data, size_t bytes, double deadline, struct error *error)
 {
     for (size_t done = 0; done < bytes;) {
-        if (!wait_for(connection, POLLOUT, deadline, error))
+        if (!daemon_socket_wait(connection, POLLOUT, deadline, error))
             return false;
         ssize_t sent = send(connection, data + done, bytes - done, MSG_NOSIGNAL);
         if (sent >= 0)
@@ -131,11 +131,11 @@ bool daemon_socket_send(int connection, const char *data, size_t bytes, double d
     return true;
 }
 
-size_t daemon_socket_receive(int connection, char *data, size_t capacity, int flags, double deadline,
+size_t daemon_socket_receive(int connection, char *data, size_t capacity, double deadline,
                              struct error *error)
 {
-    while (wait_for(connection, POLLIN, deadline, error)) {
-        ssize_t received = recv(connection, data, capacity, flags);
+    while (daemon_socket_wait(connection, POLLIN, deadline, error)) {
+        ssize_t received = recv(connection, data, capacity, 0);
         if (received > 0)
             return (size_t)received;
         if (received == 0 || (errno != EAGAIN && errno != EINTR)) {

@@ -49,6 +49,9 @@ check_contains "advice is for the server's CPUs" "up to 15 threads" "$("$SPMV" a
 check_contains "so is an explanation" '"threads": 15' "$("$SPMV" explain "$grid" --json --quiet)"
 check_json "the machine is the server's" '.cpus == 15 and .origin == "host"' "$("$SPMV" machine --json)"
 check_json "an upload arrives" '.new_samples == 24' "$("$SPMV" import - --name node7 --json <"$FIXTURE")"
+echo nonsense >"$SCRATCH/nonsense"
+fails "a refused one is called by its own name" 1 "cannot import $SCRATCH/nonsense: [^u]" import "$SCRATCH/nonsense"
+SPMV_TOKEN='' fails "a stranger's is refused before it is read" 1 SPMV_TOKEN import /dev/zero
 check_equal "and a download, as over the socket" "$(daemon_curl '/v1/export?machine=node7' | sed '1d; $d' | cksum)" \
     "$("$SPMV" export - --machine node7 --quiet | sed '1d; $d' | cksum)"
 check_json "its machines are ranked" '.machines | length == 2' "$(advice --machine all)"
@@ -73,6 +76,10 @@ fails "a redirect is not followed" 1 redirect model --server "$stand_in/moved"
 check_equal "so the stand-in has had one request" /moved/v1/models "$(tail -n +2 "$SCRATCH/asked")"
 fails "a download that is cut short fails" 1 'no answer' export "$SCRATCH/out" --server "$stand_in/cut"
 check "and leaves no file" test ! -e "$SCRATCH/out"
+check_equal "a proxy may send it in chunks" 0123456789ab "$("$SPMV" export - --quiet --server "$stand_in/chunked")"
+fails "but not without the last" 1 'no answer' export "$SCRATCH/out" --server "$stand_in/chunked-cut"
+https_proxy=$stand_in no_proxy='' NO_PROXY='' fails "a proxy's refusal is told" 1 'no answer.*403' model --server https://node.invalid
+check_equal "and it was asked for a tunnel" 'CONNECT node.invalid:443' "$(tail -n 1 "$SCRATCH/asked")"
 
 # This host's daemon runs, and must not stand in.
 for command in "advise $grid" "explain $grid" "bench $grid" "partition $grid --parts 2 --objective blocks" evaluate status \

@@ -32,24 +32,12 @@ static bool check_destination(const char *path, struct error *error)
     return file_check(path, NULL, error);
 }
 
-struct download {
-    struct daemon_client *client;
-    int64_t *bytes;
-};
-
-static bool print_backup(FILE *stream, const void *context, struct error *error)
-{
-    const struct download *download = context;
-    return remote_download(download->client, "/v1/backup", stream, download->bytes, error);
-}
-
 static bool run_backup(const struct invocation *invocation, struct error *error)
 {
     const char *path = invocation->operands[0];
-    struct daemon_client client;
     int64_t bytes = 0;
-    if (!check_destination(path, error) || !remote_open(&client, error) ||
-        !file_write_private(path, print_backup, &(struct download){&client, &bytes}, error))
+    if (!check_destination(path, error) || !remote_require(error) ||
+        !file_write_private(path, remote_download, &(struct download){"/v1/backup", &bytes}, error))
         return false;
     if (!invocation->quiet)
         say("copied a database of %s to %s", spell_bytes(bytes).text,

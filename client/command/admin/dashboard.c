@@ -88,15 +88,13 @@ static void present(const struct invocation *invocation, const struct site *site
 static bool run_dashboard(const struct invocation *invocation, struct error *error)
 {
     const struct dashboard_settings *settings = invocation->settings;
-    struct daemon_client client;
     struct site site;
-    json_t *health =
-        remote_open(&client, error) ? remote_request(&client, "GET", "/v1/health", NULL, error) : NULL;
+    json_t *health = remote_request("GET", "/v1/health", NULL, error);
     bool located = health && locate(health, &site, error);
     json_decref(health);
     int64_t lifetime_seconds =
         settings->lifetime_seconds ? settings->lifetime_seconds : DEFAULT_LIFETIME_SECONDS;
-    json_t *token = located ? token_create(&client, "dashboard", lifetime_seconds, false, error) : NULL;
+    json_t *token = located ? token_create("dashboard", lifetime_seconds, false, error) : NULL;
     if (!token)
         return false;
 

@@ -9,29 +9,16 @@ struct export_settings {
     const char *machine;
 };
 
-struct download {
-    struct daemon_client *client;
-    const char *target;
-    int64_t *bytes;
-};
-
-static bool print_export(FILE *stream, const void *context, struct error *error)
-{
-    const struct download *download = context;
-    return remote_download(download->client, download->target, stream, download->bytes, error);
-}
-
 static bool run_export(const struct invocation *invocation, struct error *error)
 {
     const char *path = invocation->operands[0],
                *machine = ((const struct export_settings *)invocation->settings)->machine;
     struct target target = {"/v1/export"};
-    if (machine && !target_add(&target, "machine", machine))
+    if (!target_add(&target, "machine", machine))
         return FAIL(error, ERROR_INVALID, "the machine's name is too long");
-    struct daemon_client client;
     int64_t bytes = 0;
-    if (!remote_open(&client, error) ||
-        !file_write(path, NULL, print_export, &(struct download){&client, target.text, &bytes}, error))
+    if (!remote_require(error) ||
+        !file_write(path, NULL, remote_download, &(struct download){target.text, &bytes}, error))
         return false;
     if (!invocation->quiet)
         say("exported %s to %s", spell_bytes(bytes).text, strcmp(path, "-") == 0 ? "standard output" : path);

@@ -1,8 +1,6 @@
 /* spmv history */
-#include "client/command/cli/action.h"
-#include "client/command/cli/table.h"
-#include "client/command/transport/remote.h"
-#include "kernels/base/numbers.h"
+#include "client/command/cli/answer.h"
+#include "profiler/core/cost/request.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -63,29 +61,30 @@ static void fill_matrix(const void *matrices, int index, struct phrase cells[TAB
 /* clang-format off */
 #define SIGHTING_COLUMNS {"Id", true}, {"Last seen", false}, {"Asked", true}, {"Matrix", false}
 
-static const struct list {
-    const char *name;
-    struct table_column columns[TABLE_COLUMNS_MAX];
-    table_filler *fill;
-} lists[] = {
-    {"decisions", {SIGHTING_COLUMNS, {"Calls", true}, {"Kernel", false}, {"Threads", true}, {"Speedup", true},
-                   {"Source", false}}, fill_decision},
-    {"matrices", {SIGHTING_COLUMNS, {"Rows", true}, {"Columns", true}, {"Entries", true},
-                  {"Best measured", false}, {"Time", true}}, fill_matrix},
-};
 /* clang-format on */
 
-static void print_list(const struct list *list, const json_t *answer)
+static void print_decisions(const json_t *answer)
 {
-    const json_t *records = json_object_get(answer, list->name);
-    int count = (int)json_array_size(records);
-    int64_t total = member_integer(answer, "total"), end = member_integer(answer, "offset") + count;
-    if (count == 0)
-        printf(total ? "No %s that far back.\n" : "No %s.\n", list->name);
-    else
-        table_print(list->columns, count, list->fill, records);
-    if (count > 0 && end < total)
-        printf("\n%d of %s; --offset %" PRId64 " shows the next.\n", count, spell_count(total).text, end);
+    static const struct table_column columns[] = {SIGHTING_COLUMNS,
+                                                  {"Calls", true},
+                                                  {"Kernel", false},
+                                                  {"Threads", true},
+                                                  {"Speedup", true},
+                                                  {"Source", false},
+                                                  {0}};
+    answer_print_page(answer, "decisions", columns, fill_decision);
+}
+
+static void print_matrices(const json_t *answer)
+{
+    static const struct table_column columns[] = {SIGHTING_COLUMNS,
+                                                  {"Rows", true},
+                                                  {"Columns", true},
+                                                  {"Entries", true},
+                                                  {"Best measured", false},
+                                                  {"Time", true},
+                                                  {0}};
+    answer_print_page(answer, "matrices", columns, fill_matrix);
 }
 
 static void print_decision(const json_t *decision)
@@ -120,88 +119,59 @@ static void print_deleted(const json_t *answer)
 static const struct action {
     struct action_usage usage;
     const char *method, *path;
-    const struct list *list;
-    void (*print)(const json_t *answer); /* if it is no list */
+    void (*print)(const json_t *answer);
 } actions[] = {
     {{"decisions", "", "the advice that you were given (the default)"},
      "GET",
      "/v1/decisions",
-     &lists[0],
-     NULL},
-    {{"matrices", "", "the matrices that you asked about"}, "GET", "/v1/matrices", &lists[1], NULL},
-    {{"show", "ID", "one decision, with its reason"}, "GET", "/v1/decisions/", NULL, print_decision},
-    {{"forget", "ID", "delete one matrix, and all that it left"},
-     "DELETE",
-     "/v1/matrices/",
-     NULL,
-     print_deleted},
+     print_decisions},
+    {{"matrices", "", "the matrices that you asked about"}, "GET", "/v1/matrices", print_matrices},
+    {{"show", "ID", "one decision, with its reason"}, "GET", "/v1/decisions/", print_decision},
+    {{"forget", "ID", "delete one matrix, and all that it left"}, "DELETE", "/v1/matrices/", print_deleted},
     {{"clear", "", "delete all, with timings, observed runs and partitions"},
      "DELETE",
      "/v1/history",
-     NULL,
      print_deleted},
 };
 
 static bool check_history(const struct invocation *invocation, struct error *error)
 {
     const struct history_settings *settings = invocation->settings;
-    const struct action *action = action_find(ACTIONS(actions), invocation, error);
-    if (!action)
-        return false;
+    const struct action *action = invocation->action;
     const char *id = invocation->operand_count > 1 ? invocation->operands[1] : NULL;
     if (id && !*action->usage.operands)
         return FAIL(error, ERROR_INVALID, "unexpected argument '%s'", id);
     if (*action->usage.operands && (!id || !is_record_id(id)))
         return FAIL(error, ERROR_INVALID, "%s needs an id, which is a number from the list",
                     action->usage.name);
-    if (!action->list && (settings->search || settings->limit || settings->offset || settings->csv))
+    bool lists = action->print == print_decisions || action->print == print_matrices;
+    if (!lists && (settings->search || settings->limit || settings->offset || settings->csv))
         return FAIL(error, ERROR_INVALID,
                     "--search, --limit, --offset and --csv are for the lists, not for %s",
                     action->usage.name);
-    if (settings->matrix && action->list != &lists[0])
+    if (settings->matrix && action->print != print_decisions)
         return FAIL(error, ERROR_INVALID, "--matrix is for the list of decisions");
     return !settings->csv || invocation->format != OUTPUT_JSON ||
            FAIL(error, ERROR_INVALID, "choose one of --csv and --json");
 }
 
-static bool add_count(struct target *target, const char *name, int64_t count)
-{
-    return count == 0 || target_add(target, name, phrase("%" PRId64, count).text);
-}
-
 static bool run_history(const struct invocation *invocation, struct error *error)
 {
     const struct history_settings *settings = invocation->settings;
-    const struct action *action = action_find(ACTIONS(actions), invocation, error);
+    const struct action *action = invocation->action;
     struct target target;
     snprintf(target.text, sizeof target.text, "%s%s", action->path,
              *action->usage.operands ? invocation->operands[1] : "");
-    if (!add_count(&target, "limit", settings->limit) || !add_count(&target, "offset", settings->offset) ||
-        !add_count(&target, "matrix", settings->matrix) ||
-        (settings->csv && !target_add(&target, "format", "csv")) ||
-        (settings->search && !target_add(&target, "search", settings->search)))
+    if (!target_add_count(&target, "limit", settings->limit) ||
+        !target_add_count(&target, "offset", settings->offset) ||
+        !target_add_count(&target, "matrix", settings->matrix) ||
+        !target_add(&target, "format", settings->csv ? "csv" : NULL) ||
+        !target_add(&target, "search", settings->search))
         return FAIL(error, ERROR_INVALID, "the text to search for is too long");
-    struct daemon_client client;
-    if (!remote_open(&client, error))
-        return false;
     if (settings->csv)
-        return remote_download(&client, target.text, stdout, &(int64_t){0}, error);
-    json_t *answer = remote_request(&client, action->method, target.text, NULL, error);
-    if (!answer)
-        return false;
-    if (invocation->format == OUTPUT_JSON)
-        return print_json(answer, error);
-    if (action->list)
-        print_list(action->list, answer);
-    else
-        action->print(answer);
-    json_decref(answer);
-    return true;
-}
-
-static void print_actions(void)
-{
-    actions_print(ACTIONS(actions));
+        return remote_download(stdout, &(struct download){.target = target.text}, error);
+    return answer_show(invocation, remote_request(action->method, target.text, NULL, error), action->print,
+                       error);
 }
 
 #define FIELD(name) offsetof(struct history_settings, name)
@@ -225,6 +195,6 @@ const struct subcommand history_subcommand = {
     .description = "The daemon notes the advice that it gives to you and your programs, and shows it to you "
                    "alone, the newest "
                    "first. Equal requests with equal answers are one line; Asked counts them.",
-    .more_help = print_actions,
+    .actions = ACTIONS(actions),
     .example = "spmv history --search poisson --csv > poisson.csv",
 };

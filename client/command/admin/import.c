@@ -1,12 +1,8 @@
 /* spmv import */
-#include "client/command/cli/command.h"
-#include "client/command/cli/table.h"
-#include "client/command/transport/remote.h"
+#include "client/command/cli/answer.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
-#include <unistd.h>
 
 struct import_settings {
     const char *name;
@@ -31,43 +27,23 @@ static void print_import(const json_t *answer)
         print_fact("Model", "none imported");
 }
 
-/* The daemon does not know the file's name. */
-static bool fail_by_name(const char *name, struct error *error)
-{
-    static const char stand_in[] = "upload: ";
-    struct error cause = *error;
-    bool is_named = strncmp(cause.message, stand_in, strlen(stand_in)) == 0;
-    return FAIL(error, cause.code, "cannot import %s: %s", name,
-                cause.message + (is_named ? strlen(stand_in) : 0));
-}
-
 static bool run_import(const struct invocation *invocation, struct error *error)
 {
     const char *path = invocation->operands[0],
                *name = ((const struct import_settings *)invocation->settings)->name;
     struct target target = {"/v1/import"};
-    if (name && !target_add(&target, "name", name))
+    if (!target_add(&target, "name", name))
         return FAIL(error, ERROR_INVALID, "the machine's name is too long");
-    struct daemon_client client;
-    if (!remote_open(&client, error))
+    if (!remote_require(error))
         return false;
-    bool is_piped = strcmp(path, "-") == 0;
-    int file = is_piped ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return FAIL(error, ERROR_SYSTEM, "cannot open %s: %m", path);
-    json_t *answer = remote_upload(&client, target.text, file, error);
-    if (!is_piped)
-        close(file);
+    struct error cause;
+    json_t *answer = remote_upload(target.text, path, &cause);
     if (!answer)
-        return fail_by_name(is_piped ? "standard input" : path, error);
+        return FAIL(error, cause.code, "cannot import %s", cause.message);
     const json_t *warnings = json_object_get(answer, "warnings");
     for (size_t i = 0; json_is_string(json_array_get(warnings, i)); i++)
         say("warning: %s", json_string_value(json_array_get(warnings, i)));
-    if (invocation->format == OUTPUT_JSON)
-        return print_json(answer, error);
-    print_import(answer);
-    json_decref(answer);
-    return true;
+    return answer_show(invocation, answer, print_import, error);
 }
 
 const struct subcommand import_subcommand = {

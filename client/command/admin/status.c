@@ -5,52 +5,36 @@
 #include "kernels/base/numbers.h"
 #include "profiler/json/fields.h"
 #include "profiler/json/machine.h"
+#include "profiler/json/socket_path.h"
 
 #include <inttypes.h>
 #include <spmvclient.h>
 #include <string.h>
-#include <sys/socket.h>
 #include <time.h>
 #include <unistd.h>
 
 struct status {
-    struct daemon_client client;
     bool running;
-    uid_t owner;    /* of the listening socket */
     json_t *health; /* these three as the daemon gives them, or NULL */
     json_t *caller, *model;
     struct machine machine;
     json_t *profile; /* the machine as the daemon describes it, or as it is assumed */
 };
 
-static json_t *ask(struct status *status, const char *target, struct error *error)
+static json_t *ask(const char *target, struct error *error)
 {
-    return remote_ask(&status->client, target, NULL, COMMAND_TIMEOUT_SECONDS, error);
-}
-
-static bool find_owner(struct status *status, struct error *error)
-{
-    int connection = daemon_client_connect(&status->client, clock_seconds() + COMMAND_TIMEOUT_SECONDS, error);
-    if (connection < 0)
-        return false;
-    struct ucred peer = {0};
-    getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer});
-    status->owner = peer.uid;
-    close(connection);
-    return true;
+    return remote_ask(target, NULL, COMMAND_TIMEOUT_SECONDS, error);
 }
 
 static bool ask_daemon(struct status *status, struct error *error)
 {
-    if ((!server_url() && !find_owner(status, error)) ||
-        !(status->health = ask(status, "/v1/health", error)) ||
-        !(status->profile = ask(status, "/v1/machine", error)) ||
+    if (!(status->health = ask("/v1/health", error)) || !(status->profile = ask("/v1/machine", error)) ||
         !machine_from_json(status->profile, &status->machine, error))
         return false;
     /* The rest is worth printing without these. */
-    status->caller = ask(status, "/v1/caller", error);
+    status->caller = ask("/v1/caller", error);
     if (member_integer(status->health, "model"))
-        status->model = ask(status, "/v1/models/current", error);
+        status->model = ask("/v1/models/current", error);
     return true;
 }
 
@@ -71,9 +55,9 @@ static void assume_machine(struct status *status)
         with_member(machine_to_json(&status->machine), "name", json_string(ASSUMED_MACHINE_NAME));
 }
 
-static bool is_systems(const struct status *status)
+static bool is_systems(void)
 {
-    return strcmp(status->client.path, SYSTEM_SOCKET_PATH) == 0;
+    return strcmp(remote_address(), SYSTEM_SOCKET_PATH) == 0;
 }
 
 static bool holds(const json_t *object, const char *name)
@@ -93,7 +77,7 @@ static struct phrase next_step(const struct status *status)
     if (!status->running)
         return phrase(
             "%sstart a daemon with 'spmvd &', so that this machine is measured and timings are kept",
-            *status->client.path ? "" : "unset SPMV_SOCKET, and ");
+            *remote_address() ? "" : "unset SPMV_SOCKET, and ");
     const char *who = holds(status->caller, "administrator") ? "" : "ask an administrator to ";
     if (*store_fault(status).text)
         return phrase("%smend the store; until then advice works, but nothing is kept", who);
@@ -111,12 +95,12 @@ static struct phrase next_step(const struct status *status)
 static json_t *status_to_json(const struct status *status, const struct share *share)
 {
     const json_t *health = status->health;
-    const char *socket = status->client.path;
-    const char *scope = server_url() ? "server" : is_systems(status) ? "system" : "user";
+    const char *socket = server_url() ? "" : remote_address();
+    const char *scope = server_url() ? "server" : is_systems() ? "system" : "user";
     return json_pack("{s:s, s:b, s:O?, s:s?, s:o, s:o, s:O?, s:O?, s:O?, s:O?, s:O?, s:O?, s:i, s:s, s:O}",
                      "version", spmv_version(), "used_daemon", status->running, "daemon_version",
                      json_object_get(health, "version"), "scope", status->running ? scope : NULL, "owner",
-                     status->running && !server_url() ? json_integer(status->owner) : json_null(), "socket",
+                     status->running && !server_url() ? json_integer(remote_owner()) : json_null(), "socket",
                      *socket ? text_to_json(socket) : json_null(), "url", json_object_get(health, "url"),
                      "caller", status->caller, "store", json_object_get(health, "store"), "model",
                      json_object_get(health, "model"), "model_created_at",
@@ -164,14 +148,14 @@ static struct phrase profile_origin(const struct status *status)
 
 static void print_daemon(const struct status *status)
 {
-    const char *whose = server_url()                 ? "a server"
-                        : is_systems(status)         ? "the system's"
-                        : status->owner == geteuid() ? "your own"
-                        : status->owner == 0         ? "root's"
-                                                     : "the user spmvd's";
+    const char *whose = server_url()                  ? "a server"
+                        : is_systems()                ? "the system's"
+                        : remote_owner() == geteuid() ? "your own"
+                        : remote_owner() == 0         ? "root's"
+                                                      : "the user spmvd's";
     struct phrase url = member_text(status->health, "url"), fault = store_fault(status);
     print_fact("Daemon", "running, %s, spmvd %s", whose, member_text(status->health, "version").text);
-    print_fact(server_url() ? "Server" : "Socket", "%s", remote_address(&status->client));
+    print_fact(server_url() ? "Server" : "Socket", "%s", remote_address());
     print_fact("URL", "%s", *url.text ? url.text : "none");
     if (status->caller)
         print_fact("You", "%s", holds(status->caller, "administrator") ? "an administrator" : "a user");
@@ -205,7 +189,7 @@ static void print_status(const struct status *status, const struct share *share)
         print_daemon(status);
     } else {
         print_fact("Daemon", "none; advice comes from the built-in cost model");
-        print_fact("Socket", "%s", *status->client.path ? status->client.path : "none, as SPMV_SOCKET says");
+        print_fact("Socket", "%s", *remote_address() ? remote_address() : "none, as SPMV_SOCKET says");
     }
     print_fact("Machine", "%s", name ? name : "unnamed");
     if (model)
@@ -230,7 +214,7 @@ static bool run_status(const struct invocation *invocation, struct error *error)
 {
     struct status status = {0};
     struct error no_answer;
-    if (remote_find(&status.client) && !(status.running = ask_daemon(&status, &no_answer)))
+    if (remote_find() && !(status.running = ask_daemon(&status, &no_answer)))
         remote_do_without(&no_answer);
     if (!status.running)
         assume_machine(&status);

@@ -1,8 +1,7 @@
 /* spmv token */
 #include "client/command/admin/token.h"
 
-#include "client/command/cli/action.h"
-#include "client/command/cli/table.h"
+#include "client/command/cli/answer.h"
 #include "profiler/json/fields.h"
 #include "profiler/text/units.h"
 
@@ -22,13 +21,12 @@ bool take_lifetime(const struct command_option *option, const char *argument, vo
            FAIL(error, ERROR_INVALID, "--%s %s", option->name, cause.message);
 }
 
-json_t *token_create(struct daemon_client *client, const char *label, int64_t lifetime_seconds,
-                     bool unprivileged, struct error *error)
+json_t *token_create(const char *label, int64_t lifetime_seconds, bool unprivileged, struct error *error)
 {
     json_t *body = json_pack("{s:o, s:o, s:b}", "label", text_to_json(label), "lifetime_seconds",
                              lifetime_seconds ? json_integer(lifetime_seconds) : json_null(), "administrator",
                              !unprivileged);
-    return remote_request(client, "POST", "/v1/tokens", body, error);
+    return remote_request("POST", "/v1/tokens", body, error);
 }
 
 static struct phrase spell_time(const json_t *token, const char *member)
@@ -37,10 +35,10 @@ static struct phrase spell_time(const json_t *token, const char *member)
     return time ? spell_date(time) : phrase("never");
 }
 
-static json_t *create(struct daemon_client *client, const struct invocation *invocation, struct error *error)
+static json_t *create(const struct invocation *invocation, struct error *error)
 {
     const struct token_settings *settings = invocation->settings;
-    return token_create(client, settings->label ? settings->label : "", settings->lifetime_seconds,
+    return token_create(settings->label ? settings->label : "", settings->lifetime_seconds,
                         settings->unprivileged, error);
 }
 
@@ -54,10 +52,10 @@ static void print_created(const json_t *token)
             : "never expires");
 }
 
-static json_t *list(struct daemon_client *client, const struct invocation *invocation, struct error *error)
+static json_t *list(const struct invocation *invocation, struct error *error)
 {
     const struct token_settings *settings = invocation->settings;
-    return remote_request(client, "GET", settings->all ? "/v1/tokens?all" : "/v1/tokens", NULL, error);
+    return remote_request("GET", settings->all ? "/v1/tokens?all" : "/v1/tokens", NULL, error);
 }
 
 static void fill_token(const void *context, int row, struct phrase cells[TABLE_COLUMNS_MAX])
@@ -86,11 +84,9 @@ static void print_list(const json_t *answer)
         table_print(columns, (int)json_array_size(tokens), fill_token, tokens);
 }
 
-static json_t *revoke_one(struct daemon_client *client, const struct invocation *invocation,
-                          struct error *error)
+static json_t *revoke_one(const struct invocation *invocation, struct error *error)
 {
-    return remote_request(client, "DELETE", phrase("/v1/tokens/%s", invocation->operands[1]).text, NULL,
-                          error);
+    return remote_request("DELETE", phrase("/v1/tokens/%s", invocation->operands[1]).text, NULL, error);
 }
 
 static void print_revoked(const json_t *token)
@@ -102,8 +98,7 @@ enum { LIST, CREATE, REVOKE };
 
 static const struct token_action {
     struct action_usage usage;
-    json_t *(*request)(struct daemon_client *client, const struct invocation *invocation,
-                       struct error *error);
+    json_t *(*request)(const struct invocation *invocation, struct error *error);
     void (*print)(const json_t *answer);
 } actions[] = {
     [LIST] = {{"list", "", "your tokens (the default)"}, list, print_list},
@@ -114,10 +109,8 @@ static const struct token_action {
 static bool check_token(const struct invocation *invocation, struct error *error)
 {
     const struct token_settings *settings = invocation->settings;
-    const struct token_action *action = action_find(ACTIONS(actions), invocation, error);
+    const struct token_action *action = invocation->action;
     const char *id = invocation->operand_count > 1 ? invocation->operands[1] : "";
-    if (!action)
-        return false;
     if (action != &actions[CREATE] &&
         (settings->label || settings->lifetime_seconds || settings->unprivileged))
         return FAIL(error, ERROR_INVALID, "--label, --expires and --unprivileged go with create");
@@ -131,21 +124,8 @@ static bool check_token(const struct invocation *invocation, struct error *error
 
 static bool run_token(const struct invocation *invocation, struct error *error)
 {
-    const struct token_action *action = action_find(ACTIONS(actions), invocation, error);
-    struct daemon_client client;
-    json_t *answer = remote_open(&client, error) ? action->request(&client, invocation, error) : NULL;
-    if (!answer)
-        return false;
-    if (invocation->format == OUTPUT_JSON)
-        return print_json(answer, error);
-    action->print(answer);
-    json_decref(answer);
-    return true;
-}
-
-static void print_actions(void)
-{
-    actions_print(ACTIONS(actions));
+    const struct token_action *action = invocation->action;
+    return answer_show(invocation, action->request(invocation, error), action->print, error);
 }
 
 #define AT(member) offsetof(struct token_settings, member)
@@ -169,6 +149,6 @@ const struct subcommand token_subcommand = {
         "Over TCP the daemon cannot tell who calls. A request with the header 'Authorization: Bearer "
         "TOKEN' acts as the user who created the token. create prints it once, alone on standard "
         "output; the daemon keeps only a digest. Administrators may revoke anyone's.",
-    .more_help = print_actions,
+    .actions = ACTIONS(actions),
     .example = "spmv token create --label prometheus --expires 365d --unprivileged",
 };

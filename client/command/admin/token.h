@@ -8,7 +8,6 @@
 option_taker take_lifetime; /* int64_t: seconds, from a duration such as 30d */
 
 /* A lifetime of 0 is for ever. Returns the daemon's answer, or NULL. */
-json_t *token_create(struct daemon_client *client, const char *label, int64_t lifetime_seconds,
-                     bool unprivileged, struct error *error);
+json_t *token_create(const char *label, int64_t lifetime_seconds, bool unprivileged, struct error *error);
 
 #endif

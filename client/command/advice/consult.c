@@ -19,8 +19,7 @@ static struct target target_of(const struct invocation *invocation, const struct
         target_add(&target, "set", inquiry->choice->changes);
         target_add(&target, "threads", phrase("%d", invocation->threads).text);
     }
-    if (inquiry->matrix_name)
-        target_add(&target, "name", inquiry->matrix_name);
+    target_add(&target, "name", inquiry->matrix_name);
     return target;
 }
 
@@ -31,9 +30,8 @@ static bool ask_daemon(struct consultation *consultation, const struct invocatio
     if (!body)
         return FAIL(error, ERROR_NO_MEMORY, "out of memory");
     json_t *answer =
-        remote_ask(&consultation->client, target_of(invocation, inquiry).text, body,
+        remote_ask(target_of(invocation, inquiry).text, body,
                    inquiry->twin ? OTHER_MACHINE_TIMEOUT_SECONDS : COMMAND_TIMEOUT_SECONDS, error);
-    json_decref(body);
     if (!answer || !advice_from_json(answer, inquiry->request, &consultation->advice, error)) {
         json_decref(answer);
         return false;
@@ -59,7 +57,7 @@ void consult_about(struct consultation *consultation, const struct invocation *i
 {
     struct error error;
     bool from_file = inquiry->twin && machine_is_file(inquiry->choice->name);
-    bool has_socket = remote_find(&consultation->client) && !from_file;
+    bool has_socket = remote_find() && !from_file;
     consultation->used_daemon = has_socket && ask_daemon(consultation, invocation, inquiry, &error);
     if (!consultation->used_daemon)
         consultation->answer =
@@ -73,10 +71,9 @@ void consult_about(struct consultation *consultation, const struct invocation *i
         return;
     int64_t model = member_integer(consultation->answer, "model");
     if (model)
-        say("advice from the daemon at %s, with model %" PRId64, remote_address(&consultation->client),
-            model);
+        say("advice from the daemon at %s, with model %" PRId64, remote_address(), model);
     else if (consultation->used_daemon)
-        say("advice from the daemon at %s", remote_address(&consultation->client));
+        say("advice from the daemon at %s", remote_address());
     else
         say("%sadvice from the built-in cost model", from_file ? "" : "no daemon; ");
 }

@@ -3,7 +3,7 @@
 #define SPMV_CLIENT_COMMAND_ADVICE_CONSULT_H
 
 #include "client/command/machine/choice.h"
-#include "client/lib/daemon_client.h"
+#include "profiler/core/plan/advisor.h"
 
 /* A person or a job script can wait longer than a solver's planning can. */
 #define COMMAND_TIMEOUT_SECONDS 2.0
@@ -12,7 +12,6 @@
 #define ASSUMED_MACHINE_NAME "this host, not probed"
 
 struct consultation {
-    struct daemon_client client;
     bool used_daemon;
     struct advice advice;
     /* The answer of POST /v1/recommend, with "used_daemon" added; NULL for lack of memory. The caller's. */

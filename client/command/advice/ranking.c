@@ -85,12 +85,9 @@ static bool print_environment(const struct invocation *invocation, const json_t 
 
 static bool rank(const struct invocation *invocation, const struct subject *subject, struct error *error)
 {
-    struct daemon_client client;
     struct target target = {"/v1/recommend?machine=all"};
     target_add(&target, "threads", phrase("%d", invocation->threads).text);
-    json_t *answer = remote_open(&client, error) ? remote_request(&client, "POST", target.text,
-                                                                  request_to_json(&subject->request), error)
-                                                 : NULL;
+    json_t *answer = remote_request("POST", target.text, request_to_json(&subject->request), error);
     if (!answer || invocation->format == OUTPUT_JSON)
         return answer && print_json(answer, error);
     const json_t *places = json_object_get(answer, "machines");
@@ -108,5 +105,5 @@ static bool rank(const struct invocation *invocation, const struct subject *subj
 bool ranking_run(const struct invocation *invocation, struct error *error)
 {
     /* Before a large matrix is read. */
-    return remote_open(&(struct daemon_client){0}, error) && with_subject(invocation, rank, error);
+    return remote_require(error) && with_subject(invocation, rank, error);
 }

@@ -1,5 +1,6 @@
 #include "client/command/cli/action.h"
 
+#include "client/command/cli/command.h"
 #include "client/command/cli/output.h"
 
 #include <string.h>

@@ -2,8 +2,12 @@
 #ifndef SPMV_CLIENT_COMMAND_CLI_ACTION_H
 #define SPMV_CLIENT_COMMAND_CLI_ACTION_H
 
-#include "client/command/cli/command.h"
+#include "kernels/base/error.h"
 #include "kernels/base/numbers.h"
+
+#include <stddef.h>
+
+struct invocation;
 
 /* The first member of each row in a subcommand's own table of actions. */
 struct action_usage {
@@ -15,7 +19,10 @@ struct action_table {
     size_t count, row_bytes;
 };
 
-#define ACTIONS(rows) ((struct action_table){rows, COUNT_OF(rows), sizeof *(rows)})
+#define ACTIONS(rows)                                                                                        \
+    {                                                                                                        \
+        rows, COUNT_OF(rows), sizeof *(rows)                                                                 \
+    }
 
 /* The row that the first operand names, or NULL with an error that lists the names. */
 const void *action_find(struct action_table table, const struct invocation *invocation, struct error *error);

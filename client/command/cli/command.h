@@ -2,6 +2,7 @@
 #ifndef SPMV_CLIENT_COMMAND_CLI_COMMAND_H
 #define SPMV_CLIENT_COMMAND_CLI_COMMAND_H
 
+#include "client/command/cli/action.h"
 #include "client/command/cli/option.h"
 #include "client/command/matrix/reading.h"
 #include "client/command/transport/server.h"
@@ -19,7 +20,8 @@ struct invocation {
     const struct subcommand *subcommand;
     int operand_count;
     const char **operands;
-    void *settings; /* the subcommand's own */
+    const void *action; /* the row of the subcommand's actions, if it has any */
+    void *settings;     /* the subcommand's own */
 
     struct reading reading;
     struct server_options server;
@@ -48,6 +50,7 @@ struct subcommand {
     bool reads_matrices;                         /* and so has the readers' options */
     bool runs_command;                           /* so its first operand ends the options */
     const struct command_option *const *options; /* ending with NULL; --help goes without saying */
+    struct action_table actions;                 /* among which the first operand chooses; may be empty */
     size_t settings_bytes;
     /* Refuses wrong usage that no single option shows. May be NULL. */
     bool (*check)(const struct invocation *invocation, struct error *error);

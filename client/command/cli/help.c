@@ -68,6 +68,8 @@ void help_subcommand(const struct subcommand *subcommand)
         const char *placeholder = options[i]->placeholder ? options[i]->placeholder : "";
         printf("  %-21s  %s\n", phrase("--%s %s", options[i]->name, placeholder).text, options[i]->help);
     }
+    if (subcommand->actions.rows)
+        actions_print(subcommand->actions);
     if (subcommand->more_help)
         subcommand->more_help();
     printf("\nExample:\n  %s\n", subcommand->example);

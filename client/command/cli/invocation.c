@@ -127,6 +127,9 @@ bool invocation_parse(struct invocation *invocation, const struct subcommand *su
         return true;
     if (invocation->operand_count < subcommand->fewest_operands)
         return FAIL(error, ERROR_INVALID, "%s needs %s", subcommand->name, subcommand->needs);
+    if (subcommand->actions.rows &&
+        !(invocation->action = action_find(subcommand->actions, invocation, error)))
+        return false;
     return !subcommand->check || subcommand->check(invocation, error);
 }
 

@@ -1,9 +1,6 @@
 /* spmv model */
 #include "client/command/learn/model.h"
-
-#include "client/command/cli/action.h"
-#include "client/command/cli/table.h"
-#include "client/command/transport/remote.h"
+#include "client/command/cli/answer.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -107,38 +104,43 @@ static void print_one(const json_t *model)
     model_print(model, json_is_true(json_object_get(model, "current")));
 }
 
-/* `version` is NULL if none was given. */
-typedef json_t *model_request(struct daemon_client *client, const char *version, struct error *error);
-
-static json_t *list(struct daemon_client *client, const char *version, struct error *error)
+static void print_stored(const json_t *model)
 {
-    (void)version;
-    return remote_request(client, "GET", "/v1/models", NULL, error);
+    if (json_dumpf(model, stdout, JSON_COMPACT) == 0) /* main reports a write error */
+        putchar('\n');
 }
 
-static json_t *show(struct daemon_client *client, const char *version, struct error *error)
+/* `version` is NULL if none was given. */
+typedef json_t *model_request(const char *version, struct error *error);
+
+static json_t *list(const char *version, struct error *error)
 {
-    return remote_request(client, "GET", phrase("/v1/models/%s", version ? version : "current").text, NULL,
+    (void)version;
+    return remote_request("GET", "/v1/models", NULL, error);
+}
+
+static json_t *show(const char *version, struct error *error)
+{
+    return remote_request("GET", phrase("/v1/models/%s", version ? version : "current").text, NULL, error);
+}
+
+static json_t *export(const char *version, struct error *error)
+{
+    return remote_request("GET", phrase("/v1/models/%s/export", version ? version : "current").text, NULL,
                           error);
 }
 
-static json_t *export(struct daemon_client *client, const char *version, struct error *error)
-{
-    return remote_request(client, "GET", phrase("/v1/models/%s/export", version ? version : "current").text,
-                          NULL, error);
-}
-
-static json_t *roll_back(struct daemon_client *client, const char *version, struct error *error)
+static json_t *roll_back(const char *version, struct error *error)
 {
     json_int_t wanted = version ? strtoll(version, NULL, 10) : 0;
     if (!version) {
-        json_t *current = show(client, NULL, error);
+        json_t *current = show(NULL, error);
         if (!current)
             return NULL;
         wanted = member_integer(current, "incumbent");
         json_decref(current);
     }
-    return remote_request(client, "PATCH", "/v1/models",
+    return remote_request("PATCH", "/v1/models",
                           json_pack("{s:o}", "current", wanted ? json_integer(wanted) : json_null()), error);
 }
 
@@ -146,7 +148,7 @@ static const struct action {
     struct action_usage usage;
     const char *word; /* that may stand for a version */
     model_request *request;
-    void (*print)(const json_t *answer); /* NULL: always JSON */
+    void (*print)(const json_t *answer);
 } actions[] = {
     {{"list", "", "every version, with its validation (the default)"}, NULL, list, print_list},
     {{"show", "[VERSION]", "how each selector of one version validated"}, "current", show, print_one},
@@ -154,14 +156,12 @@ static const struct action {
      "none",
      roll_back,
      print_current},
-    {{"export", "[VERSION]", "print it as stored, for 'spmv train --from'"}, "current", export, NULL},
+    {{"export", "[VERSION]", "print it as stored, for 'spmv train --from'"}, "current", export, print_stored},
 };
 
 static bool check_model(const struct invocation *invocation, struct error *error)
 {
-    const struct action *action = action_find(ACTIONS(actions), invocation, error);
-    if (!action)
-        return false;
+    const struct action *action = invocation->action;
     if (invocation->operand_count < 2)
         return true;
     const char *version = invocation->operands[1];
@@ -175,25 +175,12 @@ static bool check_model(const struct invocation *invocation, struct error *error
 
 static bool run_model(const struct invocation *invocation, struct error *error)
 {
-    const struct action *action = action_find(ACTIONS(actions), invocation, error);
+    const struct action *action = invocation->action;
     const char *version = invocation->operand_count > 1 ? invocation->operands[1] : NULL;
-    struct daemon_client client;
-    json_t *answer = remote_open(&client, error) ? action->request(&client, version, error) : NULL;
-    if (!answer)
-        return false;
-    if (action->print && invocation->format == OUTPUT_JSON)
-        return print_json(answer, error);
-    if (action->print)
-        action->print(answer);
-    else if (json_dumpf(answer, stdout, JSON_COMPACT) == 0) /* main reports a write error */
-        putchar('\n');
-    json_decref(answer);
-    return true;
-}
-
-static void print_actions(void)
-{
-    actions_print(ACTIONS(actions));
+    struct invocation shown = *invocation;
+    if (action->request == export)
+        shown.format = OUTPUT_TABLE; /* it is JSON already, and stays as compact */
+    return answer_show(&shown, action->request(version, error), action->print, error);
 }
 
 const struct subcommand model_subcommand = {
@@ -208,6 +195,6 @@ const struct subcommand model_subcommand = {
         "Each training leaves a numbered model, validated on matrices that it had not seen. Loss is the "
         "average share of speed lost against the best kernel, Error the median error of the predicted "
         "speedup, and Coverage how often the 80% interval held. Only administrators roll back.",
-    .more_help = print_actions,
+    .actions = ACTIONS(actions),
     .example = "spmv model export > node1.json",
 };

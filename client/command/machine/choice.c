@@ -61,10 +61,10 @@ bool machine_is_file(const char *name)
 }
 
 /* This host is at a path of its own, since its name may be too long for a route. */
-static bool fetch(struct daemon_client *client, const char *name, struct twin *twin, struct error *error)
+static bool fetch(const char *name, struct twin *twin, struct error *error)
 {
-    json_t *json = remote_ask(client, name ? machine_target(name).text : "/v1/machine", NULL,
-                              COMMAND_TIMEOUT_SECONDS, error);
+    json_t *json =
+        remote_ask(name ? machine_target(name).text : "/v1/machine", NULL, COMMAND_TIMEOUT_SECONDS, error);
     bool fetched = json && twin_from_json(json, twin, error);
     json_decref(json);
     return fetched;
@@ -72,9 +72,8 @@ static bool fetch(struct daemon_client *client, const char *name, struct twin *t
 
 static bool find_host(struct twin *twin, struct error *error)
 {
-    struct daemon_client client;
-    if (remote_find(&client)) {
-        if (fetch(&client, NULL, twin, error))
+    if (remote_find()) {
+        if (fetch(NULL, twin, error))
             return true;
         remote_do_without(error);
         twin_free(twin);
@@ -93,11 +92,9 @@ static bool find(const char *name, struct twin *twin, struct error *error)
     if (twin_example(name, twin, error))
         return true;
     struct error unknown = *error;
-    struct daemon_client client;
-    return *name && remote_find(&client) &&
-           (fetch(&client, name, twin, error) ||
-            (error->code == ERROR_INVALID && strstr(error->message, " 404") &&
-             FAIL(error, unknown.code, "%s", unknown.message)));
+    return *name && remote_find() &&
+           (fetch(name, twin, error) ||
+            (error->code == ERROR_NOT_FOUND && FAIL(error, unknown.code, "%s", unknown.message)));
 }
 
 bool machine_choose(const struct machine_choice *choice, int threads, struct twin *twin, struct error *error)

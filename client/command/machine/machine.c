@@ -1,9 +1,7 @@
 /* spmv machine */
 #include "client/command/advice/advise_ranks.h"
-#include "client/command/cli/action.h"
-#include "client/command/cli/table.h"
+#include "client/command/cli/answer.h"
 #include "client/command/machine/print.h"
-#include "client/command/transport/remote.h"
 #include "kernels/base/numbers.h"
 #include "profiler/machine/twin/dtdl.h"
 #include "profiler/machine/twin/sheet.h"
@@ -115,9 +113,8 @@ static void fill_machine(const void *machines, int row, struct phrase cells[TABL
 
 static json_t *gather_machines(struct error *error)
 {
-    struct daemon_client client;
-    if (remote_find(&client)) {
-        json_t *json = remote_request(&client, "GET", "/v1/machines", NULL, error);
+    if (remote_find()) {
+        json_t *json = remote_request("GET", "/v1/machines", NULL, error);
         if (json)
             return json;
         remote_do_without(error);
@@ -130,18 +127,18 @@ static json_t *gather_machines(struct error *error)
     return with_member(json_object(), "machines", with_examples(list));
 }
 
-static bool list(const struct invocation *invocation, struct error *error)
+static void print_machines(const json_t *answer)
 {
     static const struct table_column columns[] = {{"Name", false},  {"Origin", false}, {"Threads", true},
                                                   {"Memory", true}, {"", false},       {"Processor", false},
                                                   {NULL, false}};
-    json_t *json = gather_machines(error);
-    if (!json || wants_json(invocation))
-        return json && print_json(json, error);
-    const json_t *machines = json_object_get(json, "machines");
+    const json_t *machines = json_object_get(answer, "machines");
     table_print(columns, (int)json_array_size(machines), fill_machine, machines);
-    json_decref(json);
-    return true;
+}
+
+static bool list(const struct invocation *invocation, struct error *error)
+{
+    return answer_show(invocation, gather_machines(error), print_machines, error);
 }
 
 /* Takes over `body`. */
@@ -149,13 +146,12 @@ static bool change_stored(const struct invocation *invocation, const char *metho
                           const char *done, struct error *error)
 {
     const char *name = invocation->operands[1];
-    struct daemon_client client;
     /* Whether a well-formed name is free is for the daemon to say. */
-    if ((!twin_name_check(name, error) && error->code == ERROR_INVALID) || !remote_open(&client, error)) {
+    if (!twin_name_check(name, error) && error->code == ERROR_INVALID) {
         json_decref(body);
         return false;
     }
-    json_t *answer = remote_request(&client, method, machine_target(name).text, body, error);
+    json_t *answer = remote_request(method, machine_target(name).text, body, error);
     if (!answer || wants_json(invocation))
         return answer && print_json(answer, error);
     json_decref(answer);
@@ -206,10 +202,13 @@ static const struct action {
     {{"delete", "NAME", "remove a stored twin"}, 1, 1, NULL, forget},
 };
 
+/* Not in the descriptor, since a wrong one gets a hint of its own. */
+static const struct action_table action_table = ACTIONS(actions);
+
 static bool check_machine(const struct invocation *invocation, struct error *error)
 {
     const struct machine_settings *settings = invocation->settings;
-    const struct action *action = action_find(ACTIONS(actions), invocation, error);
+    const struct action *action = action_find(action_table, invocation, error);
     if (!action)
         return FAIL(error, ERROR_INVALID, "machine has no action '%s'; a twin is chosen with --machine",
                     invocation->operands[0]);
@@ -237,7 +236,7 @@ static bool check_machine(const struct invocation *invocation, struct error *err
 static bool run_machine(const struct invocation *invocation, struct error *error)
 {
     const struct machine_settings *settings = invocation->settings;
-    const struct action *action = action_find(ACTIONS(actions), invocation, error);
+    const struct action *action = action_find(action_table, invocation, error);
     if (action->run)
         return action->run(invocation, error);
     struct twin twin;
@@ -248,7 +247,7 @@ static bool run_machine(const struct invocation *invocation, struct error *error
 
 static void help_actions(void)
 {
-    actions_print(ACTIONS(actions));
+    actions_print(action_table);
     machine_choice_help();
 }
 

@@ -1,7 +1,5 @@
 /* spmv monitor */
-#include "client/command/cli/command.h"
-#include "client/command/cli/table.h"
-#include "client/command/transport/remote.h"
+#include "client/command/cli/answer.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -114,17 +112,10 @@ static bool run_monitor(const struct invocation *invocation, struct error *error
 {
     const struct settings *settings = invocation->settings;
     bool as_json = invocation->format == OUTPUT_JSON;
-    struct daemon_client client;
     struct phrase target = phrase("/v1/monitor?limit=%d", settings->last ? settings->last : 1);
-    json_t *answer =
-        remote_open(&client, error) ? remote_request(&client, "GET", target.text, NULL, error) : NULL;
-    if (answer && as_json && !settings->follow)
-        return print_json(answer, error);
-    if (answer && !settings->follow && !settings->last) {
-        print_present(answer);
-        json_decref(answer);
-        return true;
-    }
+    json_t *answer = remote_request("GET", target.text, NULL, error);
+    if (!settings->follow && (as_json || !settings->last))
+        return answer_show(invocation, answer, print_present, error);
     if (answer && !as_json)
         printf(LINE, "Time", "Load", "Busiest", "Frequency", "Memory", "Power");
     for (int64_t since = 0; answer;) {
@@ -133,8 +124,7 @@ static bool run_monitor(const struct invocation *invocation, struct error *error
         if (!settings->follow || fflush(stdout) != 0) /* main reports a write error */
             return true;
         nanosleep(&(struct timespec){.tv_sec = 1}, NULL);
-        answer =
-            remote_request(&client, "GET", phrase("/v1/monitor?since=%" PRId64, since).text, NULL, error);
+        answer = remote_request("GET", phrase("/v1/monitor?since=%" PRId64, since).text, NULL, error);
     }
     return false;
 }

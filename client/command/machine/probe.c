@@ -33,19 +33,18 @@ static bool probe_here(double budget_seconds, bool quiet, struct twin *twin, str
     return probed;
 }
 
-static bool probe_in_daemon(struct daemon_client *client, double budget_seconds, bool quiet,
-                            struct twin *twin, struct error *error)
+static bool probe_in_daemon(double budget_seconds, bool quiet, struct twin *twin, struct error *error)
 {
     static const struct job_watcher watcher = {.afterwards = "'spmv machine' then shows what it found"};
     cancel_on_interrupt();
     json_t *job =
-        remote_request(client, "POST", "/v1/jobs",
+        remote_request("POST", "/v1/jobs",
                        json_pack("{s:s, s:f}", "kind", "probe", "budget_seconds", budget_seconds), error);
     if (!job) {
         struct error cause = *error;
         return FAIL(error, cause.code, "%s; --local probes without the daemon", cause.message);
     }
-    bool probed = job_follow(client, &job, &watcher, quiet, error) &&
+    bool probed = job_follow(&job, &watcher, quiet, error) &&
                   job_check_done(job, "the daemon goes on with the speeds that it had", error) &&
                   machine_choose(&(struct machine_choice){0}, 0, twin, error);
     json_decref(job);
@@ -56,11 +55,9 @@ static bool run_probe(const struct invocation *invocation, struct error *error)
 {
     const struct probe_settings *settings = invocation->settings;
     double budget = settings->budget_seconds > 0 ? settings->budget_seconds : PROBE_BUDGET_SECONDS_DEFAULT;
-    struct daemon_client client;
     struct twin twin = {0};
-    bool done = !settings->local && remote_find(&client)
-                    ? probe_in_daemon(&client, budget, invocation->quiet, &twin, error)
-                    : probe_here(budget, invocation->quiet, &twin, error);
+    bool done = !settings->local && remote_find() ? probe_in_daemon(budget, invocation->quiet, &twin, error)
+                                                  : probe_here(budget, invocation->quiet, &twin, error);
     if (done && invocation->format == OUTPUT_JSON) {
         done = print_json(twin_to_json(&twin, TWIN_FULL), error);
     } else if (done) {

@@ -38,12 +38,10 @@ bool job_is(const json_t *job, const char *state)
     return strcmp(member_text(job, "state").text, state) == 0;
 }
 
-bool job_request(struct daemon_client *client, json_t **job, const char *method, const char *suffix,
-                 struct error *error)
+bool job_request(json_t **job, const char *method, const char *suffix, struct error *error)
 {
-    json_t *answer = remote_request(client, method,
-                                    phrase("/v1/jobs/%" PRId64 "%s", member_integer(*job, "id"), suffix).text,
-                                    NULL, error);
+    json_t *answer = remote_request(
+        method, phrase("/v1/jobs/%" PRId64 "%s", member_integer(*job, "id"), suffix).text, NULL, error);
     if (answer) {
         json_decref(*job);
         *job = answer;
@@ -88,20 +86,18 @@ static void show_job(struct progress *shown, const json_t *job, const struct job
                       .text);
 }
 
-static bool refresh(struct daemon_client *client, json_t **job, const struct job_watcher *watcher,
-                    struct error *error)
+static bool refresh(json_t **job, const struct job_watcher *watcher, struct error *error)
 {
-    if (interrupted && job_request(client, job, "DELETE", "", error))
+    if (interrupted && job_request(job, "DELETE", "", error))
         return true;
-    if (job_request(client, job, "GET", "", error))
+    if (job_request(job, "GET", "", error))
         return true;
     struct error cause = *error;
     return FAIL(error, cause.code, "%s; the job goes on when the daemon does, and %s", cause.message,
                 watcher->afterwards);
 }
 
-bool job_follow(struct daemon_client *client, json_t **job, const struct job_watcher *watcher, bool quiet,
-                struct error *error)
+bool job_follow(json_t **job, const struct job_watcher *watcher, bool quiet, struct error *error)
 {
     struct progress shown = {.phase = {"starting"}};
     size_t warnings = 0;
@@ -113,7 +109,7 @@ bool job_follow(struct daemon_client *client, json_t **job, const struct job_wat
             show_job(&shown, *job, watcher);
         if (!interrupted)
             poll(NULL, 0, POLL_MILLISECONDS);
-        bool refreshed = refresh(client, job, watcher, error);
+        bool refreshed = refresh(job, watcher, error);
         if (!quiet)
             progress_erase();
         if (!refreshed)

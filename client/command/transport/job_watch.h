@@ -16,12 +16,10 @@ void cancel_on_interrupt(void);
 
 /* Replaces `job` with its latest state until it has ended, showing warnings and progress on standard error.
  */
-bool job_follow(struct daemon_client *client, json_t **job, const struct job_watcher *watcher, bool quiet,
-                struct error *error);
+bool job_follow(json_t **job, const struct job_watcher *watcher, bool quiet, struct error *error);
 
 /* Replaces `job` with the answer to a request about it. `suffix` follows its path. */
-bool job_request(struct daemon_client *client, json_t **job, const char *method, const char *suffix,
-                 struct error *error);
+bool job_request(json_t **job, const char *method, const char *suffix, struct error *error);
 
 bool job_is(const json_t *job, const char *state);
 

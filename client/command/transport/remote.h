@@ -1,49 +1,82 @@
-/* The command's one way to a daemon: over the socket, or to the server if one is named. */
+/* The command's one way to a daemon: on this host's socket, or at the server if one is named.
+ *
+ * Both get the same HTTP, which is ours, and differ only in how the bytes travel. libcurl cannot carry all of
+ * it, since it is optional and loading it would slow every `spmv advise`. GnuTLS cannot take libcurl's place,
+ * since it is slow to load as well, and knows no proxies. */
 #ifndef SPMV_CLIENT_COMMAND_TRANSPORT_REMOTE_H
 #define SPMV_CLIENT_COMMAND_TRANSPORT_REMOTE_H
 
 #include "client/command/cli/output.h"
 #include "client/command/transport/server.h"
-#include "client/lib/daemon_client.h"
+
+#include <sys/types.h>
 
 /* Whether there is a daemon to try, after waiting for one that is starting. A named server always is one. */
-bool remote_find(struct daemon_client *client);
+bool remote_find(void);
 
-/* Its socket or URL. */
-const char *remote_address(const struct daemon_client *client);
+/* The same with an error, for finding out before long work. A request needs neither. */
+bool remote_require(struct error *error);
+
+/* The server's URL, or the socket that last answered or was first looked for. Empty with SPMV_SOCKET=none. */
+const char *remote_address(void);
+
+/* Of the socket that last answered. */
+uid_t remote_owner(void);
 
 /* Before going on without a daemon that has failed: warns. If it is a named server, ends the command instead.
  */
 void remote_do_without(const struct error *error);
 
-/* As daemon_client_request. A server has longer, since nothing stands in for it. */
-json_t *remote_ask(struct daemon_client *client, const char *target, const json_t *body,
-                   double timeout_seconds, struct error *error);
-
 /* What is measured here holds only for this kind of machine, so a server of another kind is refused. */
 bool remote_check_alike(struct error *error);
 
-/* For what cannot be done without a daemon. */
-bool remote_open(struct daemon_client *client, struct error *error);
+struct remote_call {
+    const char *method, *target;
+    json_t *body;      /* taken over; may be NULL */
+    const int *upload; /* or else a descriptor, sent as it is read; may be NULL too */
+    FILE *download;    /* takes an answer of any type; NULL for JSON */
+    /* Without an upload or a download. 0 is a long time, and so is any for a server, for which nothing stands
+     * in. */
+    double patience_seconds;
+};
 
-/* As daemon_client_request, with any method and a long patience. Takes over `body`, which may be NULL. */
-json_t *remote_request(struct daemon_client *client, const char *method, const char *target, json_t *body,
-                       struct error *error);
+/* The object that is answered, or for a download the number of its bytes. Otherwise NULL, and for a refusal
+ * the daemon's own error. */
+json_t *remote_call(struct remote_call call, struct error *error);
+
+static inline json_t *remote_request(const char *method, const char *target, json_t *body,
+                                     struct error *error)
+{
+    return remote_call((struct remote_call){method, target, .body = body}, error);
+}
+
+/* POSTs `body`, or GETs if that is NULL. */
+static inline json_t *remote_ask(const char *target, json_t *body, double patience_seconds,
+                                 struct error *error)
+{
+    return remote_call(
+        (struct remote_call){body ? "POST" : "GET", target, body, .patience_seconds = patience_seconds},
+        error);
+}
+
+/* POSTs a file, or standard input for "-". An error starts with its name. */
+json_t *remote_upload(const char *target, const char *path, struct error *error);
+
+/* A file_printer, whose context is a struct download. */
+struct download {
+    const char *target;
+    int64_t *bytes; /* takes their number; may be NULL */
+};
+
+bool remote_download(FILE *stream, const void *context, struct error *error);
 
 struct target {
     char text[3072];
 };
 
-/* Adds a query parameter, escaped. False if there is no room. */
+/* Add a query parameter, escaped, unless it is NULL or 0. False if there is no room. */
 bool target_add(struct target *target, const char *name, const char *value);
-
-/* POSTs what can be read from `file`, as it is read, and waits for as long as the daemon takes to check it.
- */
-json_t *remote_upload(struct daemon_client *client, const char *target, int file, struct error *error);
-
-/* GETs an answer of any type into `stream`, and counts its bytes. One that is cut short is a failure. */
-bool remote_download(struct daemon_client *client, const char *target, FILE *stream, int64_t *bytes,
-                     struct error *error);
+bool target_add_count(struct target *target, const char *name, int64_t count);
 
 /* Members of an answer: 0, or an empty text, if it lacks them. Control characters become question marks. */
 int64_t member_integer(const json_t *object, const char *name);

@@ -1,6 +1,7 @@
 #include "client/command/transport/server_link.h"
 
 #include <arpa/inet.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -114,7 +115,23 @@ const char *server_url(void)
     return *chosen.url ? chosen.url : NULL;
 }
 
-bool server_exchange(struct server_exchange *exchange, struct error *error)
+/* The connection lasts, which spares a handshake each time that a job is asked about. One that has something
+ * to be read has been closed by the server. */
+bool server_exchange(struct http_exchange *exchange, struct error *error)
 {
-    return server_link_exchange(&chosen, exchange, error);
+    static struct connection connection;
+    static char headers[SERVER_URL_BYTES + 2 * SERVER_TOKEN_BYTES];
+    const char *host = strchr(chosen.url, '/') + 2;
+    connection.prefix = strchrnul(host, '/');
+    connection.headers = headers;
+    snprintf(headers, sizeof headers, "Host: %.*s\r\n%s%s%s", (int)(connection.prefix - host), host,
+             *chosen.token ? "Authorization: Bearer " : "", chosen.token, *chosen.token ? "\r\n" : "");
+    bool is_open = connection.reusable && poll(&(struct pollfd){connection.socket, POLLIN, 0}, 1, 0) == 0;
+    connection.reusable = false;
+    if ((is_open || server_link_open(&chosen, &connection, error)) &&
+        http_exchange(&connection, exchange, error))
+        return true;
+    struct error cause = *error;
+    return !exchange->our_fault &&
+           FAIL(error, cause.code, "no answer from %s: %s", chosen.url, cause.message);
 }

@@ -3,10 +3,16 @@
 #ifndef SPMV_CLIENT_COMMAND_TRANSPORT_SERVER_H
 #define SPMV_CLIENT_COMMAND_TRANSPORT_SERVER_H
 
-#include "kernels/base/error.h"
+#include "client/command/transport/http.h"
 
-#include <stdint.h>
-#include <stdio.h>
+enum { SERVER_URL_BYTES = 512, SERVER_TOKEN_BYTES = 256 };
+
+struct server {
+    char url[SERVER_URL_BYTES]; /* without a final slash */
+    bool loopback;
+    char token[SERVER_TOKEN_BYTES]; /* may be empty */
+    const char *ca_file;            /* NULL for the system's authorities */
+};
 
 /* What the command line says. The environment stands in for each NULL. */
 struct server_options {
@@ -22,19 +28,7 @@ bool server_choose(const struct server_options *options, struct error *error);
 /* NULL if none is named. */
 const char *server_url(void);
 
-struct server_exchange {
-    const char *method, *target;
-    const char *json;  /* the body, or NULL */
-    const int *file;   /* or else what can be read from this; may be NULL too */
-    double seconds;    /* for all of it; 0 for as long as the daemon takes */
-    FILE *success;     /* takes the body of a 2xx answer */
-    FILE *refusal;     /* and of any other */
-    int64_t bytes_max; /* of the former */
-    int64_t bytes;     /* how many came */
-    long status;
-};
-
-/* True if a whole answer came, whatever its status. */
-bool server_exchange(struct server_exchange *exchange, struct error *error);
+/* http_exchange with the server. */
+bool server_exchange(struct http_exchange *exchange, struct error *error);
 
 #endif

@@ -1,18 +1,10 @@
-/* HTTP and TLS to a server, by libcurl where the build has it. */
+/* A connection to a server. libcurl makes it, with TLS and through any proxy, where the build has that. */
 #ifndef SPMV_CLIENT_COMMAND_TRANSPORT_SERVER_LINK_H
 #define SPMV_CLIENT_COMMAND_TRANSPORT_SERVER_LINK_H
 
 #include "client/command/transport/server.h"
 
-enum { SERVER_URL_BYTES = 512, SERVER_TOKEN_BYTES = 256 };
-
-struct server {
-    char url[SERVER_URL_BYTES]; /* without a final slash */
-    bool loopback;
-    char token[SERVER_TOKEN_BYTES]; /* may be empty */
-    const char *ca_file;            /* NULL for the system's authorities */
-};
-
-bool server_link_exchange(const struct server *server, struct server_exchange *exchange, struct error *error);
+/* Closes the one before. Sets the socket and its functions. */
+bool server_link_open(const struct server *server, struct connection *connection, struct error *error);
 
 #endif

@@ -1,7 +1,7 @@
 #include "client/command/transport/server_link.h"
 
-bool server_link_exchange(const struct server *server, struct server_exchange *exchange, struct error *error)
+bool server_link_open(const struct server *server, struct connection *connection, struct error *error)
 {
-    (void)exchange;
-    return FAIL(error, ERROR_SYSTEM, "cannot reach %s: this spmv was built without libcurl", server->url);
+    (void)server, (void)connection;
+    return FAIL(error, ERROR_SYSTEM, "this spmv was built without libcurl");
 }

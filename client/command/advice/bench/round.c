@@ -102,16 +102,13 @@ static void report(struct round *round)
     struct request unhurried = round->subject->request; /* no budget of calls cut these timings short */
     unhurried.calls = CALLS_MAX;
     json_t *body = timings_to_json(&unhurried, round->survey.timings, round->survey.count);
-    json_t *answer =
-        body ? remote_ask(&round->consultation.client, "/v1/timings", body, COMMAND_TIMEOUT_SECONDS, &error)
-             : NULL;
+    json_t *answer = body ? remote_ask("/v1/timings", body, COMMAND_TIMEOUT_SECONDS, &error) : NULL;
     round->reported = answer != NULL;
     if (!answer)
         say("warning: the timings were not stored: %s", error.message);
     else if (!round->agenda->invocation->quiet)
         say("the daemon has stored these timings");
     json_decref(answer);
-    json_decref(body);
 }
 
 /* Remembered timings spare later plans their trials, so they must be of the field that a plan would try: not

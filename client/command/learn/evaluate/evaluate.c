@@ -47,10 +47,9 @@ static json_t *read_model(const char *path, struct error *error)
 
 static json_t *ask_daemon(const char *target, double timeout_seconds, struct error *error)
 {
-    struct daemon_client client;
     struct error cause = {.code = ERROR_SYSTEM, .message = "no daemon is running"};
-    json_t *answer = remote_find(&client) ? remote_ask(&client, target, NULL, timeout_seconds, &cause) : NULL;
-    if (!answer && server_url() && !strstr(cause.message, " 404: "))
+    json_t *answer = remote_find() ? remote_ask(target, NULL, timeout_seconds, &cause) : NULL;
+    if (!answer && server_url() && cause.code != ERROR_NOT_FOUND)
         remote_do_without(&cause);
     if (!answer)
         error_set(error, cause.code, "%s", cause.message);

@@ -1,4 +1,5 @@
 /* spmv train */
+#include "client/command/cli/answer.h"
 #include "client/command/learn/train/upload.h"
 #include "client/command/learn/train/watch.h"
 #include "kernels/base/numbers.h"
@@ -90,9 +91,9 @@ static bool check_train(const struct invocation *invocation, struct error *error
 }
 
 /* Leaves `job` NULL if there has been none. */
-static bool find_newest(struct daemon_client *client, json_t **job, struct error *error)
+static bool find_newest(json_t **job, struct error *error)
 {
-    json_t *answer = remote_request(client, "GET", "/v1/jobs", NULL, error);
+    json_t *answer = remote_request("GET", "/v1/jobs", NULL, error);
     *job = json_incref(json_array_get(json_object_get(answer, "jobs"), 0));
     json_decref(answer);
     return answer != NULL;
@@ -107,56 +108,46 @@ static json_t *training_to_json(const struct training *training, json_t *uploads
     return training->seed.given ? with_member(json, "seed", json_integer(training->seed.value)) : json;
 }
 
-static bool start(struct daemon_client *client, const struct invocation *invocation, json_t **job,
-                  struct error *error)
+static bool start(const struct invocation *invocation, json_t **job, struct error *error)
 {
     const struct training *training = invocation->settings;
     if (job_is(*job, "running"))
         return FAIL(error, ERROR_INVALID,
                     "job %" PRId64 " is running, with %s left; --wait follows it and --cancel stops it",
                     member_integer(*job, "id"), spell_duration(member_number(*job, "seconds_left")).text);
-    json_t *uploads = uploads_send(client, invocation, training->reading, training->prior, error);
+    json_t *uploads = uploads_send(invocation, training->reading, training->prior, error);
     if (!uploads)
         return false;
     if (!training->detach)
         cancel_on_interrupt();
     json_decref(*job);
-    if (!(*job = remote_request(client, "POST", "/v1/jobs", training_to_json(training, uploads), error)))
-        uploads_withdraw(client, uploads);
+    if (!(*job = remote_request("POST", "/v1/jobs", training_to_json(training, uploads), error)))
+        uploads_withdraw(uploads);
     json_decref(uploads);
     return *job != NULL;
 }
 
-static bool reach(struct daemon_client *client, const struct training *training, json_t **job,
-                  struct error *error)
+static bool reach(const struct training *training, json_t **job, struct error *error)
 {
     if (!*job)
         return FAIL(error, ERROR_INVALID, "this daemon has had no training");
     if (training->resume && !training->detach)
         cancel_on_interrupt();
-    return training->wait || (training->cancel ? job_request(client, job, "DELETE", "", error)
-                                               : job_request(client, job, "POST", "/resume", error));
-}
-
-static bool report(const struct invocation *invocation, json_t *job, struct error *error)
-{
-    if (invocation->format == OUTPUT_JSON)
-        return print_json(json_incref(job), error);
-    job_print(job);
-    return true;
+    return training->wait || (training->cancel ? job_request(job, "DELETE", "", error)
+                                               : job_request(job, "POST", "/resume", error));
 }
 
 static bool run_train(const struct invocation *invocation, struct error *error)
 {
     const struct training *training = invocation->settings;
     bool follows = !training->detach && !training->cancel;
-    struct daemon_client client;
     json_t *job = NULL;
-    bool succeeded = remote_open(&client, error) && find_newest(&client, &job, error) &&
-                     (reaches_old_job(training) ? reach(&client, training, &job, error)
-                                                : start(&client, invocation, &job, error)) &&
-                     (!follows || job_follow(&client, &job, &training_watcher, invocation->quiet, error)) &&
-                     report(invocation, job, error) && (!follows || job_check_outcome(job, error));
+    bool succeeded =
+        find_newest(&job, error) &&
+        (reaches_old_job(training) ? reach(training, &job, error) : start(invocation, &job, error)) &&
+        (!follows || job_follow(&job, &training_watcher, invocation->quiet, error)) &&
+        answer_show(invocation, json_incref(job), job_print, error) &&
+        (!follows || job_check_outcome(job, error));
     json_decref(job);
     fflush(stdout); /* so that the report comes before the reason for a failure */
     return succeeded;

@@ -7,10 +7,10 @@
 
 /* Uploads the operands, read with the text given for each of the readers' options, and any `prior` model.
  * Returns an array of their ids. If one is refused, those before it are withdrawn. */
-json_t *uploads_send(struct daemon_client *client, const struct invocation *invocation,
-                     const char *const reading[READ_OPTION_COUNT], const char *prior, struct error *error);
+json_t *uploads_send(const struct invocation *invocation, const char *const reading[READ_OPTION_COUNT],
+                     const char *prior, struct error *error);
 
 /* For uploads that no job has claimed. Accepts NULL. */
-void uploads_withdraw(struct daemon_client *client, const json_t *ids);
+void uploads_withdraw(const json_t *ids);
 
 #endif

@@ -1,8 +1,6 @@
 /* spmv observations */
-#include "client/command/cli/action.h"
-#include "client/command/cli/table.h"
+#include "client/command/cli/answer.h"
 #include "client/command/machine/observe/print.h"
-#include "client/command/transport/remote.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -25,23 +23,21 @@ static void fill_run(const void *runs, int row, struct phrase cells[TABLE_COLUMN
     cells[6] = member_text(run, "command");
 }
 
-static bool list(struct daemon_client *client, const struct invocation *invocation, struct error *error)
+static bool list(const struct invocation *invocation, struct error *error)
 {
     static const struct table_column columns[] = {
         {"Id", true},        {"Started", false}, {"Elapsed", true},  {"Status", true},
         {"Affinity", false}, {"Label", false},   {"Command", false}, {0}};
     const struct settings *settings = invocation->settings;
     struct target target = {"/v1/observations"};
-    target_add(&target, "offset", phrase("%" PRId64, settings->offset).text);
-    if (settings->limit)
-        target_add(&target, "limit", phrase("%" PRId64, settings->limit).text);
-    if (settings->csv)
-        target_add(&target, "format", "csv");
-    if (settings->search && !target_add(&target, "search", settings->search))
+    if (!target_add_count(&target, "offset", settings->offset) ||
+        !target_add_count(&target, "limit", settings->limit) ||
+        !target_add(&target, "format", settings->csv ? "csv" : NULL) ||
+        !target_add(&target, "search", settings->search))
         return FAIL(error, ERROR_INVALID, "the search text is too long");
     if (settings->csv)
-        return remote_download(client, target.text, stdout, &(int64_t){0}, error);
-    json_t *answer = remote_request(client, "GET", target.text, NULL, error);
+        return remote_download(stdout, &(struct download){.target = target.text}, error);
+    json_t *answer = remote_request("GET", target.text, NULL, error);
     if (!answer || invocation->format == OUTPUT_JSON)
         return answer && print_json(answer, error);
     const json_t *runs = json_object_get(answer, "observations");
@@ -57,21 +53,20 @@ static bool list(struct daemon_client *client, const struct invocation *invocati
     return true;
 }
 
-static json_t *request_run(struct daemon_client *client, const char *method, const char *id,
-                           struct error *error)
+static json_t *request_run(const char *method, const char *id, struct error *error)
 {
-    return remote_request(client, method, phrase("/v1/observations/%s", id).text, NULL, error);
+    return remote_request(method, phrase("/v1/observations/%s", id).text, NULL, error);
 }
 
 /* One run, or two side by side. */
-static bool show(struct daemon_client *client, const struct invocation *invocation, struct error *error)
+static bool show(const struct invocation *invocation, struct error *error)
 {
     int count = invocation->operand_count - 1;
     json_t *answers[2] = {0};
     struct observation *runs = calloc(2, sizeof *runs);
     bool succeeded = runs || FAIL(error, ERROR_NO_MEMORY, "out of memory");
     for (int i = 0; succeeded && i < count && i < 2; i++)
-        succeeded = (answers[i] = request_run(client, "GET", invocation->operands[1 + i], error)) &&
+        succeeded = (answers[i] = request_run("GET", invocation->operands[1 + i], error)) &&
                     observation_from_json(answers[i], &runs[i], error);
     if (succeeded && invocation->format == OUTPUT_JSON)
         succeeded =
@@ -86,19 +81,15 @@ static bool show(struct daemon_client *client, const struct invocation *invocati
     return succeeded;
 }
 
-static bool discard(struct daemon_client *client, const struct invocation *invocation, struct error *error)
+static bool discard(const struct invocation *invocation, struct error *error)
 {
-    json_t *answer = request_run(client, "DELETE", invocation->operands[1], error);
-    if (!answer || invocation->format == OUTPUT_JSON)
-        return answer && print_json(answer, error);
-    json_decref(answer);
-    return true;
+    return answer_show(invocation, request_run("DELETE", invocation->operands[1], error), NULL, error);
 }
 
 static const struct action {
     struct action_usage usage;
     int id_count;
-    bool (*run)(struct daemon_client *client, const struct invocation *invocation, struct error *error);
+    bool (*run)(const struct invocation *invocation, struct error *error);
 } actions[] = {
     {{"list", "", "your runs, the newest first (the default)"}, 0, list},
     {{"show", "ID", "one run's report"}, 1, show},
@@ -109,9 +100,7 @@ static const struct action {
 static bool check_observations(const struct invocation *invocation, struct error *error)
 {
     const struct settings *settings = invocation->settings;
-    const struct action *action = action_find(ACTIONS(actions), invocation, error);
-    if (!action)
-        return false;
+    const struct action *action = invocation->action;
     if (invocation->operand_count > 0 && invocation->operand_count != 1 + action->id_count)
         return FAIL(error, ERROR_INVALID, "%s takes %d id%s", action->usage.name, action->id_count,
                     plural(action->id_count));
@@ -126,14 +115,8 @@ static bool check_observations(const struct invocation *invocation, struct error
 
 static bool run_observations(const struct invocation *invocation, struct error *error)
 {
-    const struct action *action = action_find(ACTIONS(actions), invocation, error);
-    struct daemon_client client;
-    return remote_open(&client, error) && action->run(&client, invocation, error);
-}
-
-static void print_actions(void)
-{
-    actions_print(ACTIONS(actions));
+    const struct action *action = invocation->action;
+    return action->run(invocation, error);
 }
 
 const struct subcommand observations_subcommand = {
@@ -156,6 +139,6 @@ const struct subcommand observations_subcommand = {
     .description =
         "The daemon keeps each user's last 1,000 runs of 'spmv observe', and shows them to that user "
         "alone.",
-    .more_help = print_actions,
+    .actions = ACTIONS(actions),
     .example = "spmv observations compare 12 13",
 };

@@ -183,18 +183,15 @@ static json_t *record_of(const struct invocation *invocation, const struct obser
 /* Having no daemon is normal, and is passed over in silence. */
 static void store(const struct invocation *invocation, struct observation *observation)
 {
-    struct daemon_client client;
-    if (!remote_find(&client))
+    if (!remote_find())
         return;
     struct error error = {.code = ERROR_NO_MEMORY, .message = "out of memory"};
     json_t *body = record_of(invocation, observation);
-    json_t *answer =
-        body ? remote_ask(&client, "/v1/observations", body, STORE_PATIENCE_SECONDS, &error) : NULL;
+    json_t *answer = body ? remote_ask("/v1/observations", body, STORE_PATIENCE_SECONDS, &error) : NULL;
     if (!answer)
         say("the run is not stored: %s", error.message);
     observation->id = member_integer(answer, "id");
     json_decref(answer);
-    json_decref(body);
 }
 
 /* By now the command has run, so a failure here is told but leaves its status alone. */

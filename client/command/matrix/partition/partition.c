@@ -35,8 +35,7 @@ static bool print_parts(FILE *stream, const void *context, struct error *error)
     return true;
 }
 
-static json_t *upload(struct daemon_client *client, const char *name, const struct result *result,
-                      struct error *error)
+static json_t *upload(const char *name, const struct result *result, struct error *error)
 {
     struct target target = {"/v1/partitions/import"};
     if (!target_add(&target, "name", name)) {
@@ -47,7 +46,8 @@ static json_t *upload(struct daemon_client *client, const char *name, const stru
     json_t *summary = partition_summary_to_json(&result->summary), *record = NULL;
     if (body && summary && json_dumpf(summary, body, JSON_COMPACT) == 0 && fputc('\n', body) != EOF &&
         print_parts(body, result, error) && !ferror(body) && fseek(body, 0, SEEK_SET) == 0)
-        record = remote_upload(client, target.text, fileno(body), error);
+        record =
+            remote_call((struct remote_call){"POST", target.text, .upload = &(int){fileno(body)}}, error);
     else
         error_set(error, ERROR_SYSTEM, "cannot write a temporary file: %m");
     json_decref(summary);
@@ -59,13 +59,12 @@ static json_t *upload(struct daemon_client *client, const char *name, const stru
 static void store(const struct invocation *invocation, struct result *result)
 {
     const struct settings *settings = invocation->settings;
-    struct daemon_client client;
-    if (settings->no_store || !remote_find(&client))
+    if (settings->no_store || !remote_find())
         return;
     const char *path = invocation->operands[0];
     const char *name = settings->name ? settings->name : strcmp(path, "-") == 0 ? "" : basename(path);
     struct error error;
-    json_t *record = upload(&client, name, result, &error);
+    json_t *record = upload(name, result, &error);
     if (!record) {
         struct error cause = error;
         error_set(&error, cause.code, "the partition is not in the catalogue: %s", cause.message);

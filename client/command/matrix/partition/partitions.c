@@ -1,8 +1,5 @@
 /* spmv partitions */
-#include "client/command/cli/action.h"
-#include "client/command/cli/table.h"
-#include "client/command/transport/remote.h"
-#include "kernels/base/numbers.h"
+#include "client/command/cli/answer.h"
 #include "profiler/cluster/partition/partition.h"
 #include "store/files/file.h"
 
@@ -25,10 +22,9 @@ static const struct action_usage actions[ACTION_COUNT] = {
     {"delete", "ID", "delete one"},
 };
 
-static enum action find_action(const struct invocation *invocation, struct error *error)
+static enum action action_of(const struct invocation *invocation)
 {
-    const struct action_usage *found = action_find(ACTIONS(actions), invocation, error);
-    return found ? (enum action)(found - actions) : ACTION_COUNT;
+    return (enum action)((const struct action_usage *)invocation->action - actions);
 }
 
 static void fill_partition(const void *partitions, int index, struct phrase cells[TABLE_COLUMNS_MAX])
@@ -54,22 +50,12 @@ static void print_list(const json_t *answer)
                                                   {"Rows", true}, {"Parts", true},   {"Objective", false},
                                                   {"Cut", true},  {"Volume", true},  {"Imbalance", true},
                                                   {"Time", true}, {NULL, false}};
-    const json_t *partitions = json_object_get(answer, "partitions");
-    int count = (int)json_array_size(partitions);
-    int64_t total = member_integer(answer, "total"), end = member_integer(answer, "offset") + count;
-    if (count == 0) {
-        puts(total ? "No partitions that far back." : "No partitions.");
-        return;
-    }
-    table_print(columns, count, fill_partition, partitions);
-    if (end < total)
-        printf("\n%d of %s; --offset %" PRId64 " shows the next.\n", count, spell_count(total).text, end);
+    answer_print_page(answer, "partitions", columns, fill_partition);
 }
 
 static bool check_operands(const struct invocation *invocation, enum action action, struct error *error)
 {
-    if (action == ACTION_COUNT)
-        return false;
+
     for (int i = 1; i < invocation->operand_count; i++) {
         const char *id = invocation->operands[i];
         if (*id == '0' || !is_record_id(id))
@@ -83,7 +69,7 @@ static bool check_operands(const struct invocation *invocation, enum action acti
 static bool check_usage(const struct invocation *invocation, struct error *error)
 {
     const struct settings *settings = invocation->settings;
-    enum action action = find_action(invocation, error);
+    enum action action = action_of(invocation);
     if (!check_operands(invocation, action, error))
         return false;
     bool filters = settings->search || settings->objective || settings->tool || settings->parts ||
@@ -104,69 +90,37 @@ static bool check_usage(const struct invocation *invocation, struct error *error
 static bool add_filters(struct target *target, const struct invocation *invocation, enum action action)
 {
     const struct settings *settings = invocation->settings;
-    const struct {
-        const char *name, *text;
-        int64_t count;
-    } filters[] = {{"search", settings->search, 0},
-                   {"objective", settings->objective, 0},
-                   {"tool", settings->tool, 0},
-                   {"format", action == ZIP ? "zip" : settings->csv ? "csv" : NULL, 0},
-                   {"parts", NULL, settings->parts},
-                   {"limit", NULL, settings->limit},
-                   {"offset", NULL, settings->offset}};
-    bool fits = true;
-    for (size_t i = 0; fits && i < COUNT_OF(filters); i++)
-        if (filters[i].text || filters[i].count)
-            fits = target_add(target, filters[i].name,
-                              filters[i].text ? filters[i].text : phrase("%" PRId64, filters[i].count).text);
+    const char *format = action == ZIP ? "zip" : settings->csv ? "csv" : NULL;
+    bool fits = target_add(target, "search", settings->search) &&
+                target_add(target, "objective", settings->objective) &&
+                target_add(target, "tool", settings->tool) && target_add(target, "format", format) &&
+                target_add_count(target, "parts", settings->parts) &&
+                target_add_count(target, "limit", settings->limit) &&
+                target_add_count(target, "offset", settings->offset);
     for (int i = 1; fits && i < invocation->operand_count; i++)
         fits = target_add(target, "ids", invocation->operands[i]);
     return fits;
 }
 
-struct transfer {
-    struct daemon_client *client;
-    const char *target;
-};
-
-static bool download(FILE *stream, const void *context, struct error *error)
-{
-    const struct transfer *transfer = context;
-    return remote_download(transfer->client, transfer->target, stream, &(int64_t){0}, error);
-}
-
 static bool run_partitions(const struct invocation *invocation, struct error *error)
 {
     const struct settings *settings = invocation->settings;
-    enum action action = find_action(invocation, error);
+    enum action action = action_of(invocation);
     struct target target = {"/v1/partitions"};
     if (action == GET || action == DELETE)
         snprintf(target.text, sizeof target.text, "/v1/partitions/%s%s", invocation->operands[1],
                  action == GET ? "/file" : "");
     else if (!add_filters(&target, invocation, action))
         return FAIL(error, ERROR_INVALID, "the filters are too long, or the ids too many");
-    struct daemon_client client;
-    if (!remote_open(&client, error))
-        return false;
-    if (action == GET || action == ZIP || settings->csv)
-        return file_write(settings->output_path ? settings->output_path : "-", NULL, download,
-                          &(struct transfer){&client, target.text}, error);
-    json_t *answer = remote_request(&client, action == DELETE ? "DELETE" : "GET", target.text, NULL, error);
-    if (!answer)
-        return false;
-    if (invocation->format == OUTPUT_JSON)
-        return print_json(answer, error);
-    if (action == LIST)
-        print_list(answer);
-    else
-        printf("Deleted partition %s.\n", invocation->operands[1]);
-    json_decref(answer);
-    return true;
-}
 
-static void print_actions(void)
-{
-    actions_print(ACTIONS(actions));
+    if (action == GET || action == ZIP || settings->csv)
+        return remote_require(error) &&
+               file_write(settings->output_path ? settings->output_path : "-", NULL, remote_download,
+                          &(struct download){.target = target.text}, error);
+    json_t *answer = remote_request(action == DELETE ? "DELETE" : "GET", target.text, NULL, error);
+    if (answer && action == DELETE && invocation->format != OUTPUT_JSON)
+        printf("Deleted partition %s.\n", invocation->operands[1]);
+    return answer_show(invocation, answer, action == LIST ? print_list : NULL, error);
 }
 
 #define FIELD(name) offsetof(struct settings, name)
@@ -191,6 +145,6 @@ const struct subcommand partitions_subcommand = {
     .run = run_partitions,
     .summary = "list, download or delete your stored partitions",
     .description = "The daemon keeps what 'spmv partition' finds, and shows it to you alone.",
-    .more_help = print_actions,
+    .actions = ACTIONS(actions),
     .example = "spmv partitions zip --search A.mtx --objective volume --output A.zip",
 };
