@@ -10,11 +10,11 @@
 static bool settle_type(struct source *source, struct matrix *matrix)
 {
     const struct read_options *options = &source->options;
-    enum value_type type = matrix->csr.value_type;
+    enum value_type single = matrix_is_complex(matrix) ? VALUE_C64 : VALUE_F32;
+    matrix->file_type = matrix->file_is_single ? single : matrix->csr.value_type;
+    enum value_type type = options->widens ? matrix->csr.value_type : matrix->file_type;
     if (options->value_type.is_stated)
         type = options->value_type.type;
-    else if (matrix->file_is_single && !options->widens)
-        type = matrix_is_complex(matrix) ? VALUE_C64 : VALUE_F32;
     struct error cause;
     if (matrix_retype(matrix, type, options->max_bytes, &cause))
         return true;

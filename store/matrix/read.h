@@ -11,8 +11,9 @@
  * has none). */
 struct matrix {
     struct csr csr;
-    const char *format;  /* such as "Matrix Market" */
-    bool file_is_single; /* set by a format's reader, which itself gives double precision */
+    const char *format;        /* such as "Matrix Market" */
+    bool file_is_single;       /* set by a format's reader, which itself gives double precision */
+    enum value_type file_type; /* before any conversion */
 };
 
 static inline bool matrix_is_complex(const struct matrix *matrix)

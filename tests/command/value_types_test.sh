@@ -21,6 +21,10 @@ for command in info advise 'explain --estimate' 'bench --kernel csr/plain' spy '
     check_json "and so does its JSON" 'any(..; .value_type? == "float64")' "$("$SPMV" "${words[@]}" small.petsc --json 2>/dev/null)"
 done
 
+check_contains "so does multiply" "read as float32" "$("$SPMV" multiply tenth 2>&1)"
+check_contains "and solve" "read as float32 and converted to float64" "$("$SPMV" solve tenth --method cg 2>&1)"
+check_contains "and convert" "read as float32" "$("$SPMV" convert tenth tenth.npz 2>&1)"
+
 run "$SPMV" info "$COMPLEX" --value-type float64
 check_matches "a complex matrix is not made real" '^1 .*is complex' "$status $stderr"
 run "$SPMV" info <(printf '0 0 1e39\n') --value-type float32

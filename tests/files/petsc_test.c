@@ -118,7 +118,7 @@ static void warns_of_a_second_matrix(void **state)
     assert_warned(outcome, "only the first");
 }
 
-/* This includes the cut that leaves as many bytes as floats would take. */
+/* The cut that leaves as many bytes as floats would take shows only in the type. */
 static void refuses_every_truncation(void **state)
 {
     (void)state;
@@ -126,8 +126,14 @@ static void refuses_every_truncation(void **state)
         struct image image = row_pattern(32, 8);
         for (int i = 1; i <= 32; i++)
             put_value(&image, (double)i / divisor);
-        for (size_t bytes = 0; bytes < image.bytes; bytes++)
-            assert_refused(read_matrix_bytes(image.data, bytes), "sample:");
+        for (size_t bytes = 0; bytes < image.bytes; bytes++) {
+            struct outcome outcome = read_matrix_bytes(image.data, bytes);
+            if (bytes == image.bytes - 32 * sizeof(float))
+                assert_true(outcome.ok && outcome.matrix.file_type == VALUE_F32);
+            else
+                assert_refused(outcome, "sample:");
+            matrix_free(&outcome.matrix);
+        }
     }
 }
 
@@ -148,26 +154,14 @@ static void reads_complex_values(void **state)
     }
 }
 
-static void tells_quadruples_from_complex_values(void **state)
+static void reads_real_numbers_stored_as_complex(void **state)
 {
     (void)state;
-    static const struct {
-        uint64_t halves[4];
-        const char *as_complex;
-    } cases[] = {
-        {{0x4001000000000000, 0, 0xbfff000000000000, 0}, NULL},                  /* 4 and -1 */
-        {{0x3ffb999999999999, 0x999999999999999a, 0x4000000000000000, 0}, NULL}, /* 0.1 and 2 */
-        {{0x4000000000000000, 0, 0xbff0000000000000, 0}, "1x2 1,1=2+0i 1,2=-1+0i"},
-    };
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        struct image image = row_pattern(2, 16);
-        for (int half = 0; half < 4; half++)
-            put_bits(&image, cases[i].halves[half], 8);
-        if (cases[i].as_complex)
-            assert_matrix(read_image(&image), cases[i].as_complex);
-        else
-            assert_refused(read_image(&image), "quadruple");
-    }
+    struct image image = row_pattern(3, 8);
+    static const double parts[] = {2, 0, 1.95, 0, 1, 0};
+    for (size_t i = 0; i < COUNT(parts); i++)
+        put_value(&image, parts[i]);
+    assert_matrix(read_image(&image), "1x3 1,1=2+0i 1,2=1.95+0i 1,3=1+0i");
 }
 
 /* The lower half of 0.01 happens to make a moderate float. */
@@ -237,7 +231,7 @@ static void refuses_bad_structure(void **state)
         const char *message;
     } cases[] = {
         {1, -3, "negative size"},
-        {1, INT64_MAX, "rows and 4 entries are promised"},
+        {1, INT64_MAX, "9223372036854775807 rows are promised"},
         {3, -1, "dense"},
         {4, -1, "sample: row 0: its length is -1"},
         {6, 2, "sample: row 2: its length is 2, with 1 entries left"},
@@ -263,7 +257,7 @@ int main(void)
         cmocka_unit_test(warns_of_a_second_matrix),
         cmocka_unit_test(refuses_every_truncation),
         cmocka_unit_test(reads_complex_values),
-        cmocka_unit_test(tells_quadruples_from_complex_values),
+        cmocka_unit_test(reads_real_numbers_stored_as_complex),
         cmocka_unit_test(takes_rounding_noise_for_real),
         cmocka_unit_test(refuses_where_pairs_of_floats_are_rounder),
         cmocka_unit_test(tells_measured_doubles_from_measured_floats),

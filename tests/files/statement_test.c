@@ -10,6 +10,8 @@
 #define LOWER "2x2 1,1=4 2,1=-1 2,2=5"
 #define LOWER_FROM_0 "0 0 4\n1 0 -1\n1 1 5\n"
 #define LOWER_FROM_1 "1 1 4\n2 1 -1\n2 2 5\n"
+#define GENERAL "3x3 1,1=4 1,3=1 2,2=5 3,2=2 3,3=6"
+#define GENERAL_FROM_0 "0 0 4\n0 2 1\n1 1 5\n2 1 2\n2 2 6\n"
 #define WIDE_FROM_0 "0 0 4\n1 2 -1\n"
 #define WIDE_FROM_1 "1 1 4\n2 3 -1\n"
 #define OCTAVE(type, nnz)                                                                                    \
@@ -42,6 +44,28 @@ static void assert_read(cases all, size_t count)
     }
 }
 
+/* Each comment in turn heads `entries`. A NULL `matrix` means a refusal that quotes it and names `option`. */
+static void try_comments(const char *const *comments, const char *entries, const char *matrix,
+                         const char *option)
+{
+    for (; *comments; comments++) {
+        char text[200], quote[20];
+        snprintf(text, sizeof text, "# %s\n%s", *comments, entries);
+        snprintf(quote, sizeof quote, "%s", *comments + strlen(*comments) / 3);
+        struct outcome outcome = read_matrix_text(text);
+        if (outcome.ok != (matrix != NULL))
+            fail_msg("%s: %s", *comments, outcome.ok ? "read" : outcome.error.message);
+        if (matrix) {
+            assert_matrix(outcome, matrix);
+        } else {
+            assert_refused(outcome, quote);
+            assert_refused(outcome, option);
+        }
+    }
+}
+
+#define COMMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
 static void follows_a_symmetry(void **state)
 {
     (void)state;
@@ -69,6 +93,10 @@ static void follows_a_symmetry(void **state)
         {"", HASH "2 2 3 1 0 0 0 \n" LOWER_FROM_0, MIRRORED},
     };
     assert_read(all, COUNT(all));
+    try_comments(COMMENTS("undirected grid graph", "undirected mesh", "symmetric normalized Laplacian",
+                          "graph is not directed", "sym=1", "symmetry: yes", "symmetric (not Hermitian)",
+                          "symmetric\n# scale factor 2"),
+                 LOWER_FROM_0, MIRRORED, NULL);
 }
 
 static void follows_a_size(void **state)
@@ -77,7 +105,6 @@ static void follows_a_size(void **state)
     static cases all = {
         {"", "# shape: (2, 5)\n" WIDE_FROM_0, WIDE},
         {"", "# 2 rows, 5 columns, 2 nonzeros\n" WIDE_FROM_0, WIDE},
-        {"", "# run 7 rows: 2 cols: 5\n" WIDE_FROM_0, WIDE},
         {"", "# nnz 2 n_rows 2 n_cols 5\n" WIDE_FROM_0, WIDE},
         {"", "# shape: 100,200\n0 1\n", "100x200 1,2=1"},
         {"", "# m=2, n=5\n" WIDE_FROM_0, WIDE},
@@ -107,8 +134,12 @@ static void follows_a_size(void **state)
         {"", PETSC("4") "1 1 4 1\n2 5 0 2\n" PETSC_END, "2x5 1,1=4+1i 2,5=0+2i"},
         {"", MORSE "2 5 0  2\n" WIDE_FROM_1, WIDE},
         {"", "# 2 x 5 matrix\n", "2x5"},
+        {"", "# |V|=6 |E|=2\n0 1\n1 2\n", "6x6 1,2=1 2,3=1"},
     };
     assert_read(all, COUNT(all));
+    try_comments(COMMENTS("size(A) = [2 5]", "rows,cols = 2,5", "torch.Size([2, 5])", "rows cols nnz: 2 5 2",
+                          "{\"shape\": [2, 5]}", "Number of rows is 2, number of columns is 5"),
+                 WIDE_FROM_0, WIDE, NULL);
 }
 
 static void follows_the_columns(void **state)
@@ -133,33 +164,41 @@ static void follows_the_columns(void **state)
 static void passes_over_talk_of_other_things(void **state)
 {
     (void)state;
-    static const char *const comments[] = {
-        "not symmetric",
-        "non-symmetric",
-        "structurally symmetric",
-        "after a symmetric permutation",
-        "symmetric: no",
-        "lower triangular",
-        "from undirected.txt",
-        "on a 10 x 10 grid",
-        "block size 4x4",
-        "5 entries per row",
-        "3 columns",
-        "2024-01-15",
-        "2024",
-        "7 7 1",
-        "sorted by rows, 0-based",
-        "Directed graph",
-        "version 3 x 2.5",
-    };
-    for (size_t i = 0; i < COUNT(comments); i++) {
-        char text[100];
-        snprintf(text, sizeof text, "# %s\n" LOWER_FROM_0, comments[i]);
-        assert_matrix(read_matrix_text(text), LOWER);
-    }
+    try_comments(COMMENTS("not symmetric", "non-symmetric", "not a symmetric matrix",
+                          "this matrix isn't symmetric", "symmetric: no", "symmetric: F", "symmetric: none",
+                          "symmetric = .false.", "\"symmetric\": false", "lower triangular",
+                          "from undirected.txt", "on a 10 x 10 grid", "block size 4x4", "5 entries per row",
+                          "3 columns", "2024-01-15", "2024", "7 7 1", "sorted by rows, 0-based",
+                          "Directed graph", "version 3 x 2.5"),
+                 LOWER_FROM_0, LOWER, NULL);
+    try_comments(COMMENTS("run on 4 nodes", "Job 77, nodes=16 ppn=8", "image size 28x28", "batch size 64",
+                          "polynomial order 4", "Poisson on a 10x10 domain", "at most 2 nonzeros in each row",
+                          "removed 12 edges", "rows cols nnz: 3 3 5", "version 1 based on old code",
+                          "converted from 1-based to 0-based", "TODO: check whether symmetric",
+                          "a 3 x 3 matrix from a test"),
+                 GENERAL_FROM_0, GENERAL, NULL);
+    assert_matrix(read_matrix_text("# 2 rows, 3 columns\n0 0 4\n4 4 1\n"), "5x5 1,1=4 5,5=1");
     assert_matrix(read_matrix_text("0 0 4\n# 2 entries, symmetric\n1 0 -1\n1 1 5\n"), LOWER);
     assert_matrix(read_matrix_text(BANNER "% symmetric\n2 2 4\n1 2 -1\n" LOWER_FROM_1), MIRRORED);
     assert_matrix(read_matrix_text(BANNER "% was 0-based\n2 2 3\n" LOWER_FROM_1), LOWER);
+}
+
+static void asks_where_prose_could_change_the_matrix(void **state)
+{
+    (void)state;
+    try_comments(COMMENTS("Cholesky L of an SPD matrix", "DAG obtained by orienting an undirected graph",
+                          "factor of a symmetric matrix", "Real symmetric block matrix",
+                          "structurally symmetric", "after a symmetric permutation", "symmetric?",
+                          "from a directed crawl, made undirected"),
+                 LOWER_FROM_0, NULL, "--directed");
+    try_comments(COMMENTS("5 rows, 3 columns", "shape: (5, 3)", "run 7 rows: 4 cols: 6", "dimension 8",
+                          "cols: 6", "Jacobian, size 4 x 6", "karate club: 34 nodes 5 edges"),
+                 GENERAL_FROM_0, NULL, "give --shape");
+    try_comments(COMMENTS("1:col 2:row 3:value", "Column 1: column index"), GENERAL_FROM_0, NULL,
+                 "--columns");
+    try_comments(COMMENTS("converted from 1-based files"), LOWER_FROM_1, NULL, "--index-base");
+    assert_refused(read_matrix_text(GENERAL_FROM_0 "# col row value\n"),
+                   "sample:6: '# col row value' puts the column first");
 }
 
 static void quotes_what_it_cannot_follow(void **state)
@@ -170,7 +209,7 @@ static void quotes_what_it_cannot_follow(void **state)
          "sample:1: '# lower triangle only' does not say what the other"},
         {"", "# directed\n# undirected\n0 1\n",
          "sample:2: '# undirected' disagrees with '# directed' on line 1"},
-        {"", "# factor of a symmetric matrix\n" LOWER_FROM_0, "could mean two things; give --undirected"},
+        {"", "# undirected bipartite graph\n" LOWER_FROM_0, "could mean two things; give --undirected"},
         {"", "# symmetric\n0 1 1\n2 0 1\n", "'# symmetric' does not fit entries that are neither"},
         {"", "# undirected\n0 1 2\n1 0 3\n", "'# undirected' does not hold: the edge between 0 and 1"},
         {"", "# symmetric, 2 x 5\n" WIDE_FROM_0, "cannot hold of a matrix that is 2 x 5"},
@@ -222,6 +261,10 @@ static void lets_an_option_settle_it(void **state)
         {"shape=2x5", "# shape (2, 2), 1-based\n" WIDE_FROM_1, WIDE},
         {"shape=4", "4 2\n0 1 1\n2 1 1\n", "4x4 1,2=1 3,2=1"},
         {"shape=3", "0 0 4\n1 2 0\n", "3x3 1,1=4 2,3=0"},
+        {"input-format=table", "# nnz: 9\n" LOWER_FROM_0, LOWER},
+        {"directed", "# Cholesky L of an SPD matrix\n" LOWER_FROM_0, LOWER},
+        {"shape=3", "# 5 rows, 3 columns\n" GENERAL_FROM_0, GENERAL},
+        {"columns=col,row,value", "# 1:col 2:row 3:value\n0 0 4\n2 1 -1\n", "3x3 1,1=4 2,3=-1"},
         {"input-format=table", "0,1,2\n1,1,5\n", "2x2 1,2=2 2,2=5"},
     };
     assert_read(all, COUNT(all));
@@ -233,6 +276,15 @@ static void gives_no_hint_that_loses_something(void **state)
     struct outcome outcome = read_matrix_text("1 1 4 1\n2 2 5 -2\n");
     assert_refused(outcome, "row,col,value,imag");
     assert_null(strstr(outcome.error.message, "skip"));
+    for (const char *const *text =
+             COMMENTS("# skew-symmetric part of A\n1 0 2\n", "# symmetric\n# skew-symmetric part\n1 0 2\n",
+                      "# skew-Hermitian\n1 0 2\n", "# Hermitian operator\nrow,col,re,im\n1,0,2,3\n",
+                      "# lower triangle\nrow,col,re,im\n1,0,2,3\n");
+         *text; text++) {
+        outcome = read_matrix_text(*text);
+        assert_refused(outcome, "list both triangles");
+        assert_null(strstr(outcome.error.message, "--undirected"));
+    }
     assert_refused(read_matrix_text("1,1, 1,1, 4.0\n1,2, 1,1, -1.0\n"), "FORMAT=COORDINATE");
     assert_refused(read_matrix_text("p edge 3 1\ne 1 2\n"), "\"# undirected, 1-based, nodes:\", $3");
     assert_matrix(read_matrix_text("# undirected, 1-based, nodes: 3\n1 2 \n"), "3x3 1,2=1 2,1=1");
@@ -262,6 +314,7 @@ int main(void)
         cmocka_unit_test(follows_a_size),
         cmocka_unit_test(follows_the_columns),
         cmocka_unit_test(passes_over_talk_of_other_things),
+        cmocka_unit_test(asks_where_prose_could_change_the_matrix),
         cmocka_unit_test(quotes_what_it_cannot_follow),
         cmocka_unit_test(lets_an_option_settle_it),
         cmocka_unit_test(gives_no_hint_that_loses_something),

@@ -115,7 +115,7 @@ static void a_symmetry_takes_either_triangle_but_not_both(void **state)
     assert_sloppy(HEAD "rsa 2 2 1\n(3I2) (3I2) (F4.1)\n 1 1 2\n 1\n 1.5\n", "2x2 1,2=1.5 2,1=1.5",
                   "sample:6: entries above");
     assert_refused(read_matrix_text(HEAD "psa 2 2 2\n(3I2) (3I2)\n 1 2 3\n 2 1\n"),
-                   "sample:6: the type has a symmetry, but both");
+                   "sample:6: both triangles are listed");
     assert_refused(read_matrix_text(HEAD "psa 3 2 2\n(3I2) (3I2)\n 1 2 3\n 2 1\n"),
                    "sample:3: the type has a symmetry");
 }

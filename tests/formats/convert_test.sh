@@ -10,7 +10,7 @@ echo "$matrix" >a.mtx
 
 for format in mtx rb npz petsc metis; do
     check_equal "$format passes through a pipe" "$matrix" \
-        "$("$SPMV" convert a.mtx - --output-format $format | "$SPMV" convert - - 2>&1)"
+        "$("$SPMV" convert a.mtx - --output-format $format --quiet | "$SPMV" convert - - --quiet 2>&1)"
 done
 
 run "$SPMV" convert a.mtx a.txt

@@ -14,7 +14,7 @@ CSR = dict(format="csr", shape=[2, 2], indptr=[0, 1, 2], indices=[1, 0], data=[1
 
 
 def convert(data, output, *options):
-    command = [os.environ["SPMV"], "convert", "-", output, *options]
+    command = [os.environ["SPMV"], "convert", "-", output, "--quiet", *options]
     return subprocess.run(command, input=data, capture_output=True)
 
 

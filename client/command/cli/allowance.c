@@ -36,9 +36,11 @@ void allowance_impose(const struct invocation *invocation, const struct csr *a)
 {
     allowance_lift();
     start_threads(invocation->threads);
-    allowance.free_bytes = max64(share_free_bytes(), invocation->reading.options.max_bytes);
+    int64_t free_bytes = max64(share_free_bytes(), invocation->reading.options.max_bytes);
+    allowance.free_bytes = min64(
+        free_bytes, min64(memory_headroom_bytes(MEMORY_WRITABLE), memory_headroom_bytes(MEMORY_MAPPED)));
     allowance.is_imposed = getrlimit(RLIMIT_DATA, &allowance.inherited) == 0 &&
-                           memory_cap(MEMORY_WRITABLE, memory_usable_bytes(allowance.free_bytes));
+                           memory_cap(MEMORY_WRITABLE, memory_usable_bytes(free_bytes));
     if (a) {
         allowance.has_matrix = true;
         allowance.shape = (struct csr){.rows = a->rows, .cols = a->cols, .nnz = a->nnz};

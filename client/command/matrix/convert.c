@@ -16,6 +16,8 @@ static bool run_convert(const struct invocation *invocation, struct error *error
     bool ok = matrix_write_check(output, &options, error) &&
               read_matrix_file(&matrix, inputs[0], &reading, error) &&
               matrix_write(&matrix.csr, output, &options, error);
+    if (ok && !invocation->quiet)
+        say("the matrix was %s", spell_file_type(&matrix).text);
     matrix_free(&matrix);
     return ok;
 }
@@ -31,7 +33,7 @@ const struct subcommand convert_subcommand = {
                            offsetof(struct write_options, format), .words = write_format_names),
                        OWN("general", NULL, "list every entry and value, whatever the symmetry", take_flag,
                            offsetof(struct write_options, general)),
-                       &threads_option),
+                       &threads_option, &quiet_option),
     .settings_bytes = sizeof(struct write_options),
     .run = run_convert,
     .summary = "write a matrix in another format",

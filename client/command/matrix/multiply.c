@@ -54,7 +54,7 @@ static bool multiply(const struct invocation *invocation, struct matrix *matrix,
               plan_once(&plan, invocation, matrix, operation, error) &&
               vector_apply(plan, matrix->csr.value_type, operation, &x, &y, error);
     if (ok && !invocation->quiet)
-        plan_mention(plan);
+        plan_mention(plan, matrix);
     if (ok)
         vector_print(&y, value_is_single(matrix->csr.value_type), stdout);
     spmv_plan_destroy(plan);

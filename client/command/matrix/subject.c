@@ -74,10 +74,18 @@ bool plan_matrix(spmv_plan **plan, const struct matrix *matrix, const spmv_optio
                                      "%s", spmv_last_error());
 }
 
-void plan_mention(const spmv_plan *plan)
+struct phrase spell_file_type(const struct matrix *matrix)
+{
+    bool is_kept = matrix->file_type == matrix->csr.value_type;
+    return phrase("read as %s%s%s", value_type_name(matrix->file_type), is_kept ? "" : " and converted to ",
+                  is_kept ? "" : value_type_name(matrix->csr.value_type));
+}
+
+void plan_mention(const spmv_plan *plan, const struct matrix *matrix)
 {
     spmv_plan_info info = SPMV_PLAN_INFO_INIT;
     if (spmv_plan_get_info(plan, &info) == SPMV_OK)
-        say("%s on %d thread%s, planned %s", info.kernel, info.threads, plural(info.threads),
-            info.used_daemon ? "with the daemon" : "without a daemon");
+        say("%s on %d thread%s, planned %s; the matrix was %s", info.kernel, info.threads,
+            plural(info.threads), info.used_daemon ? "with the daemon" : "without a daemon",
+            spell_file_type(matrix).text);
 }

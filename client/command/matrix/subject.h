@@ -3,6 +3,7 @@
 #define SPMV_CLIENT_COMMAND_MATRIX_SUBJECT_H
 
 #include "client/command/cli/command.h"
+#include "client/command/cli/output.h"
 #include "profiler/core/cost/advice.h"
 #include "store/matrix/read.h"
 
@@ -42,6 +43,8 @@ bool plan_matrix(spmv_plan **plan, const struct matrix *matrix, const spmv_optio
                  struct error *error);
 
 /* Says on standard error what was chosen. */
-void plan_mention(const spmv_plan *plan);
+void plan_mention(const spmv_plan *plan, const struct matrix *matrix);
+
+struct phrase spell_file_type(const struct matrix *matrix); /* read as float32 and converted to float64 */
 
 #endif

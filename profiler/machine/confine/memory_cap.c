@@ -21,6 +21,15 @@ static rlim_t held_bytes(enum memory_kind kind)
     return pages * sysconf(_SC_PAGESIZE);
 }
 
+int64_t memory_headroom_bytes(enum memory_kind kind)
+{
+    struct rlimit limit;
+    if (getrlimit(kinds[kind].resource, &limit) != 0 || limit.rlim_cur > INT64_MAX)
+        return INT64_MAX;
+    rlim_t held = held_bytes(kind);
+    return limit.rlim_cur > held ? (int64_t)(limit.rlim_cur - held) : 0;
+}
+
 bool memory_cap(enum memory_kind kind, int64_t bytes)
 {
     struct rlimit limit;

@@ -15,6 +15,9 @@ enum memory_kind {
  * stays. Sets errno on failure. */
 bool memory_cap(enum memory_kind kind, int64_t bytes);
 
+/* What the present limit leaves; INT64_MAX if there is none. */
+int64_t memory_headroom_bytes(enum memory_kind kind);
+
 /* What may be allocated of so much free memory. The rest is for page tables, code, and output on its way. */
 static inline int64_t memory_usable_bytes(int64_t free_bytes)
 {

@@ -45,6 +45,23 @@ void draft_free(struct draft *draft);
 /* What an entry off the diagonal implies across it. */
 enum mirror { MIRROR_NONE, MIRROR_EQUAL, MIRROR_NEGATED, MIRROR_CONJUGATE };
 
+static inline double _Complex mirror_image(enum mirror mirror, double _Complex value)
+{
+    if (mirror == MIRROR_CONJUGATE)
+        return complex_of(__real__ value, -__imag__ value);
+    return mirror == MIRROR_NEGATED ? -value : value;
+}
+
+/* The warning, if any, for this value on the diagonal. */
+static inline const char *diagonal_fault(enum mirror mirror, double _Complex value)
+{
+    if (mirror == MIRROR_NEGATED && value != 0)
+        return "a skew-symmetric matrix should have a zero diagonal; this entry is kept as written";
+    if (mirror == MIRROR_CONJUGATE && __imag__ value != 0)
+        return "a Hermitian matrix should have a real diagonal; this entry is kept as written";
+    return NULL;
+}
+
 /* Entries as a file lists them, counting from 0. */
 struct triplets {
     int64_t rows, cols, count, capacity;
@@ -85,6 +102,9 @@ struct triplet_survey {
 
 struct triplet_survey triplets_survey(const struct triplets *triplets);
 
+/* The entry's place, or -1. The rows are sorted. */
+int64_t find_entry(const struct csr *a, int64_t i, int64_t j);
+
 /* Whether each entry faces one across the diagonal, whatever its value. The rows are sorted. */
 bool has_symmetric_pattern(const struct csr *a);
 
@@ -97,6 +117,11 @@ struct facing {
 
 /* Drops every such entry of a square matrix, and keeps its image. */
 bool triplets_drop_facing(struct triplets *triplets, struct source *source, struct facing *facing);
+
+/* For a file with a symmetry, whose first entry above the diagonal is on `upper_line`, if it has one. Indices
+ * count from `base`. `remedy` makes the file general. */
+bool triplets_check_triangles(struct triplets *triplets, struct source *source, int64_t upper_line, int base,
+                              const char *remedy);
 
 /* Creates a draft that holds the entries and their mirror images, grouped by row in the order given. */
 bool triplets_group(const struct triplets *triplets, struct source *source, struct draft *draft);

@@ -73,13 +73,6 @@ static void counts_to_places(const struct grouping *grouping)
         }
 }
 
-static double _Complex mirror_image(enum mirror mirror, double _Complex value)
-{
-    if (mirror == MIRROR_CONJUGATE)
-        return complex_of(__real__ value, -__imag__ value);
-    return mirror == MIRROR_NEGATED ? -value : value;
-}
-
 /* Inlined twice, so that the usual case has constant widths. */
 __attribute__((always_inline)) static inline void
 place_entries(const struct grouping *grouping, int64_t part, bool wide_from, bool wide, enum value_type type)

@@ -3,6 +3,7 @@
 
 #include "kernels/base/numbers.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 static bool afford(const struct triplets *triplets, struct source *source, int64_t line, int64_t count)
@@ -132,8 +133,7 @@ void triplets_free(struct triplets *triplets)
     *triplets = (struct triplets){0};
 }
 
-/* The entry's place, or -1. */
-static int64_t find_entry(const struct csr *a, int64_t i, int64_t j)
+int64_t find_entry(const struct csr *a, int64_t i, int64_t j)
 {
     int64_t end = csr_start(a, i + 1), entry = csr_lower_bound(a, csr_start(a, i), end, j);
     return entry < end && csr_col(a, entry) == j ? entry : -1;
@@ -181,4 +181,22 @@ bool triplets_drop_facing(struct triplets *triplets, struct source *source, stru
     draft_free(&draft);
     matrix_free(&listed);
     return ok;
+}
+
+/* A file should list the lower triangle. Entries above it are harmless until one faces an entry below: some
+ * writers mean the pair once, and some readers take it twice. */
+bool triplets_check_triangles(struct triplets *triplets, struct source *source, int64_t upper_line, int base,
+                              const char *remedy)
+{
+    struct facing pair = {0};
+    if (triplets->mirror == MIRROR_NONE || !upper_line)
+        return true;
+    if (triplets_survey(triplets).below && !triplets_drop_facing(triplets, source, &pair))
+        return false;
+    source_warn(source, WARNING_UPPER_TRIANGLE, upper_line,
+                "entries above the diagonal are mirrored like those below it");
+    return !pair.found || REFUSE(source, upper_line,
+                                 "both triangles are listed, as in (%" PRId64 ", %" PRId64 ") and (%" PRId64
+                                 ", %" PRId64 "); list one, or if every entry is listed, %s",
+                                 pair.col + base, pair.row + base, pair.row + base, pair.col + base, remedy);
 }

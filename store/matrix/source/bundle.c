@@ -44,9 +44,7 @@ bool bundle_recognise(const struct source *source)
     const unsigned char *head = source->head;
     if (!is_zip(source))
         return source->head_bytes >= 512 && memcmp(head + 257, "ustar", 5) == 0 && head[99] == '\0';
-    size_t name_end = 30 + (size_t)(head[26] | head[27] << 8);
-    bool is_npz = name_end <= source->head_bytes && memcmp(head + name_end - 4, ".npy", 4) == 0;
-    return !is_npz && !foreign_format_of(source, false);
+    return !npz_recognise(source) && !foreign_format_of(source, false);
 }
 
 static la_ssize_t supply_archive(struct archive *archive, void *context, const void **block)

@@ -235,9 +235,13 @@ bool source_finish(struct source *source)
     return true;
 }
 
-bool source_may_hold(const struct source *source, double bytes)
+bool source_check_promise(struct source *source, int64_t line, int64_t count, const char *things,
+                          double bytes)
 {
-    return source->size_bytes < 0 || bytes <= (double)source->size_bytes;
+    return source->size_bytes < 0 || bytes <= (double)source->size_bytes ||
+           REFUSE(source, line,
+                  "%" PRId64 " %s are promised, but the file has only %" PRId64 " bytes; is it cut short?",
+                  count, things, source->size_bytes);
 }
 
 bool source_afford(struct source *source, int64_t line, double bytes)

@@ -31,8 +31,7 @@ enum warning {
     WARNING_FRACTION,
     WARNING_OPEN_LINE,
     WARNING_UPPER_TRIANGLE,
-    WARNING_SKEW_DIAGONAL,
-    WARNING_HERMITIAN_DIAGONAL,
+    WARNING_DIAGONAL,
     WARNING_SECOND_MATRIX,
     WARNING_PERHAPS_COMPLEX,
     WARNING_LOOSE_FIELDS,
@@ -117,9 +116,10 @@ bool source_finish(struct source *source);
 /* Fails if `bytes` of unpacked data are more than any file within the memory limit would have. */
 bool source_check_length(struct source *source, int64_t bytes);
 
-/* Whether the input could be `bytes` long. Sizes are doubles here because they come from headers,
- * whose products overflow integers. */
-bool source_may_hold(const struct source *source, double bytes);
+/* Fails if the input is too short for the `count` `things` that a header promises, which take `bytes`. Sizes
+ * are doubles here because they come from headers, whose products overflow integers. */
+bool source_check_promise(struct source *source, int64_t line, int64_t count, const char *things,
+                          double bytes);
 
 /* Fails unless `bytes` of memory are within the limit. */
 bool source_afford(struct source *source, int64_t line, double bytes);

@@ -139,7 +139,7 @@ static void keep_comment(const struct text *text, const char *start, struct comm
     }
 }
 
-/* Like text_next, but heeds the comments that it passes, unless `statements` is NULL. */
+/* Like text_next, but heeds the comments that it passes. */
 static bool next_uncommented(struct text *text, struct statements *statements, struct comment *comment)
 {
     text->separator = 0;
@@ -154,7 +154,7 @@ static bool next_uncommented(struct text *text, struct statements *statements, s
             text_unread(text);
             return text_next(text);
         }
-        if (statements && statements->lines_heard < STATEMENT_LINES_MAX) {
+        if (statements->lines_heard < STATEMENT_LINES_MAX) {
             statements_hear(statements, start, text->line, LINE_PROSE);
             keep_comment(text, start, comment);
         }
@@ -204,8 +204,9 @@ static void find_header(const struct text *text, const struct comment *comment, 
         preamble->last_line = comment->line;
         preamble->is_comment = true;
     } else if (comment->is_swap) {
-        preamble->swap.line = comment->line;
-        field_quote((struct field){comment->words, strcspn(comment->words, "\n")}, preamble->swap.quote);
+        struct statement *swap = &preamble->statements.on[TOPIC_SWAP];
+        swap->line = comment->line;
+        field_quote((struct field){comment->words, strcspn(comment->words, "\n")}, swap->quote);
     }
 }
 
@@ -234,7 +235,7 @@ static bool is_line_of_sizes(const struct text *text, const struct preamble *pre
         return false;
     if (is_stated(statements, TOPIC_DIALECT, DIALECT_MORSE) ||
         is_stated(statements, TOPIC_DIALECT, DIALECT_SIZES_BELOW))
-        return !statements->on[TOPIC_ENTRIES].line;
+        return !is_firm(&statements->on[TOPIC_ENTRIES]);
     struct header header = preamble_header(preamble, text->separator);
     if (text->separator && (header_names_ids(&header) || text->source->options.column_count))
         return false;
@@ -264,8 +265,7 @@ static bool is_bare_numbering(const struct text *text, const struct comment *com
     struct header header = preamble_header(preamble, text->separator);
     bool has_header =
         comment->line || header_names_ids(&header) || (text->separator && header.count == text->field_count);
-    if (has_header || preamble->statements.on[TOPIC_ENTRIES].line ||
-        preamble->statements.on[TOPIC_EDGES].line || !is_numbering(text, 0))
+    if (has_header || has_count(&preamble->statements) || !is_numbering(text, 0))
         return false;
     enum spelling below = spelling_below(text);
     bool has_cells =
@@ -308,11 +308,12 @@ bool preamble_read(struct text *text, int least, struct preamble *preamble)
     *preamble = (struct preamble){0};
     struct suspect suspect = {0};
     struct comment comment = {0};
-    struct statements *statements = least > 1 ? &preamble->statements : NULL;
+    struct statements *statements = &preamble->statements;
+    bool is_table = least > 1;
     int64_t first_line = 0;
     char first_quote[QUOTE_BYTES];
     while (preamble->headings <= HEADINGS_MAX && text->source->offset < TEXT_IDLE_BYTES &&
-           !preamble->statements.refusal) {
+           !(is_table && statements->refusal)) {
         if (!next_uncommented(text, statements, &comment))
             return false;
         if (text->field_count == 0)
@@ -325,12 +326,12 @@ bool preamble_read(struct text *text, int least, struct preamble *preamble)
         if (text->field_count == 0)
             continue;
         if (is_entry(text, least, preamble)) {
-            if (statements && take_numbers(text, &comment, preamble))
+            if (is_table && take_numbers(text, &comment, preamble))
                 continue;
-            if (statements)
+            if (is_table)
                 find_header(text, &comment, preamble);
             preamble->is_unlike_rest =
-                statements && text_is_whole_numbers(text) && spelling_below(text) == SPELT_AS_FLOATS;
+                is_table && text_is_whole_numbers(text) && spelling_below(text) == SPELT_AS_FLOATS;
             return suspect.field_count != text->field_count ||
                    REFUSE(text->source, suspect.line,
                           "'%s' is not a number; if this line is a title, put # before it", suspect.quote);
@@ -340,13 +341,12 @@ bool preamble_read(struct text *text, int least, struct preamble *preamble)
             text_quote(text, text_is_number(text, 0) && text->field_count > 1, first_quote);
         }
         bool is_understood =
-            is_numbered_header(text) ||
-            (statements && statements_hear(statements, text->line_start, text->line, LINE_PROSE));
+            is_numbered_header(text) || statements_hear(statements, text->line_start, text->line, LINE_PROSE);
         if (!is_understood)
             note_suspect(text, &suspect);
         keep_heading(text, preamble, is_understood);
     }
-    if (preamble->statements.refusal)
+    if (is_table && statements->refusal)
         return true;
     if (text->source->offset >= TEXT_IDLE_BYTES)
         return text_refuse_idle(text);

@@ -12,18 +12,17 @@ struct preamble {
     int headings;      /* lines of it, comments aside */
     int64_t last_line; /* of the last heading; 0 if there is none */
     char last[HEADING_BYTES];
-    char separator;               /* of that heading, with ' ' for blanks; 0: that of the entries */
-    bool is_comment;              /* that heading is a comment that names the columns */
-    struct statements statements; /* of a table */
-    struct statement swap;        /* a comment that names the column before the row, and is no header */
-    bool has_sizes;               /* a line of them */
-    bool is_unlike_rest;          /* the first entry is whole numbers, and the values below it floats */
-    bool may_be_numbering;        /* the first entry could be a header that numbers the columns */
+    char separator;  /* of that heading, with ' ' for blanks; 0: that of the entries */
+    bool is_comment; /* that heading is a comment that names the columns */
+    struct statements statements;
+    bool has_sizes;        /* a line of them */
+    bool is_unlike_rest;   /* the first entry is whole numbers, and the values below it floats */
+    bool may_be_numbering; /* the first entry could be a header that numbers the columns */
 };
 
 /* Leaves `text` on the first entry with its separator chosen, or with no fields if there is none. An entry
- * has at least `least` numbers. Fails for a line that could as well be a damaged entry as a heading. It stops
- * early at a statement that is a refusal. */
+ * has at least `least` numbers. Fails for a line that could as well be a damaged entry as a heading. A
+ * table's stops early at a statement that is a refusal. */
 bool preamble_read(struct text *text, int least, struct preamble *preamble);
 
 /* The last heading, split by `separator`. It has no names if there is none. */

@@ -5,8 +5,6 @@
 
 #include "store/matrix/text/text.h"
 
-enum { SPAN_QUOTE_BYTES = QUOTE_BYTES };
-
 struct text_span {
     const char *start, *end;
 };
@@ -32,7 +30,7 @@ static inline bool span_take_word(struct text_span *rest, struct text_span *word
 /* Whether all of it is a whole number, which R and MATLAB may write as 1e+05. */
 bool span_integer(struct text_span span, int64_t *value);
 
-static inline const char *span_quote(struct text_span span, char quote[SPAN_QUOTE_BYTES])
+static inline const char *span_quote(struct text_span span, char quote[QUOTE_BYTES])
 {
     return field_quote((struct field){span.start, (size_t)span_length(span)}, quote);
 }

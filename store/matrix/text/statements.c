@@ -14,7 +14,8 @@ struct word {
     char spelling[WORD_BYTES]; /* in lower case; empty for one that nothing should match */
     int64_t number;            /* -1 unless it is a whole number */
     bool is_label;             /* : or = follows */
-    int start, end;            /* in the line */
+    bool opens_clause;
+    int start, end; /* in the line */
 };
 
 struct sentence {
@@ -22,11 +23,6 @@ struct sentence {
     int count;
     struct word words[WORDS_MAX];
 };
-
-static bool is_letter(char c)
-{
-    return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
-}
 
 static bool is_digit(char c)
 {
@@ -37,6 +33,9 @@ static bool is_digit(char c)
 static size_t opaque_length(const char *at)
 {
     size_t length = strcspn(at, " \t,;=()");
+    char next = at[length + strspn(at + length, " ")];
+    if (is_letter(*at) && (next == '=' || at[length] == '(')) /* code, as in A.shape = */
+        return 0;
     for (size_t i = 1; i + 1 < length; i++)
         if (((at[i] == '.' || at[i] == '/') && (is_letter(at[i + 1]) || is_digit(at[i + 1]))) ||
             ((at[i] == '-' || at[i] == ':') && is_digit(at[i - 1]) && is_digit(at[i + 1])))
@@ -63,26 +62,34 @@ static const char *spell(const char *at, bool may_group, struct word *word)
     return at;
 }
 
+/* A mark that may question or negate, and any letter beyond ASCII, is a word that nothing matches. */
 static void split(struct sentence *sentence)
 {
-    bool has_words = false, is_enclosed = false;
+    bool has_words = false, is_enclosed = false, opens_clause = true;
     for (const char *at = sentence->line; *at && sentence->count < WORDS_MAX;) {
-        bool is_times = strncmp(at, TIMES_SIGN, 2) == 0;
-        if (!is_times && !is_letter(*at) && !is_digit(*at)) {
+        bool is_foreign = *at & 0x80 || strchr("?!~<>", *at);
+        if (!is_foreign && !is_letter(*at) && !is_digit(*at)) {
             is_enclosed = strchr("([", *at) || (is_enclosed && !strchr(")]", *at));
-            at++;
+            opens_clause |= strchr(",;(", *at++) != NULL;
             continue;
         }
         struct word *word = &sentence->words[sentence->count++];
-        *word = (struct word){
-            .spelling = {is_times ? 'x' : 0}, .number = -1, .start = (int)(at - sentence->line)};
-        size_t skipped = is_times ? 2 : opaque_length(at);
+        *word =
+            (struct word){.number = -1, .opens_clause = opens_clause, .start = (int)(at - sentence->line)};
+        size_t skipped = is_foreign ? 1 : opaque_length(at);
+        if (strncmp(at, TIMES_SIGN, 2) == 0) {
+            skipped = 2;
+            strcpy(word->spelling, "x");
+        } else if (memchr(at, '.', skipped) && is_letter(at[skipped - 1])) {
+            strcpy(word->spelling, "file");
+        }
         has_words |= is_letter(*at);
         bool is_in_shape = is_enclosed || (sentence->count > 1 && strcmp(word[-1].spelling, "shape") == 0);
         at = skipped ? at + skipped : spell(at, has_words && !is_in_shape, word);
         word->end = (int)(at - sentence->line);
-        char mark = at[strspn(at, " \t")];
+        char mark = at[strspn(at, " \"'|)")];
         word->is_label = mark == ':' || mark == '=';
+        opens_clause = false;
     }
 }
 
@@ -92,7 +99,7 @@ static bool is_among(const struct word *word, const char *choices)
     for (;; choices++) {
         size_t length = strcspn(choices, "| "), same = 0;
         while (same < length && word->spelling[same] &&
-               (choices[same] == word->spelling[same] || choices[same] == '?'))
+               (choices[same] == word->spelling[same] || (choices[same] == '?' && word->number < 0)))
             same++;
         if (same == length && !word->spelling[same])
             return true;
@@ -103,12 +110,14 @@ static bool is_among(const struct word *word, const char *choices)
 }
 
 /* Returns the word after the match, or 0 if there is none. Puts what it captures in `numbers`, by topic. */
-static int match(const struct sentence *sentence, int first, const char *term, int64_t numbers[TOPIC_COUNT])
+static int match_end(const struct sentence *sentence, int first, const char *term,
+                     int64_t numbers[TOPIC_COUNT])
 {
     int next = first;
     for (; *term; term += strcspn(term, " "), term += *term == ' ') {
-        if (*term == '^' || *term == '$') {
-            if (next != (*term == '^' ? 0 : sentence->count))
+        if (strchr("^$:", *term)) {
+            if (*term == ':' ? !sentence->words[next - 1].is_label
+                             : next != (*term == '^' ? 0 : sentence->count))
                 return 0;
             continue;
         }
@@ -121,39 +130,37 @@ static int match(const struct sentence *sentence, int first, const char *term, i
         if (letter)
             numbers[letter - TOPIC_LETTERS] = word->number;
     }
-    return next;
+    /* In "run 7 rows: 2", the label belongs to the number after it. */
+    const struct word *last = &sentence->words[next - 1];
+    bool is_stolen =
+        sentence->words[first].number >= 0 && last->is_label && next < sentence->count && last[1].number >= 0;
+    return is_stolen ? 0 : next;
 }
 
-/* Whether what follows gives the match another sense, as in "10 x 10 grid" or "run 2 rows: 5". */
-static bool is_voided_after(const struct sentence *sentence, int first, int end)
-{
-    const struct word *words = sentence->words;
-    if (end == sentence->count || sentence->line[words[end - 1].end] == ',')
-        return false;
-    return is_among(&words[end], voiding_after) ||
-           (words[first].number >= 0 && words[end - 1].is_label && words[end].number >= 0);
-}
-
-/* The line from its start, or from the match if that would not be shown. */
+/* The line from its start, or from the first word that leaves room for the match. */
 static void quote(const struct sentence *sentence, int first, int end, char shown[QUOTE_BYTES])
 {
     const char *start = sentence->line;
-    if (sentence->words[end - 1].end + sizeof "\\x00..." > QUOTE_BYTES)
-        start += sentence->words[first].start;
+    const char *reach = start + sentence->words[end - 1].end;
+    for (int word = 0; word <= first && reach - start + sizeof "\\x00..." > QUOTE_BYTES; word++)
+        start = sentence->line + sentence->words[word].start;
     size_t length = strlen(start);
     while (length > 0 && strchr(" ,;", start[length - 1]))
         length--;
     field_quote((struct field){start, length}, shown);
 }
 
+/* A firm statement overrules loose ones. */
 static void record(struct statements *statements, enum topic topic, struct statement statement, int64_t value)
 {
-    struct statement *earlier = &statements->on[topic];
+    struct statement *earlier = &statements->on[topic], *against = &statements->against[topic];
     statement.value = value;
-    if (!earlier->line || (earlier->is_loose && !statement.is_loose))
+    if (!earlier->line || (earlier->is_loose && !statement.is_loose)) {
         *earlier = statement;
-    else if (earlier->value != value && !statement.is_loose && !statements->against[topic].line)
-        statements->against[topic] = statement;
+        *against = (struct statement){0};
+    } else if (earlier->value != value && earlier->is_loose == statement.is_loose && !against->line) {
+        *against = statement;
+    }
 }
 
 static void follow(struct statements *statements, const struct wording *wording, struct statement statement,
@@ -171,30 +178,54 @@ static void follow(struct statements *statements, const struct wording *wording,
     }
 }
 
-/* Returns the next word to look at. */
-static int hear_from(struct statements *statements, const struct sentence *sentence, int first, int64_t line,
-                     enum line_kind kind, bool *is_firm)
+struct match {
+    const struct wording *wording;
+    int first, end;
+    int64_t numbers[TOPIC_COUNT];
+};
+
+static bool find_wording(const struct statements *statements, const struct sentence *sentence, int first,
+                         enum line_kind kind, struct match *found)
 {
-    for (const struct wording *wording = wordings; wording->pattern; wording++) {
+    found->first = first;
+    for (found->wording = wordings; found->wording->pattern; found->wording++) {
+        const struct wording *wording = found->wording;
         if ((wording->is_of_sizes && kind != LINE_SIZES) ||
             (wording->within && !is_stated(statements, TOPIC_DIALECT, wording->within)))
             continue;
-        int64_t numbers[TOPIC_COUNT];
-        memset(numbers, -1, sizeof numbers);
-        int end = match(sentence, first, wording->pattern, numbers);
-        if (!end)
-            continue;
-        if (first > 0 && is_among(&sentence->words[first - 1], voiding_before))
-            return end;
-        if (is_voided_after(sentence, first, end))
-            break;
-        struct statement statement = {.line = line, .is_loose = wording->is_loose && kind != LINE_SIZES};
-        quote(sentence, first, end, statement.quote);
-        follow(statements, wording, statement, numbers);
-        *is_firm |= !statement.is_loose;
-        return end;
+        memset(found->numbers, -1, sizeof found->numbers);
+        found->end = match_end(sentence, first, wording->pattern, found->numbers);
+        if (found->end)
+            return true;
     }
-    return first + 1;
+    return false;
+}
+
+static bool hear(struct statements *statements, const struct sentence *sentence, int64_t line,
+                 enum line_kind kind)
+{
+    const struct word *words = sentence->words;
+    struct match matches[WORDS_MAX];
+    int count = 0;
+    bool is_prose = false, has_firm = false;
+    for (int word = 0; word < sentence->count;) {
+        if (find_wording(statements, sentence, word, kind, &matches[count]))
+            word = matches[count++].end;
+        else
+            is_prose |= !is_among(&words[word++], neutral_words);
+    }
+    for (const struct match *found = matches; found < matches + count; found++) {
+        bool is_clause = words[found->first].opens_clause &&
+                         (found->end == sentence->count || words[found->end].opens_clause);
+        if (is_prose && found->wording->is_common && !is_clause)
+            continue;
+        struct statement statement = {
+            .line = line, .is_loose = is_prose || (found->wording->is_loose && kind != LINE_SIZES)};
+        quote(sentence, found->first, found->end, statement.quote);
+        follow(statements, found->wording, statement, found->numbers);
+        has_firm |= !statement.is_loose;
+    }
+    return has_firm;
 }
 
 bool statements_hear(struct statements *statements, const char *start, int64_t line, enum line_kind kind)
@@ -208,10 +239,7 @@ bool statements_hear(struct statements *statements, const char *start, int64_t l
     for (int i = 0; i + 1 < HEARD_BYTES && start[i] != '\n'; i++)
         sentence.line[i] = (char)(is_blank(start[i]) ? ' ' : start[i]);
     split(&sentence);
-    bool is_firm = false;
-    for (int word = 0; word < sentence.count;)
-        word = hear_from(statements, &sentence, word, line, kind, &is_firm);
-    return is_firm;
+    return hear(statements, &sentence, line, kind);
 }
 
 void statements_hear_comments(struct statements *statements, const char *at, const char *end, int64_t line)
@@ -237,8 +265,8 @@ bool statements_agree(const struct statements *statements, enum topic topic, str
                       const char *remedy)
 {
     const struct statement *first = &statements->on[topic], *second = &statements->against[topic];
-    if (second->line && second->line == first->line)
+    if (is_firm(second) && second->line == first->line)
         return REFUSE_STATEMENT(source, first, "could mean two things; %s", remedy);
-    return !second->line || REFUSE_STATEMENT(source, second, "disagrees with '%s' on line %" PRId64 "; %s",
-                                             first->quote, first->line, remedy);
+    return !is_firm(second) || REFUSE_STATEMENT(source, second, "disagrees with '%s' on line %" PRId64 "; %s",
+                                                first->quote, first->line, remedy);
 }

@@ -11,8 +11,9 @@ enum topic {
     TOPIC_COLS,
     TOPIC_VERTICES, /* whose ids may have gaps */
     TOPIC_ENTRIES,
-    TOPIC_EDGES, /* which may each be listed twice */
-    TOPIC_FIRST, /* these three are numbers on a line that does not name them */
+    TOPIC_EDGES,  /* which may each be listed twice */
+    TOPIC_LENGTH, /* one number for the size, which suits a vector */
+    TOPIC_FIRST,  /* these three are numbers on a line that does not name them */
     TOPIC_SECOND,
     TOPIC_THIRD,
     /* Choices. */
@@ -20,22 +21,25 @@ enum topic {
     TOPIC_SYMMETRY, /* enum symmetry */
     TOPIC_LISTING,  /* enum listing_extent */
     TOPIC_GRAPH,    /* true: an edge may be listed either way round */
+    TOPIC_SIGNED,   /* true: a mirror image would be negated or conjugated */
     TOPIC_UNIT_DIAGONAL,
+    TOPIC_SWAP,    /* true: the column comes before the row */
     TOPIC_DIALECT, /* enum dialect */
     TOPIC_COUNT,
 };
 
-#define TOPIC_LETTERS "RCVNEXYZ"
+#define TOPIC_LETTERS "RCVNELXYZ"
 
 /* One more than enum mirror, since 0 says nothing. */
 enum symmetry { SYMMETRY_GENERAL = 1, SYMMETRY_EQUAL, SYMMETRY_SKEW, SYMMETRY_HERMITIAN };
 
-enum listing_extent { LISTS_TRIANGLE = 1, LISTS_ALL, LISTS_EACH_ONCE };
+enum listing_extent { LISTS_TRIANGLE = 1, LISTS_EACH_ONCE };
 
 enum dialect {
     DIALECT_KONECT = 1,  /* a fourth column is the time */
     DIALECT_SCRIPT,      /* MATLAB's code around spconvert, whose fourth column is the imaginary part */
     DIALECT_PAIRS,       /* values are (real,imaginary) */
+    DIALECT_DENSE,       /* Octave's array */
     DIALECT_SMS,         /* the last line is 0 0 0 */
     DIALECT_HYPRE,       /* it may be one process's part */
     DIALECT_MORSE,       /* FreeFEM's */
@@ -45,7 +49,7 @@ enum dialect {
 struct statement {
     int64_t line; /* 0: there is none */
     int64_t value;
-    bool is_loose; /* the words may be about something else, so it counts only if it fits the entries */
+    bool is_loose; /* the words may be about something else, so it is never followed unannounced */
     char quote[QUOTE_BYTES];
 };
 
@@ -60,15 +64,26 @@ struct statements {
     int lines_heard;
 };
 
+static inline bool is_firm(const struct statement *statement)
+{
+    return statement->line && !statement->is_loose;
+}
+
 static inline bool is_stated(const struct statements *statements, enum topic topic, int64_t value)
 {
-    return statements->on[topic].line && statements->on[topic].value == value;
+    return is_firm(&statements->on[topic]) && statements->on[topic].value == value;
+}
+
+static inline bool has_count(const struct statements *statements)
+{
+    return is_firm(&statements->on[TOPIC_ENTRIES]) || is_firm(&statements->on[TOPIC_EDGES]);
 }
 
 /* A comment or title, or whole numbers that are known to be no entry. */
 enum line_kind { LINE_PROSE, LINE_SIZES };
 
-/* `start` is in a line that ends in '\n'. Returns whether it made any statement that is not loose. */
+/* `start` is in a line that ends in '\n'. Its statements are firm only if each of its words is known, since
+ * any other could turn their sense. Returns whether it made a firm one. */
 bool statements_hear(struct statements *statements, const char *start, int64_t line, enum line_kind kind);
 
 /* Hears the comments with which [at, end) starts. It is whole lines, of which the first is `line`. */
@@ -81,7 +96,7 @@ void statements_hear_comments(struct statements *statements, const char *at, con
 void statement_warn(struct source *source, enum warning kind, const struct statement *statement,
                     const char *rest);
 
-/* Fails if two statements on `topic` disagree. `remedy` ends the message. */
+/* Fails if two firm statements on `topic` disagree. `remedy` ends the message. */
 bool statements_agree(const struct statements *statements, enum topic topic, struct source *source,
                       const char *remedy);
 

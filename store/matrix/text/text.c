@@ -234,3 +234,13 @@ void text_merge_block(struct text *text, const struct text *block)
             source_warn(text->source, kind, block->source->warnings[kind].line,
                         block->source->warnings[kind].message);
 }
+
+bool text_peek(const struct source *source, bool (*test)(struct text *text))
+{
+    struct source peek;
+    struct text text;
+    source_peek(&peek, source);
+    bool passes = text_open(&text, &peek) && test(&text);
+    text_close(&text);
+    return passes;
+}

@@ -20,6 +20,11 @@ static inline bool is_blank(char c)
     return c == ' ' || c == '\t' || c == '\f' || c == '\v' || c == '\x1a';
 }
 
+static inline bool is_letter(char c)
+{
+    return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
+}
+
 struct text {
     struct source *source;
     int64_t line;                         /* the number of the present line, from 1 */
@@ -48,6 +53,9 @@ struct text {
 bool text_open(struct text *text, struct source *source);
 
 void text_close(struct text *text);
+
+/* Whether the head of `source`, as text, passes `test`. Consumes nothing. */
+bool text_peek(const struct source *source, bool (*test)(struct text *text));
 
 /* Moves to the next line that has any fields. A field that starts with % or # starts a comment, and
  * one in quotation marks loses them. */

@@ -6,34 +6,39 @@
 #define SYMMETRIC [TOPIC_SYMMETRY] = SYMMETRY_EQUAL
 #define UNDIRECTED SYMMETRIC, [TOPIC_GRAPH] = true
 #define TRIANGLE [TOPIC_LISTING] = LISTS_TRIANGLE
-#define WHOLE [TOPIC_LISTING] = LISTS_ALL
+#define SIGNED(symmetry) [TOPIC_SYMMETRY] = SYMMETRY_##symmetry, [TOPIC_SIGNED] = true
 #define DIALECT(name) [TOPIC_DIALECT] = DIALECT_##name
 
-#define ROWS "rows|nrows|nrow|numrows"
-#define COLS "cols|columns|ncols|ncol|numcols"
-#define ENTRIES "nnz|nonzeros|nonzeroes|entries"
-#define VERTICES "nodes|vertices"
-#define EDGES "edges|arcs"
+#define ROWS "rows|nrows|nrow|numrows|nr"
+#define COLS "cols|columns|ncols|ncol|numcols|nc"
+#define ENTRIES "nnz|nonzeros|nonzero|nonzeroes|entries"
+#define VERTICES "nodes|vertices|nv"
+#define EDGES "edges|arcs|ne"
 #define SHAPE "size|shape|dim|dims|dimension|dimensions"
+#define FLAG "symmetric|symmetry|sym|symm|issymmetric"
+#define YES " : true|yes|t|y|1"
+#define NO " : false|no|f|n|0|none|general"
 #define BASED "based|indexed|origin"
 #define COUNTED "start|starts|starting|count|counts|counted|counting|numbered|indexed|indices|ids"
 #define WEIGHTS                                                                                              \
     "unweighted|positive|posweighted|signed|multisigned|weighted|multiweighted|dynamic|multiposweighted"
 #define DISPLAYED(remedy) "heads a matrix as it is displayed, rounded or in part; save it with " remedy
 
-const char voiding_before[] = "not|non|no|structurally|nearly|almost|grid|mesh|block|per|top|first|last";
-const char voiding_after[] =
-    BASED "|per|x|grid|mesh|block|blocks|stencil|pattern|structure|sparsity|permutation|"
-          "ordering|reordering|scaling|gauss|normalized";
+const char neutral_words[] = "a|an|the|this|is|are|has|of|with|and|only|number|num|n|total|file|stored|"
+                             "listed|index|indices|indexing|ids|"
+                             "adjacency|laplacian|normalized|stiffness|coo|triplets|format|edges|"
+                             "matrix|graph|network|edge|list|vector|rhs|x|b|sparse|square|real|complex|"
+                             "positive|definite|simple|" WEIGHTS;
 
 const struct wording wordings[] = {
-    /* Octave, where a variable may have any name. */
-    {"^ name symmetric|undirected|hermitian|skew", .says = {0}},
-    {"^ type sparse complex matrix $", .says = {FROM_1, DIALECT(PAIRS)}},
-    {"^ type sparse matrix $", .says = {FROM_1}},
-    {"^ type sparse bool matrix $", .says = {FROM_1}},
-    {"^ type matrix $",
+    /* Octave, which lists every entry whatever the variable's name says. */
+    {"^ type sparse complex matrix $", .says = {GENERAL, FROM_1, DIALECT(PAIRS)}},
+    {"^ type sparse matrix $", .says = {GENERAL, FROM_1}},
+    {"^ type sparse bool matrix $", .says = {GENERAL, FROM_1}},
+    {"^ type matrix $", .says = {DIALECT(DENSE)},
      .refusal = "means a dense array; make the matrix with sparse or spconvert, and save that"},
+    {"^ type complex|float matrix $", .says = {DIALECT(DENSE)}},
+    {"^ type float complex matrix $", .says = {DIALECT(DENSE)}},
 
     /* The PACE challenges' variant of DIMACS. */
     {"^ p tw|td|ds|cep V E $", .says = {UNDIRECTED, FROM_1}},
@@ -53,7 +58,7 @@ const struct wording wordings[] = {
     {"of class ???matrix", .says = {FROM_1}},
 
     /* FreeFEM. */
-    {"n m is symmetic|symmetric", .says = {FROM_1, DIALECT(MORSE)}},
+    {"first line n m is symmetic|symmetric nnz|nbcoef", .says = {FROM_1, DIALECT(MORSE)}},
     {"^ R C 0 N $", .within = DIALECT_MORSE},
     {"^ R C 1 N $", .within = DIALECT_MORSE, .says = {SYMMETRIC}},
     {"^ R C N 0 0 # # $", .is_of_sizes = true, .says = {FROM_0}},
@@ -82,19 +87,49 @@ const struct wording wordings[] = {
     {"^ # x # sparsematrixcsc", .refusal = DISPLAYED("MatrixMarket.mmwrite")},
     {"^ compressed column sparse rows", .refusal = DISPLAYED("save -text")},
 
+    /* The order of the columns. */
+    {"1 col|column|j|target 2 row|i|source", .says = {[TOPIC_SWAP] = true}},
+    {"column|col|field 1 : col|column|j|target", .says = {[TOPIC_SWAP] = true}},
+    {"col|column|target row|source value|val|weight", .says = {[TOPIC_SWAP] = true}},
+
     /* Sizes. */
-    {SHAPE "|matrix R x|by C", .says = {0}},
+    {ROWS "|m " COLS "|n " ENTRIES " R C N", .says = {0}},
+    {ROWS "|m " COLS "|n R C", .says = {0}},
+    {"R " ROWS " C " COLS, .says = {0}},
+    {"R " ROWS " x|by|and C " COLS, .says = {0}},
+    {ROWS " R " COLS " C", .says = {0}},
+    {"m R n C", .is_common = true},
+    {"n V " ENTRIES " N", .says = {0}},
+    {"n R m C", .is_loose = true, .is_common = true},
+    {"v : V e : E", .says = {0}},
+    {VERTICES " V " EDGES " E", .says = {0}},
+    {"V " VERTICES " E " EDGES, .says = {0}},
+    {"matrix " SHAPE " R x|by C", .says = {0}},
+    {"matrix of " SHAPE " R x|by C", .says = {0}},
+    {"matrix " SHAPE " R C", .says = {0}},
+    {"matrix " SHAPE "|order V", .says = {0}},
+    {"matrix of order V", .says = {0}},
+    {"matrix|shape R x|by C", .says = {0}},
     {"R x|by C matrix|sparse", .says = {0}},
-    {"R x|by C", .is_loose = true},
-    {SHAPE " R C", .says = {0}},
-    {"m R n C", .is_loose = true},
-    {SHAPE "|order|n R", .is_loose = true},
-    {ROWS " R", .says = {0}},
-    {"R " ROWS, .says = {0}},
-    {COLS " C", .says = {0}},
-    {"C " COLS, .says = {0}},
-    {VERTICES " V", .says = {0}},
-    {"V " VERTICES, .says = {0}},
+    {"shape R C", .says = {0}},
+    {"size|dim ? R C", .says = {0}},
+    {"torch size R C", .says = {0}},
+    {SHAPE " R x|by C", .is_common = true},
+    {SHAPE " R C", .is_common = true},
+    {"R x|by C", .is_common = true},
+    {SHAPE "|length|len|n L", .is_common = true},
+    {"L values|elements", .is_common = true},
+    {ROWS " : R", .says = {0}},
+    {COLS " : C", .says = {0}},
+    {ROWS " is R", .says = {0}},
+    {COLS " is C", .says = {0}},
+    {ROWS " R", .is_common = true},
+    {"R " ROWS, .is_common = true},
+    {COLS " C", .is_common = true},
+    {"C " COLS, .is_common = true},
+    {VERTICES " V", .is_common = true},
+    {"vertex|node count V", .is_common = true},
+    {"V " VERTICES, .is_common = true},
     {ENTRIES " N", .says = {0}},
     {"N " ENTRIES, .says = {0}},
     {"non zeros|zeroes N", .says = {0}},
@@ -103,6 +138,7 @@ const struct wording wordings[] = {
     {"E " EDGES, .says = {0}},
 
     /* The first id. */
+    {"0|zero|1|one based on", .is_loose = true},
     {"0|zero " BASED, .says = {FROM_0}},
     {"1|one " BASED, .says = {FROM_1}},
     {"base|indexbase 0|zero", .says = {FROM_0}},
@@ -111,21 +147,36 @@ const struct wording wordings[] = {
     {COUNTED " at|from|with 1|one", .says = {FROM_1}},
     {"matlab|fortran|julia indexing|indices|numbering", .says = {FROM_1}},
 
-    /* Symmetry. The factor of a symmetric matrix has none, nor need the two sides of a bipartite graph. */
-    {"symmetric|undirected|hermitian false|no|0", .says = {GENERAL}},
-    {"directed false|no|0", .says = {UNDIRECTED}},
-    {"undirected graph each unordered pair", .says = {[TOPIC_LISTING] = LISTS_EACH_ONCE}},
+    /* Symmetry. A factor has none, nor need the two sides of a bipartite graph. */
+    {"^ ? is symmetric", .says = {SYMMETRIC}},
+    {"not|non hermitian", .says = {0}},
+    {"hermitian" NO, .says = {0}},
+    {FLAG "|undirected" NO, .says = {GENERAL}},
+    {"not|non symmetric|undirected", .says = {GENERAL}},
+    {"not a|an symmetric|undirected", .says = {GENERAL}},
+    {"isn t symmetric|undirected", .says = {GENERAL}},
+    {"directed" NO, .says = {UNDIRECTED}},
+    {"not|non directed", .says = {UNDIRECTED}},
+    {"directed" YES, .says = {GENERAL}},
+    {"directed|unsymmetric|nonsymmetric|asymmetric|bipartite", .says = {GENERAL}},
+    {"cholesky factor", .says = {GENERAL}},
+    {"undirected graph each unordered pair of nodes is saved once",
+     .says = {[TOPIC_LISTING] = LISTS_EACH_ONCE}},
+    {"undirected" YES, .says = {UNDIRECTED}},
+    {"undirected grid|mesh", .says = {UNDIRECTED}},
     {"undirected", .says = {UNDIRECTED}},
-    {"skew|anti symmetric", .says = {[TOPIC_SYMMETRY] = SYMMETRY_SKEW}},
-    {"skewsymmetric|antisymmetric", .says = {[TOPIC_SYMMETRY] = SYMMETRY_SKEW}},
-    {"skew|anti hermitian", .says = {TRIANGLE}},
-    {"hermitian", .says = {[TOPIC_SYMMETRY] = SYMMETRY_HERMITIAN}},
+    {"bidirectional", .says = {UNDIRECTED}, .is_loose = true},
+    {"skew|anti symmetric", .says = {SIGNED(SKEW)}},
+    {"skewsymmetric|antisymmetric", .says = {SIGNED(SKEW)}},
+    {"skew|anti hermitian", .says = {TRIANGLE, [TOPIC_SIGNED] = true}},
+    {"hermitian" YES, .says = {SIGNED(HERMITIAN)}},
+    {"hermitian", .says = {SIGNED(HERMITIAN)}},
+    {FLAG YES "|symmetric", .says = {SYMMETRIC}},
     {"symmetric|spd", .says = {SYMMETRIC}},
-    {"directed|unsymmetric|nonsymmetric|asymmetric|factor|bipartite", .says = {GENERAL}},
+    {FLAG, .says = {SYMMETRIC}, .is_loose = true},
     {"lower|upper|one triangle|half|part", .says = {TRIANGLE}},
     {"lower|upper triangular part|half|portion|only|storage", .says = {TRIANGLE}},
-    {"saved|listed|stored twice", .says = {WHOLE}},
-    {"both triangles|directions|halves", .says = {WHOLE}},
+    {"storage|uplo : lower|upper", .says = {TRIANGLE}},
     {"unit|implicit diagonal", .says = {[TOPIC_UNIT_DIAGONAL] = true}},
     {"unitriangular", .says = {[TOPIC_UNIT_DIAGONAL] = true}},
     {0},

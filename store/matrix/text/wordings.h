@@ -8,13 +8,15 @@
  *
  *     one|two   any of these, in which ? is any letter
  *     R         a number, which is stated for the topic with that letter in TOPIC_LETTERS; # is any number
+ *     :         a colon or an equals sign must follow the word before
  *     ^ and $   the line's start and end
  */
 struct wording {
     const char *pattern;
     int says[TOPIC_COUNT];
-    int added; /* to each number */
-    bool is_loose;
+    int added;           /* to each number */
+    bool is_loose;       /* even where the whole line is known */
+    bool is_common;      /* it is said of many things, so in prose it counts only as a clause of its own */
     bool is_of_sizes;    /* it holds only for a LINE_SIZES */
     enum dialect within; /* or only once this is stated */
     const char *refusal; /* what follows the quotation */
@@ -23,7 +25,7 @@ struct wording {
 /* At each word of a line, the first that matches takes its words. The last has no pattern. */
 extern const struct wording wordings[];
 
-/* Words that turn a match after them, or before them, into talk of something else. */
-extern const char voiding_before[], voiding_after[];
+/* Words that state nothing, and leave the sense of the others as it is. */
+extern const char neutral_words[];
 
 #endif

@@ -146,15 +146,15 @@ static bool set_up(struct solving *solving, struct matrix *matrix, struct error 
            (path || check_row_sums(&matrix->csr, &solving->b, error));
 }
 
-static bool run_solver(struct solving *solving, enum value_type type, struct error *error)
+static bool run_solver(struct solving *solving, const struct matrix *matrix, struct error *error)
 {
     if (!solving->invocation->quiet) {
-        plan_mention(solving->plan);
+        plan_mention(solving->plan, matrix);
         if (!solving->wishes->b_path)
             say("no --rhs, so b = A 1 and the solution is all ones, unless A is singular");
     }
-    struct linear_system system = {solving->plan, solving->b.length, type, solving->diagonal.values,
-                                   solving->b.values};
+    struct linear_system system = {solving->plan, solving->b.length, matrix->csr.value_type,
+                                   solving->diagonal.values, solving->b.values};
     double start = clock_seconds();
     bool ok = solve(&system, &solving->settings, solving->x.values, &solving->report, error);
     solving->seconds = clock_seconds() - start;
@@ -214,8 +214,8 @@ static bool solve_matrix(const struct invocation *invocation, struct matrix *mat
         .progress = invocation->quiet ? NULL : show_progress,
         .context = &solving,
     };
-    bool ok = set_up(&solving, matrix, error) && run_solver(&solving, matrix->csr.value_type, error) &&
-              present(&solving, error);
+    bool ok =
+        set_up(&solving, matrix, error) && run_solver(&solving, matrix, error) && present(&solving, error);
     spmv_plan_destroy(solving.plan);
     vector_free(&solving.diagonal);
     vector_free(&solving.x);

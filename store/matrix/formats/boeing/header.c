@@ -18,11 +18,6 @@ static int scan_counts(struct text_span text, int64_t counts[COUNTS_MAX])
     return found;
 }
 
-static bool is_letter(char c)
-{
-    return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
-}
-
 static bool scan_type_line(struct text_span text, char type[TYPE_LETTERS + 1], int64_t sizes[COUNTS_MAX])
 {
     struct text_span word;
@@ -121,11 +116,7 @@ static bool take_sizes(struct source *source, const int64_t *sizes, struct boein
         return REFUSE(source, line, "the type has a symmetry, but the matrix is %" PRId64 " x %" PRId64,
                       header->rows, header->cols);
     int64_t fields = header->lists + 1 + sizes[2] + header->fields[BOEING_VALUES];
-    return source_may_hold(source, (double)fields) ||
-           REFUSE(source, line,
-                  "%" PRId64 " numbers are promised, but the file has only %" PRId64
-                  " bytes; is it cut short?",
-                  fields, source->size_bytes);
+    return source_check_promise(source, line, fields, "numbers", (double)fields);
 }
 
 static void skip_spaces(struct text_span *rest)
@@ -143,7 +134,7 @@ static bool read_formats(struct records *records, struct boeing_header *header, 
     for (int part = 0; part < BOEING_RIGHT_SIDE - (header->fields[BOEING_VALUES] == 0); part++) {
         skip_spaces(&rest);
         struct text_span format = rest;
-        char quote[SPAN_QUOTE_BYTES];
+        char quote[QUOTE_BYTES];
         if (span_length(rest) == 0)
             return REFUSE(records->source, records->line, "the Fortran format of the %s is missing",
                           parts[part]);

@@ -17,7 +17,7 @@ struct boeing_header {
     bool has_right_sides;
     int64_t
         right_sides_line; /* that describes them, or 0. Their part has fields only for a single, full one */
-    char right_sides_quote[SPAN_QUOTE_BYTES];
+    char right_sides_quote[QUOTE_BYTES];
     int64_t rows, cols;
     int64_t lists; /* of indices: columns or elements */
     int64_t fields[BOEING_PARTS], lines[BOEING_PARTS];

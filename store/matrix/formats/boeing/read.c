@@ -16,7 +16,6 @@ struct boeing {
     void *indices;
     bool wide;
     struct triplets triplets;
-    bool has_lower;
     int64_t upper_line; /* of the first index above the diagonal, or 0 */
 };
 
@@ -82,7 +81,6 @@ static bool read_indices(struct boeing *boeing)
                 return REFUSE(boeing->source, boeing->records.line, "%s %" PRId64 " is outside 1 to %" PRId64,
                               header->elemental ? "variable" : "row", index, header->rows);
             index_set(boeing->indices, boeing->wide, place, --index);
-            boeing->has_lower |= index > list;
             if (index < list && !boeing->upper_line)
                 boeing->upper_line = boeing->records.line;
         }
@@ -99,12 +97,9 @@ static bool read_value(struct boeing *boeing, bool on_diagonal, double _Complex 
     *value = complex_of(parts[0], parts[1]);
     if (boeing->header.is_integer && is_huge_integer(parts[0]))
         source_warn(boeing->source, WARNING_ROUNDED, boeing->records.line, HUGE_INTEGER_WARNING);
-    if (on_diagonal && boeing->header.mirror == MIRROR_NEGATED && *value != 0)
-        source_warn(boeing->source, WARNING_SKEW_DIAGONAL, boeing->records.line,
-                    "a skew-symmetric matrix should have a zero diagonal; this entry is kept as written");
-    if (on_diagonal && boeing->header.mirror == MIRROR_CONJUGATE && parts[1] != 0)
-        source_warn(boeing->source, WARNING_HERMITIAN_DIAGONAL, boeing->records.line,
-                    "a Hermitian matrix should have a real diagonal; this entry is kept as written");
+    const char *fault = on_diagonal ? diagonal_fault(boeing->header.mirror, *value) : NULL;
+    if (fault)
+        source_warn(boeing->source, WARNING_DIAGONAL, boeing->records.line, fault);
     return true;
 }
 
@@ -137,9 +132,7 @@ static bool read_element(struct boeing *boeing, int64_t first, int64_t end)
                     j = index_get(boeing->indices, boeing->wide, across);
             triplets_add(&boeing->triplets, i, j, value);
             if (mirror != MIRROR_NONE && down != across)
-                triplets_add(&boeing->triplets, j, i,
-                             complex_of(mirror == MIRROR_NEGATED ? -__real__ value : __real__ value,
-                                        mirror == MIRROR_EQUAL ? __imag__ value : -__imag__ value));
+                triplets_add(&boeing->triplets, j, i, mirror_image(mirror, value));
         }
     }
     return true;
@@ -192,22 +185,6 @@ static bool read_rest(struct boeing *boeing)
     return source_finish(boeing->source);
 }
 
-static bool check_triangles(struct boeing *boeing)
-{
-    if (boeing->triplets.mirror == MIRROR_NONE || !boeing->upper_line)
-        return true;
-    struct facing pair = {0};
-    if (boeing->has_lower && !triplets_drop_facing(&boeing->triplets, boeing->source, &pair))
-        return false;
-    if (pair.found)
-        return REFUSE(
-            boeing->source, boeing->upper_line,
-            "the type has a symmetry, but both triangles are listed; list one, or make it unsymmetric");
-    source_warn(boeing->source, WARNING_UPPER_TRIANGLE, boeing->upper_line,
-                "entries above the diagonal are mirrored like those below it");
-    return true;
-}
-
 /* Where the elements of a pattern overlap, there is still just an entry. */
 static void reset_to_ones(struct matrix *matrix)
 {
@@ -225,7 +202,10 @@ bool boeing_read(struct source *source, struct matrix *matrix)
     records_close(&boeing.records);
     free(boeing.starts);
     free(boeing.indices);
-    ok = ok && check_triangles(&boeing) && triplets_finish(&boeing.triplets, source, matrix);
+    ok = ok &&
+         triplets_check_triangles(&boeing.triplets, source, boeing.upper_line, 1,
+                                  "make its type unsymmetric") &&
+         triplets_finish(&boeing.triplets, source, matrix);
     triplets_free(&boeing.triplets);
     if (ok && boeing.header.elemental && boeing.header.value_parts == 0)
         reset_to_ones(matrix);

@@ -101,7 +101,7 @@ static bool take_text(struct section *section, struct text_span *text, const str
 
 static bool refuse_text(const struct section *section, struct text_span text, const char *wanted)
 {
-    char quote[SPAN_QUOTE_BYTES];
+    char quote[QUOTE_BYTES];
     return REFUSE(section->records->source, section->records->line, "'%s', among the %s, is not %s",
                   span_quote(text, quote), part_names[section->part], wanted);
 }

@@ -96,17 +96,17 @@ static bool is_comment(const struct text *text)
     return *start == '%' || *start == '#';
 }
 
+static bool has_banner(struct text *text)
+{
+    while (text_next_with_comments(text) && text->field_count)
+        if (banner_words(text) || is_misspelled_banner(text))
+            return true;
+    return false;
+}
+
 bool market_recognise(const struct source *source)
 {
-    struct source peek;
-    struct text text;
-    source_peek(&peek, source);
-    bool found = memmem(source->head, source->head_bytes, "%%MatrixMarket", 14) != NULL;
-    for (bool ok = text_open(&text, &peek);
-         ok && !found && text_next_with_comments(&text) && text.field_count;)
-        found = banner_words(&text) || is_misspelled_banner(&text);
-    text_close(&text);
-    return found;
+    return memmem(source->head, source->head_bytes, "%%MatrixMarket", 14) || text_peek(source, has_banner);
 }
 
 static bool refuse_word(struct text *text, struct field word, const int meanings[SLOT_COUNT])

@@ -104,12 +104,8 @@ static bool look_at_entries(struct text *text, struct market_header *header, boo
     header->entry_fields = indices + market_value_fields(header);
 
     /* Each field takes a digit and a separator at least. */
-    if (!source_may_hold(text->source, 2.0 * header->entry_fields * (double)header->entries))
-        return REFUSE(text->source, header->size_line,
-                      "%" PRId64 " entries are promised, but the file has only %" PRId64
-                      " bytes; is it cut short?",
-                      header->entries, text->source->size_bytes);
-    return true;
+    return source_check_promise(text->source, header->size_line, header->entries, "entries",
+                                2.0 * header->entry_fields * (double)header->entries);
 }
 
 bool market_header_read(struct text *text, struct market_header *header)

@@ -13,7 +13,7 @@ struct market {
     struct triplets triplets;
     int64_t row, col;   /* of an array's next value, from 0 */
     int64_t upper_line; /* of the first entry above the diagonal, or 0 */
-    bool has_lower, has_fraction;
+    bool has_fraction;
 };
 
 static struct layout layout_of(const struct market_header *header, enum index_base base)
@@ -53,26 +53,21 @@ static void note_huge_integers(const struct batch *batch)
 static void note_diagonal(const struct market *market, const struct batch *batch, int64_t entry)
 {
     double _Complex value = value_get_complex(batch->values, market->triplets.type, entry);
-    if (market->header.mirror == MIRROR_NEGATED && value != 0)
-        batch_warn(batch, WARNING_SKEW_DIAGONAL, entry,
-                   "a skew-symmetric matrix should have a zero diagonal; this entry is kept as written");
-    if (market->header.mirror == MIRROR_CONJUGATE && __imag__ value != 0)
-        batch_warn(batch, WARNING_HERMITIAN_DIAGONAL, entry,
-                   "a Hermitian matrix should have a real diagonal; this entry is kept as written");
+    const char *fault = diagonal_fault(market->header.mirror, value);
+    if (fault)
+        batch_warn(batch, WARNING_DIAGONAL, entry, fault);
 }
 
 static void note_sides(struct market *market, const struct batch *batch)
 {
     const int64_t *rows = batch->indices[COLUMN_ROW], *cols = batch->indices[COLUMN_COL];
-    bool has_lower = false, diagonal_matters = market->header.mirror != MIRROR_EQUAL;
+    bool diagonal_matters = market->header.mirror != MIRROR_EQUAL;
     for (int64_t entry = 0; entry < batch->count; entry++) {
-        has_lower |= rows[entry] > cols[entry];
         if (!market->upper_line && rows[entry] < cols[entry])
             market->upper_line = batch_line(batch, entry);
         if (diagonal_matters && rows[entry] == cols[entry])
             note_diagonal(market, batch, entry);
     }
-    market->has_lower |= has_lower;
 }
 
 static int64_t first_array_row(const struct market_header *header, int64_t col)
@@ -119,26 +114,6 @@ static bool read_entries(struct market *market)
     return entries_read(&market->text, &layout, take, market);
 }
 
-/* A file with a symmetry should list the lower triangle. Entries above it are harmless until one faces an
- * entry below: some writers mean the pair once, and some readers take it twice. */
-static bool check_triangles(struct market *market)
-{
-    struct source *source = market->text.source;
-    struct facing pair = {0};
-    if (market->has_lower && market->upper_line && !triplets_drop_facing(&market->triplets, source, &pair))
-        return false;
-    int64_t base = source->options.base != BASE_ZERO;
-    if (pair.found)
-        return REFUSE(source, market->upper_line,
-                      "both triangles are listed, as in (%" PRId64 ", %" PRId64 ") and (%" PRId64 ", %" PRId64
-                      "); list one, or if every entry is listed, make the banner say general",
-                      pair.col + base, pair.row + base, pair.row + base, pair.col + base);
-    if (market->upper_line)
-        source_warn(source, WARNING_UPPER_TRIANGLE, market->upper_line,
-                    "entries above the diagonal are mirrored like those below it");
-    return true;
-}
-
 /* The banner rules, unless a comment says otherwise and the entries are as they would be if it were right. */
 static bool check_comments(const struct market *market)
 {
@@ -148,7 +123,7 @@ static bool check_comments(const struct market *market)
     bool doubts_symmetry = symmetry->value > SYMMETRY_GENERAL && header->mirror == MIRROR_NONE &&
                            header->rows == header->cols && !source->options.directed &&
                            !header->statements.against[TOPIC_SYMMETRY].line;
-    bool doubts_base = is_stated(&header->statements, TOPIC_BASE, BASE_ZERO) &&
+    bool doubts_base = header->statements.on[TOPIC_BASE].value == BASE_ZERO &&
                        source->options.base == BASE_USUAL && !header->statements.against[TOPIC_BASE].line;
     if (header->is_array || market->triplets.count == 0 || !(doubts_symmetry || doubts_base))
         return true;
@@ -170,7 +145,9 @@ bool market_read(struct source *source, struct matrix *matrix)
               triplets_create(&market.triplets, source, header->size_line, header->rows, header->cols,
                               header->entries, header->mirror,
                               header->field == FIELD_COMPLEX ? VALUE_C128 : VALUE_F64) &&
-              read_entries(&market) && check_comments(&market) && check_triangles(&market) &&
+              read_entries(&market) && check_comments(&market) &&
+              triplets_check_triangles(&market.triplets, source, market.upper_line,
+                                       source->options.base != BASE_ZERO, "make the banner say general") &&
               triplets_finish(&market.triplets, source, matrix);
     text_close(&market.text);
     triplets_free(&market.triplets);

@@ -51,10 +51,5 @@ static bool is_adjacency_list(struct text *text)
 
 bool adjacency_recognise(const struct source *source)
 {
-    struct source peek;
-    struct text text;
-    source_peek(&peek, source);
-    bool found = text_open(&text, &peek) && is_adjacency_list(&text);
-    text_close(&text);
-    return found;
+    return text_peek(source, is_adjacency_list);
 }

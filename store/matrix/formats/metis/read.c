@@ -28,12 +28,8 @@ static bool read_header(struct metis *metis)
     const char *fault = metis_parse_header(metis->records.text, header);
     if (fault)
         return REFUSE(source, line, "%s", fault);
-    if (!source_may_hold(source, 2 * (double)header->edges))
-        return REFUSE(source, line,
-                      "%" PRId64 " edges are promised, but the file has only %" PRId64
-                      " bytes; is it cut short?",
-                      header->edges, source->size_bytes);
-    return source_afford(
+    return source_check_promise(source, line, header->edges, "edges", 2 * (double)header->edges) &&
+           source_afford(
                source, line,
                draft_bytes(header->vertices, header->vertices, 2 * (double)header->edges, VALUE_F64)) &&
            draft_create(&metis->draft, source, header->vertices, header->vertices, 2 * header->edges,
@@ -49,7 +45,7 @@ static bool take_word(struct text_span *rest, struct text_span *word)
 static bool read_weight(struct metis *metis, struct text_span *rest, const char *what, double *weight)
 {
     struct text_span word;
-    char quote[SPAN_QUOTE_BYTES];
+    char quote[QUOTE_BYTES];
     int64_t line = metis->records.line;
     if (!take_word(rest, &word))
         return REFUSE(metis->source, line, "the line ends where fmt calls for %s", what);
@@ -70,7 +66,7 @@ static bool read_vertex(struct metis *metis, int64_t vertex)
     struct text_span rest = metis->records.text, word;
     int64_t line = metis->records.line, neighbour;
     double weight = 1, ignored;
-    char quote[SPAN_QUOTE_BYTES];
+    char quote[QUOTE_BYTES];
     for (int64_t i = 0; i < header->vertex_numbers; i++)
         if (!read_weight(metis, &rest, "the size or a weight of the vertex", &ignored))
             return false;
@@ -140,9 +136,8 @@ static bool check_undirected(const struct metis *metis, const struct csr *a)
     for (int64_t row = 0; row < a->rows; row++) {
         int64_t line = metis->has_comments ? WHOLE_FILE : metis->header_line + 1 + row;
         for (int64_t entry = csr_start(a, row); entry < csr_start(a, row + 1); entry++) {
-            int64_t col = csr_col(a, entry), end = csr_start(a, col + 1);
-            int64_t facing = csr_lower_bound(a, csr_start(a, col), end, row);
-            if (facing == end || csr_col(a, facing) != row)
+            int64_t col = csr_col(a, entry), facing = find_entry(a, col, row);
+            if (facing < 0)
                 return REFUSE(metis->source, line,
                               "vertex %" PRId64 " lists %" PRId64 ", which does not list it in turn", row + 1,
                               col + 1);

@@ -62,32 +62,3 @@ enum eight_byte_fit petsc_fit_eight_bytes(const unsigned char *data, int64_t cou
         return FITS_FLOAT64;
     return has_conjugates ? FITS_COMPLEX64_WITH_CONJUGATES : FITS_COMPLEX64_BETTER;
 }
-
-bool petsc_fits_halved_doubles(const unsigned char *data, int64_t count)
-{
-    enum { CONVINCING_PAIRS = 8 };
-    int64_t pairs = count / 2, unlike_floats = 0;
-    for (const unsigned char *at = data; at < data + 8 * pairs; at += 8) {
-        double upper = petsc_real(at, 4), lower = petsc_real(at + 4, 4);
-        if (upper == 0 || !is_usual(upper))
-            return false;
-        unlike_floats += lower == 0 || !is_usual(lower);
-    }
-    return pairs >= CONVINCING_PAIRS && unlike_floats > pairs / 2;
-}
-
-/* A quadruple's exponent is four bits longer, so its upper half makes a double near 2: just below, for those
- * from 1 to 2. Its lower half makes an absurd one, unless it is zero. */
-bool petsc_fits_quadruples(const unsigned char *data, int64_t count)
-{
-    bool absurd = false, round = true, has_ones = false;
-    for (const unsigned char *at = data; at < data + 16 * count; at += 16) {
-        double upper = fabs(petsc_real(at, 8)), lower = fabs(petsc_real(at + 8, 8));
-        if (upper == 0 ? lower != 0 : !(upper >= 0.125 && upper < 32))
-            return false;
-        absurd |= lower != 0 && !(lower > 0x1p-256 && lower < 0x1p256);
-        round &= lower == 0 && (upper == 0 || (upper >= 1 && upper < 4));
-        has_ones |= upper >= 1.9375 && upper < 2;
-    }
-    return absurd || (round && has_ones);
-}

@@ -81,13 +81,11 @@ static bool read_header(struct petsc *petsc)
                       "the header has a negative size: %" PRId64 " x %" PRId64 " with %" PRId64 " entries",
                       petsc->rows, petsc->cols, petsc->entries);
     double entries = (double)petsc->entries;
-    if (!source_may_hold(source, (4 + (double)petsc->rows + entries) * petsc->integer_bytes +
-                                     entries * sizeof(float)))
-        return REFUSE(source, WHOLE_FILE,
-                      "%" PRId64 " rows and %" PRId64 " entries are promised, but the file has only %" PRId64
-                      " bytes; is it cut short?",
-                      petsc->rows, petsc->entries, source->size_bytes);
-    return source_afford(source, WHOLE_FILE, draft_bytes(petsc->rows, petsc->cols, entries, VALUE_F64));
+    double width = (double)petsc->integer_bytes, row_bytes = (4 + (double)petsc->rows) * width;
+    return source_check_promise(source, WHOLE_FILE, petsc->rows, "rows", row_bytes) &&
+           source_check_promise(source, WHOLE_FILE, petsc->entries, "entries",
+                                row_bytes + entries * (width + sizeof(float))) &&
+           source_afford(source, WHOLE_FILE, draft_bytes(petsc->rows, petsc->cols, entries, VALUE_F64));
 }
 
 static bool read_row_lengths(struct petsc *petsc)
@@ -136,13 +134,12 @@ static bool read_columns(struct petsc *petsc)
 bool petsc_read(struct source *source, struct matrix *matrix)
 {
     struct petsc petsc = {.source = source, .integer_bytes = integer_bytes_of(source)};
-    bool is_single = false;
     bool ok = read_header(&petsc) &&
               draft_create(&petsc.draft, source, petsc.rows, petsc.cols, petsc.entries, VALUE_F64) &&
               read_row_lengths(&petsc) && read_columns(&petsc) &&
-              petsc_values_read(source, petsc.integer_bytes, petsc.entries, &petsc.draft, &is_single) &&
+              petsc_values_read(source, petsc.integer_bytes, petsc.entries, &petsc.draft,
+                                &matrix->file_is_single) &&
               source_finish(source) && draft_finish(&petsc.draft, source, matrix);
     draft_free(&petsc.draft);
-    matrix->file_is_single = is_single;
     return ok;
 }

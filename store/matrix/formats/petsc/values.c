@@ -83,28 +83,19 @@ static bool infer_type(struct tail *tail, enum value_type *type)
     struct source *source = tail->source;
     *type = tail->count > 0 ? VALUE_F32 : VALUE_F64;
     if (has_length_of(tail, *type))
-        return class_after(tail, *type) || !petsc_fits_halved_doubles(data_of(tail), tail->count) ||
-               REFUSE(source, WHOLE_FILE,
-                      "the values look like doubles, and the file cut short; if it is whole, "
-                      "give --petsc-scalar float32");
+        return true;
     if (tail->bytes < end_of(tail, VALUE_F64))
         return REFUSE(source, WHOLE_FILE, "byte %" PRId64 ": the file ends among the values", source->offset);
     if (has_length_of(tail, VALUE_F64))
         return infer_eight_bytes(tail, type);
 
     *type = VALUE_C128;
-    if (!make_complex(tail))
-        return false;
-    if (!has_length_of(tail, *type))
-        return REFUSE(source, WHOLE_FILE,
-                      "byte %" PRId64 ": what follows is not %" PRId64
-                      " real or complex values in single or double precision; is the file cut short?",
-                      source->offset - tail->bytes, tail->count);
-    return !petsc_fits_quadruples(data_of(tail), tail->count) ||
-           REFUSE(
-               source, WHOLE_FILE,
-               "the values look like quadruple-precision numbers, which are not read; if they are complex, "
-               "give --petsc-scalar complex128");
+    return make_complex(tail) &&
+           (has_length_of(tail, *type) ||
+            REFUSE(source, WHOLE_FILE,
+                   "byte %" PRId64 ": what follows is not %" PRId64
+                   " real or complex values in single or double precision; is the file cut short?",
+                   source->offset - tail->bytes, tail->count));
 }
 
 bool petsc_values_read(struct source *source, int integer_bytes, int64_t count, struct draft *draft,

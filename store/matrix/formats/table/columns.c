@@ -159,10 +159,6 @@ bool table_columns_find(const struct text *text, const struct preamble *preamble
     }
     if (follow_dialect(text, &preamble->statements, layout))
         return true;
-    if (preamble->swap.line)
-        return REFUSE_STATEMENT(
-            text->source, &preamble->swap,
-            "puts the column first, but does not name every field; say which is which with --columns");
     if (!text->separator && count >= 3 && text->fields[2].length > 0 && *text->fields[2].start == '{') {
         *layout = (struct layout){3, {COLUMN_ROW, COLUMN_COL, COLUMN_REAL}, .attributes = true};
         return true;

@@ -66,7 +66,7 @@ static bool find_base(const struct table *table, struct extent *ids)
         ids->base = source->options.base == BASE_ONE;
     else if (!statements_agree(statements, TOPIC_BASE, source, "give --index-base"))
         return false;
-    else if (base->line)
+    else if (is_firm(base))
         ids->base = base->value == BASE_ONE;
     return ids->base < 1 || ids->least > 0 ||
            REFUSE_STATEMENT(source, base,
@@ -111,14 +111,23 @@ static bool read_bare_numbers(const struct table *table, const struct extent *id
                             "is not as wide as the entries, and does not fit them as a line of sizes");
 }
 
+/* As many rows as the table has entries, and as many columns as it has fields, may well be its own. */
+static bool is_of_the_table(const struct table *table, const struct statement *rows,
+                            const struct statement *cols)
+{
+    return (!rows->line || rows->value == table->triplets.count) &&
+           (!cols->line || cols->value == table->layout.field_count);
+}
+
 static bool find_size(const struct table *table, const struct extent *ids, struct size *size)
 {
     struct source *source = table->text.source;
     const struct statements *statements = &table->preamble.statements;
     const struct statement *rows = &statements->on[TOPIC_ROWS], *cols = &statements->on[TOPIC_COLS],
                            *vertices = &statements->on[TOPIC_VERTICES];
-    bool is_firm = rows->line && cols->line && !rows->is_loose && !cols->is_loose;
-    if (is_firm) {
+    bool is_of_matrix =
+        !is_of_the_table(table, rows, cols) || has_count(statements) || statements->on[TOPIC_DIALECT].line;
+    if (is_firm(rows) && is_firm(cols) && is_of_matrix) {
         *size = (struct size){{rows->value, cols->value}, rows};
         return statements_agree(statements, TOPIC_ROWS, source, GIVE_SHAPE) &&
                statements_agree(statements, TOPIC_COLS, source, GIVE_SHAPE) &&
@@ -131,14 +140,35 @@ static bool find_size(const struct table *table, const struct extent *ids, struc
                         ? "; it is hypre's line of ranges, so print the matrix from a single process"
                         : ""));
     }
-    /* Of a table, "3 columns" alone is more likely its own width. */
-    int64_t width = cols->line && cols->is_loose == rows->is_loose ? cols->value : rows->value;
-    if (vertices->line && fits(ids, vertices->value, vertices->value))
+    if (is_firm(vertices) && fits(ids, vertices->value, vertices->value))
         *size = (struct size){{vertices->value, vertices->value}, vertices};
-    else if (rows->line && fits(ids, rows->value, width) &&
-             (rows->is_loose || rows->value != table->triplets.count))
-        *size = (struct size){{rows->value, width}, rows};
     return read_bare_numbers(table, ids, size);
+}
+
+/* Refuses where words that were not followed fit the ids, and would give another matrix. */
+static bool check_unfollowed(const struct table *table, const struct extent *ids, const struct size *size)
+{
+    static const enum topic pairs[][2] = {
+        {TOPIC_ROWS, TOPIC_COLS}, {TOPIC_VERTICES, TOPIC_VERTICES}, {TOPIC_LENGTH, TOPIC_LENGTH}};
+    struct source *source = table->text.source;
+    const struct statements *statements = &table->preamble.statements;
+    const struct statement *base = statements->on[TOPIC_BASE].value == BASE_ONE
+                                       ? &statements->on[TOPIC_BASE]
+                                       : &statements->against[TOPIC_BASE];
+    if (base->line && ids->base < 0 && table->base == 0 && ids->least > 0)
+        return REFUSE_STATEMENT(source, base, "could mean that ids count from 1; give --index-base 0 or 1");
+    if (size->statement || source->options.shape != SHAPE_SQUARE)
+        return true;
+    for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++) {
+        const struct statement *rows = &statements->on[pairs[i][0]], *cols = &statements->on[pairs[i][1]];
+        int64_t height = rows->line ? rows->value : size->sides[0],
+                width = cols->line ? cols->value : size->sides[1];
+        bool is_own_side = !(rows->line && cols->line) && is_of_the_table(table, rows, cols);
+        if (!is_own_side && fits(ids, height, width) && (height != size->sides[0] || width != size->sides[1]))
+            return REFUSE_STATEMENT(source, rows->line ? rows : cols,
+                                    "could be the matrix's size, or be about something else; " GIVE_SHAPE);
+    }
+    return true;
 }
 
 /* spconvert takes its size from the largest ids, so a zero there, first or last, is how a file states it. */
@@ -193,8 +223,7 @@ static void warn_of_doubts(const struct table *table, const struct extent *ids, 
 {
     struct source *source = table->text.source;
     int64_t side = max64(ids->most[0], ids->most[1]) + 1;
-    if (size->statement &&
-        (size->statement->is_loose || size->statement == &table->preamble.statements.on[TOPIC_FIRST]) &&
+    if (size->statement == &table->preamble.statements.on[TOPIC_FIRST] &&
         (size->sides[0] != side || size->sides[1] != side))
         statement_warn(source, WARNING_PERHAPS_SIZES, size->statement,
                        "is taken for the matrix's size; --shape gives another");
@@ -219,6 +248,8 @@ bool table_settle_shape(struct table *table)
     if (options->shape == SHAPE_GIVEN ? !check_given(table, &ids)
                                       : !size.statement && !fit_to_ids(table, &ids, size.sides))
         return false;
+    if (!check_unfollowed(table, &ids, &size))
+        return false;
     /* PETSc adds a zero in the corner, beyond its count, for spconvert. */
     if (is_stated(&table->preamble.statements, TOPIC_ENTRIES, table->triplets.count - 1) &&
         is_zero_at(table, table->triplets.count - 1, ids.most[0], ids.most[1]))
@@ -230,13 +261,20 @@ bool table_settle_shape(struct table *table)
 
 bool table_check_count(const struct table *table, const struct csr *a)
 {
+    struct source *source = table->text.source;
     for (enum topic topic = TOPIC_ENTRIES; topic <= TOPIC_EDGES; topic++) {
         const struct statement *count = &table->preamble.statements.on[topic];
         int64_t most = topic == TOPIC_EDGES ? 2 * count->value : count->value;
-        if (count->line && count->value != a->nnz && (table->listed < count->value || table->listed > most))
+        if (!is_firm(count) || count->value == a->nnz ||
+            (table->listed >= count->value && table->listed <= most))
+            continue;
+        if (!source->options.format)
             return REFUSE_STATEMENT(
-                table->text.source, count, "promises %" PRId64 " entries, but the file lists %" PRId64 "%s",
-                count->value, table->listed, table->listed < count->value ? "; is it cut short?" : "");
+                source, count, "promises %" PRId64 " entries, but the file lists %" PRId64 "%s", count->value,
+                table->listed,
+                table->listed < count->value ? "; is it cut short? --input-format table reads what there is"
+                                             : "");
+        statement_warn(source, WARNING_TITLE, count, "is not the number of entries that are listed");
     }
     return true;
 }

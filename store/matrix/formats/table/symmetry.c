@@ -3,8 +3,6 @@
 
 #include <inttypes.h>
 
-#define SAY_WHICH "give --undirected to mirror the entries, or --directed to take them as listed"
-
 /* Many lists of undirected edges have each in both directions. */
 static bool merge_directions(struct table *table, const struct statement *statement)
 {
@@ -50,13 +48,13 @@ static const struct statement *claim_of(const struct table *table)
     const struct read_options *options = &table->text.source->options;
     const struct statements *statements = &table->preamble.statements;
     const struct statement *symmetry = &statements->on[TOPIC_SYMMETRY];
-    if (options->directed || options->undirected || statements->on[TOPIC_LISTING].value >= LISTS_ALL)
+    if (options->directed || options->undirected || statements->on[TOPIC_LISTING].value == LISTS_EACH_ONCE)
         return NULL;
     if (symmetry->value > SYMMETRY_GENERAL)
         return symmetry;
     if (statements->against[TOPIC_SYMMETRY].line)
         return &statements->against[TOPIC_SYMMETRY];
-    return !symmetry->line && statements->on[TOPIC_LISTING].line ? &statements->on[TOPIC_LISTING] : NULL;
+    return !is_firm(symmetry) && statements->on[TOPIC_LISTING].line ? &statements->on[TOPIC_LISTING] : NULL;
 }
 
 bool table_settle_symmetry(struct table *table)
@@ -66,7 +64,7 @@ bool table_settle_symmetry(struct table *table)
     const struct statement *claim = claim_of(table), *unit = &statements->on[TOPIC_UNIT_DIAGONAL];
     if (source->options.undirected)
         return mirror(table, SYMMETRY_EQUAL, NULL);
-    if (!source->options.directed && is_stated(statements, TOPIC_LISTING, LISTS_EACH_ONCE))
+    if (!source->options.directed && statements->on[TOPIC_LISTING].value == LISTS_EACH_ONCE)
         statement_warn(source, WARNING_BOTH_WAYS, &statements->on[TOPIC_LISTING],
                        "is not followed, and edges are read as listed; --undirected mirrors them");
     if (source->options.directed || (!claim && !unit->line))
@@ -75,10 +73,14 @@ bool table_settle_symmetry(struct table *table)
     if (unit->line && survey.above + survey.below == table->triplets.count)
         return REFUSE_STATEMENT(source, unit,
                                 "speaks of a diagonal that the file does not list; add its entries");
-    bool is_clear = claim == &statements->on[TOPIC_SYMMETRY] && !statements->against[TOPIC_SYMMETRY].line;
+    bool is_clear = claim == &statements->on[TOPIC_SYMMETRY] && is_firm(claim) &&
+                    !statements->against[TOPIC_SYMMETRY].line &&
+                    (claim->value > SYMMETRY_EQUAL || !statements->on[TOPIC_SIGNED].line);
+    table->has_both_sides = survey.above && survey.below;
     /* A matrix with entries on both sides should list them all, as table_check_symmetry sees. */
-    bool may_face = statements->on[TOPIC_GRAPH].line && is_stated(statements, TOPIC_SYMMETRY, SYMMETRY_EQUAL);
-    return !is_clear || (survey.above && survey.below && !may_face) || mirror(table, claim->value, claim);
+    bool may_face =
+        is_firm(&statements->on[TOPIC_GRAPH]) && is_stated(statements, TOPIC_SYMMETRY, SYMMETRY_EQUAL);
+    return !is_clear || (table->has_both_sides && !may_face) || mirror(table, claim->value, claim);
 }
 
 bool table_check_symmetry(const struct table *table, const struct csr *a)
@@ -88,10 +90,20 @@ bool table_check_symmetry(const struct table *table, const struct csr *a)
     const struct statement *claim = claim_of(table);
     if (!claim || table->is_mirrored || has_symmetric_pattern(a))
         return true;
-    return statements_agree(statements, TOPIC_SYMMETRY, source, SAY_WHICH) &&
-           REFUSE_STATEMENT(source, claim, "%s; %s",
-                            claim == &statements->on[TOPIC_LISTING]
-                                ? "does not say what the other triangle holds"
-                                : "does not fit entries that are neither one triangle nor both in full",
-                            claim->value > SYMMETRY_EQUAL ? "--directed takes them as listed" : SAY_WHICH);
+    bool may_be_mirrored = a->rows == a->cols && (!table->has_both_sides || statements->on[TOPIC_GRAPH].line);
+    if (claim->is_loose && !may_be_mirrored)
+        return true;
+    /* --undirected copies values as they are. */
+    const char *remedy =
+        statements->on[TOPIC_SIGNED].line || value_is_complex(a->value_type)
+            ? "state one symmetry in a comment of its own, or list both triangles; --directed takes the "
+              "entries as listed"
+            : "give --undirected to mirror the entries, or --directed to take them as listed";
+    return statements_agree(statements, TOPIC_SYMMETRY, source, remedy) &&
+           REFUSE_STATEMENT(
+               source, claim, "%s; %s",
+               claim == &statements->on[TOPIC_LISTING] ? "does not say what the other triangle holds"
+               : may_be_mirrored ? "could mean that each entry stands for its mirror image too"
+                                 : "does not fit entries that are neither one triangle nor both in full",
+               remedy);
 }

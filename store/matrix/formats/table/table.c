@@ -150,8 +150,7 @@ static void check_dense(const struct table *table)
     struct source *source = table->text.source;
     const struct layout *layout = &table->layout;
     if (source->options.format || source->options.column_count || source->options.undirected ||
-        layout->attributes || table->preamble.has_sizes ||
-        table->preamble.statements.on[TOPIC_ENTRIES].line || table->preamble.statements.on[TOPIC_EDGES].line)
+        layout->attributes || table->preamble.has_sizes || has_count(&table->preamble.statements))
         return;
     struct header header = preamble_header(&table->preamble, table->text.separator);
     int numbers = layout_has(layout, COLUMN_REAL) ? 3 : 2;
@@ -161,6 +160,18 @@ static void check_dense(const struct table *table)
                     "each line is read as one entry; if this is a dense matrix, write it as Matrix Market");
 }
 
+/* A comment may put the column first without being a header that could be followed. */
+static bool check_order(const struct table *table)
+{
+    struct source *source = table->text.source;
+    const struct statement *swap = &table->preamble.statements.on[TOPIC_SWAP];
+    struct header header = preamble_header(&table->preamble, table->text.separator);
+    return !swap->line || source->options.column_count || header_names_ids(&header) ||
+           REFUSE_STATEMENT(source, swap,
+                            "puts the column first, but is no header for these entries; say which is which "
+                            "with --columns");
+}
+
 static bool heed_refusal(const struct table *table)
 {
     const struct statements *statements = &table->preamble.statements;
@@ -168,22 +179,22 @@ static bool heed_refusal(const struct table *table)
            REFUSE_STATEMENT(table->text.source, &statements->refused, "%s", statements->refusal);
 }
 
+static bool starts_as_table(struct text *text)
+{
+    struct preamble preamble;
+    return preamble_read(text, 2, &preamble) && text->field_count >= 2;
+}
+
 bool table_recognise(const struct source *source)
 {
-    struct source peek;
-    struct text text;
-    struct preamble preamble;
-    source_peek(&peek, source);
-    bool found = text_open(&text, &peek) && preamble_read(&text, 2, &preamble) && text.field_count >= 2;
-    text_close(&text);
-    return found;
+    return text_peek(source, starts_as_table);
 }
 
 bool table_read(struct source *source, struct matrix *matrix)
 {
     struct table table = {.least = INT64_MAX, .most = {-1, -1}};
     bool ok = text_open(&table.text, source) && preamble_read(&table.text, 2, &table.preamble) &&
-              heed_refusal(&table) && read_entries(&table) && check_first_line(&table);
+              heed_refusal(&table) && read_entries(&table) && check_order(&table) && check_first_line(&table);
     if (ok)
         check_dense(&table);
     ok = ok && table_settle_shape(&table) && table_settle_symmetry(&table) &&

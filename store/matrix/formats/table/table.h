@@ -14,7 +14,7 @@ struct table {
     int64_t first[2], least, most[2]; /* the first entry's indices, and the extremes of the others' */
     int64_t listed;                   /* entries, before any is dropped or mirrored */
     int base;                         /* once it is settled */
-    bool is_mirrored;
+    bool is_mirrored, has_both_sides;
 };
 
 /* Decides the first id and the shape, from the options, the statements and the ids, in that order. */

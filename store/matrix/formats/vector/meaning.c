@@ -72,7 +72,7 @@ static bool settle_pairs(struct vector *vector, const struct vector_evidence *ev
     enum { RANGE_BY_CHANCE_LINES = 3 };
     struct source *source = evidence->text->source;
     const struct read_options *options = &source->options;
-    const struct citation *first = &evidence->opening->first;
+    const struct statement *first = &evidence->opening->first;
     bool is_wanted_length = vector->length == options->vector_length;
     if (vector->length == 1 && options->vector_length == 2 && evidence->pairing == PAIRS_UNNAMED) {
         *vector = (struct vector){2, false, vector->values};
@@ -112,7 +112,7 @@ static bool settle_pairs(struct vector *vector, const struct vector_evidence *ev
 static bool settle_singles(struct vector *vector, const struct vector_evidence *evidence)
 {
     const struct text *text = evidence->text;
-    const struct citation *first = &evidence->opening->first;
+    const struct statement *first = &evidence->opening->first;
     if (vector->length > 1 && !evidence->has_heading && text->comma_line && text->comma_line == first->line &&
         is_numbered(vector))
         return REFUSE(text->source, first->line,
@@ -137,6 +137,22 @@ static bool settle_singles(struct vector *vector, const struct vector_evidence *
     return true;
 }
 
+/* A count of entries may leave out the zeros. */
+static bool check_length(struct source *source, const struct statements *statements, int64_t length)
+{
+    bool is_row = is_stated(statements, TOPIC_ROWS, 1) && is_firm(&statements->on[TOPIC_COLS]);
+    const enum topic topics[] = {is_row ? TOPIC_COLS : TOPIC_ROWS, TOPIC_LENGTH, TOPIC_ENTRIES};
+    for (size_t i = 0; i < sizeof topics / sizeof *topics; i++) {
+        const struct statement *stated = &statements->on[topics[i]];
+        if (is_firm(stated) &&
+            (topics[i] == TOPIC_ENTRIES ? stated->value > length : stated->value != length))
+            return REFUSE_STATEMENT(source, stated,
+                                    "states a length of %" PRId64 ", but the vector's is %" PRId64,
+                                    stated->value, length);
+    }
+    return true;
+}
+
 bool vector_settle(struct vector *vector, const struct vector_evidence *evidence)
 {
     struct source *source = evidence->text->source;
@@ -147,10 +163,8 @@ bool vector_settle(struct vector *vector, const struct vector_evidence *evidence
         (vector->is_complex ? evidence->pairing != PAIRS_ARE_VALUES : evidence->is_one_column);
     if (is_in_question && !(vector->is_complex ? settle_pairs : settle_singles)(vector, evidence))
         return false;
-    if (opening->statement.line && vector->length != opening->stated_length)
-        return REFUSE(source, opening->statement.line,
-                      "'%s' states a length of %" PRId64 ", but the vector's is %" PRId64,
-                      opening->statement.quote, opening->stated_length, vector->length);
+    if (!check_length(source, &opening->statements, vector->length))
+        return false;
     if (is_in_question && vector->length == wanted + 1 && opening->starts_whole && !evidence->has_heading)
         return REFUSE(source, opening->first.line,
                       "the vector has %" PRId64

@@ -7,7 +7,6 @@
 #include <string.h>
 
 #define DIGITS "0123456789"
-#define PUNCTUATION " \t#%:=,;()[]\""
 
 /* The present line, without the blanks around it. */
 static struct field line_of(const struct text *text)
@@ -18,9 +17,9 @@ static struct field line_of(const struct text *text)
     return (struct field){start, (size_t)(end - start)};
 }
 
-static struct citation cite(const struct text *text)
+static struct statement cite(const struct text *text)
 {
-    struct citation citation = {.line = text->line};
+    struct statement citation = {.line = text->line};
     field_quote(line_of(text), citation.quote);
     return citation;
 }
@@ -29,15 +28,6 @@ static bool starts_with(struct field line, const char *start)
 {
     return field_is((struct field){line.start, strnlen(start, line.length)}, start);
 }
-
-static bool is_among(struct field field, const char *const *words)
-{
-    while (*words && !field_is(field, *words))
-        words++;
-    return *words != NULL;
-}
-
-#define IS_AMONG(field, ...) is_among(field, (const char *const[]){__VA_ARGS__, NULL})
 
 /* -1 unless the field is digits alone. */
 static int64_t count_in(struct field field)
@@ -48,58 +38,15 @@ static int64_t count_in(struct field field)
     return is_count ? strtoll(field.start, NULL, 10) : -1;
 }
 
-/* Takes the sides from a line that says nothing else, as "# length: 3", "3 values" or "% 3 x 1". Anything
- * more, as in "beam length 3", may be about something else. Returns whether it did. */
-static bool take_sides(struct field line, int64_t sides[2])
-{
-    int64_t counts[2];
-    int found = 0;
-    bool names_rows = false, names_columns = false;
-    for (const char *at = line.start; *(at += strspn(at, PUNCTUATION)) != '\n';) {
-        struct field word = {at, strcspn(at, PUNCTUATION "\n")};
-        if (count_in(word) >= 0 && found < 2)
-            counts[found++] = count_in(word);
-        else if (IS_AMONG(word, "columns", "cols"))
-            names_columns = true;
-        else if (IS_AMONG(word, "length", "len", "size", "shape", "dimension", "n", "rows", "values",
-                          "entries", "elements") ||
-                 (found == 1 && field_is(word, "x")))
-            names_rows = true;
-        else if (!IS_AMONG(word, "vector", "rhs", "x", "b", "of", "with", "number"))
-            return false;
-        if (word.length == 0)
-            return false;
-        at += word.length;
-    }
-    bool is_statement = found > 0 && (names_rows || names_columns);
-    for (int i = 0; is_statement && i < found; i++)
-        sides[found == 2 ? i : !names_rows] = counts[i];
-    return is_statement;
-}
-
 bool vector_check_filled(const struct text *text)
 {
     return !field_is(line_of(text), "\"\"") || REFUSE(text->source, text->line, "the cell is empty");
 }
 
 struct survey {
-    int64_t sides[2];     /* -1 if not stated */
     int64_t heading_line; /* the last */
     int variables;
-    bool is_octave_array;
 };
-
-/* The length is the rows, or the columns of a single row. */
-static void note_sides(const struct text *text, struct survey *survey, struct vector_opening *opening)
-{
-    const int64_t *sides = survey->sides;
-    if (!take_sides(line_of(text), survey->sides) || sides[0] < 0)
-        return;
-    int64_t length = sides[0] == 1 && sides[1] >= 0 ? sides[1] : sides[0];
-    if (!opening->statement.line || length != opening->stated_length)
-        opening->statement = cite(text);
-    opening->stated_length = length;
-}
 
 static bool survey_line(const struct text *text, struct survey *survey, struct vector_opening *opening)
 {
@@ -115,9 +62,6 @@ static bool survey_line(const struct text *text, struct survey *survey, struct v
                       cite(text).quote);
     if (opening->first.line && text->line >= opening->first.line)
         return true;
-    survey->is_octave_array |= IS_AMONG(line, "# type: matrix", "# type: complex matrix",
-                                        "# type: float matrix", "# type: float complex matrix");
-    note_sides(text, survey, opening);
     if (*line.start == '#' || *line.start == '%')
         snprintf(opening->comment, sizeof opening->comment, "%.*s\n",
                  (int)strnlen(line.start + 1, line.length < HEADING_BYTES - 2 ? line.length - 1 : 0),
@@ -130,7 +74,9 @@ static void look_at_first_lines(struct text *text, struct survey *survey, struct
 {
     struct preamble preamble;
     text->splits_complex = true;
-    if (!preamble_read(text, 1, &preamble) || text->field_count == 0)
+    bool has_values = preamble_read(text, 1, &preamble) && text->field_count > 0;
+    opening->statements = preamble.statements;
+    if (!has_values)
         return;
     survey->heading_line = preamble.last_line;
     int64_t wanted_length = text->source->options.vector_length;
@@ -149,7 +95,7 @@ static void look_at_first_lines(struct text *text, struct survey *survey, struct
 bool vector_opening_read(struct source *source, struct vector_opening *opening)
 {
     *opening = (struct vector_opening){.comment = "\n"};
-    struct survey survey = {.sides = {-1, -1}};
+    struct survey survey = {0};
     struct source peek;
     struct text text;
     source_peek(&peek, source);
@@ -163,6 +109,8 @@ bool vector_opening_read(struct source *source, struct vector_opening *opening)
     while (ok && text.field_count > 0)
         ok = survey_line(&text, &survey, opening) && text_next_with_comments(&text);
     text_close(&text);
-    bool is_octave_vector = survey.is_octave_array && (survey.sides[0] == 1 || survey.sides[1] == 1);
+    const struct statements *statements = &opening->statements;
+    bool is_octave_vector = is_stated(statements, TOPIC_DIALECT, DIALECT_DENSE) &&
+                            (is_stated(statements, TOPIC_ROWS, 1) || is_stated(statements, TOPIC_COLS, 1));
     return (is_octave_vector || foreign_refuse(source)) && ok;
 }

@@ -4,17 +4,11 @@
 
 #include "store/matrix/text/preamble.h"
 
-struct citation {
-    int64_t line; /* 0: there is none */
-    char quote[QUOTE_BYTES];
-};
-
 struct vector_opening {
-    struct citation statement; /* of the length */
-    int64_t stated_length;
+    struct statements statements;
     char comment[HEADING_BYTES]; /* the last above the values, which may name the columns */
 
-    struct citation first;  /* the first line of numbers */
+    struct statement first; /* the first line of numbers */
     bool starts_whole;      /* its first field is digits alone */
     bool first_is_the_size; /* it gives the wanted length, and is not as wide as the next */
 };

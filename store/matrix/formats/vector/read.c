@@ -198,6 +198,7 @@ static bool read_listing(struct listing *listing)
     *layout = (struct layout){.margin = margin_of(text),
                               .sides = {SIDE_MAX},
                               .promised = -1,
+                              .statements = &listing->opening.statements,
                               .width_hint = "; all must be like the first"};
     while (layout->field_count < layout->margin)
         layout->roles[layout->field_count++] = COLUMN_SKIPPED;
