@@ -1,4 +1,4 @@
-$(eval $(call embed,embedded_openapi,$(sort $(wildcard daemon/openapi/*.json)),$(BUILD)/bin/spmvd))
+$(eval $(call embed,embedded_openapi,$(sort $(wildcard daemon/api/*/*.json)),$(BUILD)/bin/spmvd))
 
-$(BUILD)/obj/daemon/about.o $(BUILD)/lint/daemon/about.tidy: client/include/spmvclient.h
-$(BUILD)/obj/daemon/about.o $(BUILD)/lint/daemon/about.tidy: private PROJECT_CFLAGS += -DDAEMON_VERSION='"$(VERSION)"'
+$(BUILD)/obj/daemon/process/version.o $(BUILD)/lint/daemon/process/version.tidy: client/include/spmvclient.h
+$(BUILD)/obj/daemon/process/version.o $(BUILD)/lint/daemon/process/version.tidy: private PROJECT_CFLAGS += -DDAEMON_VERSION='"$(VERSION)"'

@@ -1,17 +1,72 @@
-/* spmvd. life.c starts and stops it; a request goes from http.c through the table in routes.c to its handler.
- */
-#include "daemon/about.h"
+/* spmvd. From the ground up its layers are process, config, http, workers, jobs, service and api. This file
+ * hands what the areas of the API offer to the router, the worker and the job runner. */
+#include "daemon/api/area.h"
+
+#include "daemon/config/load.h"
 #include "daemon/config/print.h"
-#include "daemon/life.h"
-#include "daemon/log.h"
-#include "daemon/tasks/tasks.h"
-#include "daemon/workers.h"
+#include "daemon/lifecycle.h"
+#include "daemon/process/log.h"
+#include "daemon/process/version.h"
+#include "daemon/service/tasks.h"
+#include "kernels/base/numbers.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+/* clang-format off */
+#define EACH_AREA(ROW) \
+    ROW(about) \
+    ROW(advice) \
+    ROW(machines) \
+    ROW(probe) \
+    ROW(scaling) \
+    ROW(explain) \
+    ROW(bench) \
+    ROW(reorder) \
+    ROW(describe) \
+    ROW(history) \
+    ROW(monitor) \
+    ROW(observations) \
+    ROW(uploads) \
+    ROW(jobs) \
+    ROW(training) \
+    ROW(models) \
+    ROW(tokens) \
+    ROW(metrics) \
+    ROW(backup) \
+    ROW(partitions) \
+    ROW(fleet) \
+    ROW(dashboard)
+/* clang-format on */
+
+#define DECLARE(name) extern const struct area name##_area;
+#define ADDRESS(name) &name##_area,
+EACH_AREA(DECLARE)
+static const struct area *const areas[] = {EACH_AREA(ADDRESS)};
+
+/* Each ends with NULL. */
+struct tables {
+    const struct route *routes[COUNT_OF(areas) + 1];
+    const struct task_kind *tasks[COUNT_OF(areas) + 2];
+    const struct job_kind *job_kinds[COUNT_OF(areas) + 1];
+};
+
+static struct tables gather_tables(void)
+{
+    struct tables tables = {.tasks = {shared_tasks}};
+    for (size_t i = 0, routes = 0, tasks = 1, job_kinds = 0; i < COUNT_OF(areas); i++) {
+        if (areas[i]->routes)
+            tables.routes[routes++] = areas[i]->routes;
+        if (areas[i]->tasks)
+            tables.tasks[tasks++] = areas[i]->tasks;
+        if (areas[i]->job_kind)
+            tables.job_kinds[job_kinds++] = areas[i]->job_kind;
+    }
+    return tables;
+}
 
 static void prepare_process(void)
 {
@@ -30,22 +85,23 @@ static void prepare_process(void)
 static bool check(const struct settings *settings, struct error *error)
 {
     struct tls tls;
-    struct workers workers = {0};
+    struct confinement confinement = {0};
     bool usable = tls_load(&tls, settings->tls_certificate, settings->tls_key, error) &&
-                  workers_confine(&workers, settings->worker_cpus, error);
+                  confinement_set(&confinement, settings->worker_cpus, error);
     tls_free(&tls);
     if (usable)
         settings_print(settings);
     return usable;
 }
 
-static bool run(enum errand errand, struct settings *settings, char **argv, struct error *error)
+static bool run(enum action action, struct settings *settings, char **argv, const struct tables *tables,
+                struct error *error)
 {
-    if (errand == ERRAND_SERVE)
-        return life_run(settings, argv, error);
-    if (errand == ERRAND_HELP)
+    if (action == ACTION_SERVE)
+        return lifecycle_run(settings, argv, tables->routes, tables->job_kinds, error);
+    if (action == ACTION_HELP)
         settings_print_help();
-    else if (errand == ERRAND_VERSION)
+    else if (action == ACTION_VERSION)
         printf("spmvd %s\n", daemon_version);
     else if (!check(settings, error))
         return false;
@@ -54,14 +110,15 @@ static bool run(enum errand errand, struct settings *settings, char **argv, stru
 
 int main(int argc, char **argv)
 {
+    struct tables tables = gather_tables();
     if (argc == 3 && strcmp(argv[1], WORKER_FLAG) == 0)
-        return task_main(argv[2], getenv(WORKER_ARGUMENTS));
+        return task_main(tables.tasks, argv[2], getenv(WORKER_ARGUMENTS));
     prepare_process();
     struct settings settings;
-    enum errand errand = ERRAND_SERVE;
+    enum action action = ACTION_SERVE;
     struct error error;
-    int status = settings_load(&settings, argv, &errand, &error);
-    if (status == EXIT_SUCCESS && !run(errand, &settings, argv, &error))
+    int status = settings_load(&settings, argv, &action, &error);
+    if (status == EXIT_SUCCESS && !run(action, &settings, argv, &tables, &error))
         status = EXIT_FAILURE;
     if (status != EXIT_SUCCESS)
         log_error("%s%s", error.message, status == EXIT_USAGE ? "; see spmvd --help" : "");

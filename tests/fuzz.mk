@@ -3,7 +3,7 @@
 FUZZ_SECONDS ?= 60
 FUZZ_TARGETS ?= $(notdir $(wildcard tests/fuzz/seeds/*))
 FUZZ_CFLAGS := -O1 -g -Wno-pass-failed -fno-omit-frame-pointer -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
-FUZZED_DAEMON := $(filter-out %/print.o,$(call objects,daemon/config daemon/limits.c daemon/query.c daemon/tcp.c))
+FUZZED_DAEMON := $(filter-out %/load.o %/print.o,$(call objects,daemon/config daemon/http/query.c daemon/process/tcp.c))
 
 $(BUILD)/tests/fuzz/replay_test: $(FUZZED_DAEMON)
 

@@ -16,7 +16,7 @@ format-web: node-modules
 # The dashboard is type-checked against the daemon's own description of its answers.
 lint-web: node-modules
 	@mkdir -p $(GENERATED_API)
-	jq -s 'reduce .[] as $$part ({}; . * $$part)' daemon/openapi/*.json > $(GENERATED_API)/openapi.json
+	jq -s 'reduce .[] as $$part ({}; . * $$part)' daemon/api/*/*.json > $(GENERATED_API)/openapi.json
 	REDOCLY_TELEMETRY=off REDOCLY_SUPPRESS_UPDATE_NOTICE=true $(NODE_TOOL)redocly lint --extends minimal \
 		$(GENERATED_API)/openapi.json > $(GENERATED_API)/findings 2>&1 || { cat $(GENERATED_API)/findings; false; }
 	$(NODE_TOOL)openapi-typescript $(GENERATED_API)/openapi.json --root-types --root-types-no-schema-prefix \

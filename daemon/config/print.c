@@ -1,6 +1,6 @@
 #include "daemon/config/print.h"
 
-#include "daemon/state.h"
+#include "daemon/process/state.h"
 #include "profiler/json/socket_path.h"
 
 #include <stdio.h>

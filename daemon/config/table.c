@@ -1,6 +1,5 @@
 #include "daemon/config/table.h"
 
-#include "daemon/config/values.h"
 #include "kernels/base/numbers.h"
 
 #include <string.h>

@@ -2,7 +2,29 @@
 #ifndef SPMV_DAEMON_CONFIG_VALUES_H
 #define SPMV_DAEMON_CONFIG_VALUES_H
 
-#include "daemon/config/table.h"
+#include "daemon/config/settings.h"
+#include "profiler/text/units.h"
+
+struct config_key;
+
+struct config_kind {
+    const char *placeholder;
+    /* Stores a value. The error is to follow the setting's name. Asks nothing of the system. */
+    bool (*read)(const struct config_key *key, const char *text, struct settings *settings,
+                 struct error *error);
+    /* As `read` takes it. */
+    void (*spell)(const struct config_key *key, const struct settings *settings, char text[SETTING_BYTES]);
+    enum units measure;
+};
+
+struct config_key {
+    const char *section, *name; /* its flag has dashes for the underscores */
+    const struct config_kind *kind;
+    size_t offset; /* in struct settings */
+    const char *help;
+    bool reloads;
+    int64_t least, most; /* of an amount */
+};
 
 /* Texts of SETTING_BYTES, but for the CPUs. */
 extern const struct config_kind path_kind, group_kind, hosts_kind, cpus_kind;

@@ -3,14 +3,46 @@
 #ifndef SPMV_DAEMON_JOBS_JOBS_H
 #define SPMV_DAEMON_JOBS_JOBS_H
 
+#include "daemon/workers/workers.h"
 #include "store/database/tables/jobs.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 
+/* What the kinds of job share. The runner only passes it on. */
 struct service;
 
+/* A job as its own thread sees it, from a start or a resumption to the next stop. */
+struct job_run {
+    struct jobs *jobs;
+    struct service *service;
+    struct job job;
+    double origin; /* the time of clock_seconds at which the job would have begun, had it never stopped */
+    int crashes;
+    bool stopped; /* by cancellation, or by the daemon's end */
+    bool ended;   /* the next save is its last */
+};
+
+struct job_kind {
+    const char *name;
+    const char *const *members; /* of a request, besides "kind" and "uploads"; ends with NULL, or is NULL */
+    bool is_private;            /* its results describe a matrix, and so are shown to its owner alone */
+    /* Checks the request and the job's uploads, and fills in its settings, results, phase and planned time.
+     */
+    bool (*prepare)(const json_t *request, struct job *job, struct error *error);
+    /* Goes on from wherever the job's results say that it is. */
+    bool (*execute)(struct job_run *run, struct error *error);
+};
+
 struct jobs {
+    const struct job_kind *const *kinds; /* ends with NULL */
+    struct service *service;
+    struct database *database;
+    int64_t machine_id;
+    const char *state_folder;
+    struct workers *workers;
+    const struct limits *limits;
+
     pthread_mutex_t changing; /* one start or cancellation at a time; guards the next three */
     pthread_t thread;
     bool has_thread;
@@ -20,32 +52,5 @@ struct jobs {
     _Atomic int64_t running_id; /* 0 for none */
     double saved_at;            /* a time of clock_seconds */
 };
-
-void jobs_open(struct jobs *jobs);
-void jobs_close(struct jobs *jobs);
-
-/* Whether the settings and results of such a job are for its owner alone. */
-bool jobs_kind_is_private(const char *name);
-
-/* The id of the job that is running, or 0. */
-int64_t jobs_running(struct jobs *jobs);
-
-/* These three fail with ERROR_INVALID for a bad request, and with ERROR_NOT_APPLICABLE for one that the state
- * of the jobs rules out. Cancelling returns when the job has stopped. */
-bool jobs_start(struct service *service, uid_t user, const json_t *request, int64_t *id, struct error *error);
-bool jobs_resume(struct service *service, int64_t id, struct error *error);
-bool jobs_cancel(struct service *service, int64_t id, struct error *error);
-
-/* As database_load_job, with the time spent brought up to this moment. */
-bool jobs_look(struct service *service, int64_t id, struct job *job, struct error *error);
-
-/* At the daemon's start: goes on with a job that its last stop interrupted. */
-void jobs_go_on(struct service *service);
-
-/* After workers_stop: waits until the job has saved its place. */
-void jobs_wait(struct service *service);
-
-/* A job that can be resumed still has its files. Removes those of the matrices that have been forgotten. */
-void jobs_release_forgotten(struct service *service);
 
 #endif

@@ -1,4 +1,4 @@
-/* The answer that daemon/openapi/explain.json describes. */
+/* The answer that daemon/api/explain/openapi.json describes. */
 #include "kernels/base/numbers.h"
 #include "profiler/explain/explanation.h"
 #include "profiler/json/fields.h"

@@ -18,7 +18,7 @@ expect "the machine has been probed" 200 '.probed_at > 0 and .memory_levels[-1].
 expect "openapi.json is served" 200 true /v1/openapi.json
 check_equal "it is the repository's" "$(jq -S . "$OPENAPI")" "$(jq -S . <<<"$answer")"
 check_equal "its routes are the table's" \
-    "$(sed -n 's/^ *{"\([A-Z]*\)", "\(\/[^"]*\)".*/\1 \2/p' daemon/*.c daemon/*/*.c | sort)" \
+    "$(sed -n 's/^ *{"\([A-Z]*\)", "\(\/[^"]*\)".*/\1 \2/p' daemon/api/*/*.c | sort)" \
     "$(jq -r '.paths | to_entries[] | "\(.value | keys[] | ascii_upcase) \(.key)"' <<<"$answer" | sort)"
 check_equal "and so are its parameters" \
     "$({ grep -rohE '"[a-z_]+", (.kind = )?PARAMETER_[A-Z]+' daemon | grep -v READING | cut -d '"' -f 2

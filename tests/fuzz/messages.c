@@ -2,7 +2,7 @@
 
 #include "client/lib/daemon_http.h"
 #include "daemon/config/file.h"
-#include "daemon/query.h"
+#include "daemon/http/query.h"
 #include "profiler/cluster/partition/reader.h"
 #include "profiler/json/advice.h"
 #include "profiler/json/request.h"

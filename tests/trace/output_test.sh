@@ -13,7 +13,7 @@ printf '%%%%MatrixMarket matrix coordinate real general\n0 0 0\n' >"$SCRATCH/emp
 
 # A route that answers with a trace alone.
 jq -s 'reduce .[] as $part ({}; . * $part) | .paths = {"/trace": {get: {responses: {"200": {content:
-    {"application/json": {schema: {"$ref": "#/components/schemas/Trace"}}}}}}}}' daemon/openapi/*.json >"$SCRATCH/api.json"
+    {"application/json": {schema: {"$ref": "#/components/schemas/Trace"}}}}}}}}' daemon/api/*/*.json >"$SCRATCH/api.json"
 
 # check_trace DESCRIPTION JQ_CONDITION FILE DRIVER_ARGUMENT...
 check_trace() {

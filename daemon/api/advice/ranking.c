@@ -1,0 +1,93 @@
+#include "daemon/api/advice/ranking.h"
+
+#include "daemon/service/advice.h"
+#include "daemon/service/twins.h"
+#include "kernels/base/numbers.h"
+#include "profiler/json/request.h"
+#include "profiler/machine/twin/sheet.h"
+
+/* Not the shipped examples or this host's earlier hardware, whose names no administrator could have given,
+ * nor what is only imagined. */
+static bool is_owned(const struct twin *twin)
+{
+    struct error unused;
+    return twin->origin == TWIN_HOST ||
+           (twin->origin != TWIN_WHAT_IF && twin_name_check(twin->name, &unused));
+}
+
+/* In CSR with 32-bit columns, with x and y. */
+static double least_bytes(const struct traits *traits)
+{
+    double bytes = (double)value_bytes(traits->value_type);
+    return (double)traits->nnz * (bytes + sizeof(int32_t)) +
+           (double)traits->rows * (bytes + sizeof(int32_t)) + (double)traits->cols * bytes;
+}
+
+static double number_of(const json_t *object, const char *name)
+{
+    return json_number_value(json_object_get(object, name));
+}
+
+static json_t *place_of(const struct call *call, struct twin *twin, struct request request, int threads)
+{
+    int64_t memory_bytes = twin->machine.levels[twin->machine.level_count - 1].size_bytes;
+    twin->local = false;
+    if (!json_object_get(call->query, "max_extra_bytes"))
+        request.max_extra_bytes = 0;
+    twin_adapt_request(twin, (int)min64(threads, twin->machine.cpus), &request);
+    request.share.isas = twin->machine.isas;
+    json_t *advice =
+        twin->origin == TWIN_HOST
+            ? advise_on_host(call->service, &call->caller, &request, 0, false, &(struct advice){0})
+            : advise_on_twin(call->service, twin, &request, 0, false, &(struct advice){0});
+    json_t *best = json_object_get(advice, "recommendation");
+    json_t *place = json_pack(
+        "{s:o, s:s, s:o, s:i, s:b, s:b, s:O, s:f, s:O}", "machine", text_to_json(twin->name), "origin",
+        twin_origin_names[twin->origin], "cpu_model", text_to_json(twin->cpu_model), "cpus",
+        twin->machine.cpus, "provisional", twin_is_provisional(twin), "fits",
+        least_bytes(&request.traits) <= (double)memory_bytes, "model", json_object_get(advice, "model"),
+        "total_seconds",
+        number_of(best, "setup_seconds") + (double)request.calls * number_of(best, "predicted_seconds"),
+        "recommendation", best);
+    json_decref(advice);
+    return place;
+}
+
+static bool precedes(const json_t *place, const json_t *other)
+{
+    bool fits = json_is_true(json_object_get(place, "fits"));
+    return fits != json_is_true(json_object_get(other, "fits"))
+               ? fits
+               : number_of(place, "total_seconds") < number_of(other, "total_seconds");
+}
+
+/* Takes over `place`, which may be NULL for lack of memory. */
+static bool insert_in_order(json_t *places, json_t *place)
+{
+    size_t index = json_array_size(places);
+    while (index > 0 && precedes(place, json_array_get(places, index - 1)))
+        index--;
+    return json_array_insert_new(places, index, place) == 0;
+}
+
+json_t *rank_machines(const struct call *call, const struct request *request, int threads,
+                      struct error *error)
+{
+    json_t *twins = twins_list(call->service, error), *places = json_array();
+    bool ranked = twins;
+    for (size_t i = 0; ranked && i < json_array_size(twins); i++) {
+        struct twin twin;
+        ranked = twin_from_json(json_array_get(twins, i), &twin, error) &&
+                 (!is_owned(&twin) || insert_in_order(places, place_of(call, &twin, *request, threads)) ||
+                  fail_for_memory(error));
+        twin_free(&twin);
+    }
+    json_t *answer =
+        ranked
+            ? with_outline(json_pack("{s:I, s:O}", "calls", (json_int_t)request->calls, "machines", places),
+                           &request->traits)
+            : NULL;
+    json_decref(twins);
+    json_decref(places);
+    return answer;
+}

@@ -1,0 +1,86 @@
+/* The routes that show a caller's matrices and decisions. */
+#include "daemon/api/area.h"
+
+#include "daemon/service/history.h"
+#include "daemon/service/listing.h"
+#include "store/database/forgetting.h"
+#include "store/database/tables/history.h"
+
+static const struct parameter decision_parameters[] = {
+    LISTING_PARAMETERS, {"matrix", PARAMETER_COUNT, INT64_MAX}, {0}};
+
+static struct reply get_matrices(const struct call *call)
+{
+    static const struct listing listing = {"matrices", "matrices.csv", &matrices_query};
+    history_flush(call->service);
+    return reply_listing(call, &listing, call->service->machine_id);
+}
+
+static struct reply get_decisions(const struct call *call)
+{
+    static const struct listing listing = {"decisions", "decisions.csv", &decisions_query};
+    history_flush(call->service);
+    return reply_listing(call, &listing, call_count(call, "matrix"));
+}
+
+static struct reply get_decision(const struct call *call)
+{
+    history_flush(call->service);
+    return reply_record(call, &decision_query, "decision");
+}
+
+/* `what` is the kind of the one record that the path names, or NULL. */
+static struct reply reply_deleted(const struct call *call, const char *what, int64_t deleted)
+{
+    return deleted || !what ? reply_json(json_pack("{s:I}", "deleted", (json_int_t)deleted))
+                            : reply_problem(HTTP_NOT_FOUND, "you have no %s %s", what, call->subject);
+}
+
+static struct reply delete_decision(const struct call *call)
+{
+    history_flush(call->service);
+    bool found = false;
+    struct error error;
+    return database_delete_decision(call->service->database, call->caller.user, call_number(call), &found,
+                                    &error)
+               ? reply_deleted(call, "decision", found)
+               : reply_error(HTTP_SERVICE_UNAVAILABLE, &error);
+}
+
+static struct reply forget(const struct call *call,
+                           bool (*erase)(struct database *, struct forgetting *, struct error *),
+                           const char *what)
+{
+    history_flush(call->service);
+    struct forgetting forgetting = {.user_id = call->caller.user,
+                                    .matrix_id = call_number(call),
+                                    .with_samples = call->caller.administrator};
+    struct error error;
+    bool erased = erase(call->service->database, &forgetting, &error);
+    jobs_release_forgotten(&call->service->jobs);
+    return erased ? reply_deleted(call, what, forgetting.deleted)
+                  : reply_error(HTTP_SERVICE_UNAVAILABLE, &error);
+}
+
+static struct reply delete_matrix(const struct call *call)
+{
+    return forget(call, database_forget_matrix, "matrix");
+}
+
+static struct reply delete_history(const struct call *call)
+{
+    return forget(call, database_forget_user, NULL);
+}
+
+static const struct route routes[] = {
+    {"GET", "/v1/matrices", ACCESS_KNOWN_USER, ACCEPTS_NOTHING, listing_parameters, .handle = get_matrices},
+    {"DELETE", "/v1/matrices/{id}", ACCESS_KNOWN_USER, ACCEPTS_NOTHING, NULL, .handle = delete_matrix},
+    {"GET", "/v1/decisions", ACCESS_KNOWN_USER, ACCEPTS_NOTHING, decision_parameters,
+     .handle = get_decisions},
+    {"GET", "/v1/decisions/{id}", ACCESS_KNOWN_USER, ACCEPTS_NOTHING, NULL, .handle = get_decision},
+    {"DELETE", "/v1/decisions/{id}", ACCESS_KNOWN_USER, ACCEPTS_NOTHING, NULL, .handle = delete_decision},
+    {"DELETE", "/v1/history", ACCESS_KNOWN_USER, ACCEPTS_NOTHING, NULL, .handle = delete_history},
+    {0},
+};
+
+const struct area history_area = {.routes = routes};

@@ -1,0 +1,195 @@
+/* The routes of the catalogue of partitions. */
+#include "daemon/api/area.h"
+
+#include "daemon/api/partitions/download.h"
+#include "daemon/api/partitions/tasks.h"
+#include "daemon/process/folders.h"
+#include "daemon/service/delegation.h"
+#include "daemon/service/listing.h"
+#include "kernels/base/numbers.h"
+#include "store/database/tables/partitions.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    NAME_BYTES_MAX = 255,
+    DATABASE_SHARE = 16,          /* one partition may take this fraction of the database */
+    PACKED_BYTES_MAX = 256 << 20, /* and others wait while it is written */
+};
+
+static const struct parameter create_parameters[] = {
+    {"parts", PARAMETER_COUNT, PARTITION_PARTS_MAX},
+    {"objective", PARAMETER_TEXT, 0},
+    {"tolerance", PARAMETER_TEXT, 0},
+    {"seed", PARAMETER_COUNT, PARTITION_SEED_MAX},
+    {"quick", PARAMETER_FLAG, 0},
+    {"name", PARAMETER_TEXT, 0},
+    {"reading", PARAMETER_READING, 0},
+    {0},
+};
+
+static const struct parameter import_parameters[] = {{"name", PARAMETER_TEXT, 0}, {0}};
+
+static const struct parameter list_parameters[] = {
+    LISTING_PARAMETERS,
+    {"parts", PARAMETER_COUNT, PARTITION_PARTS_MAX},
+    {"objective", PARAMETER_TEXT, 0},
+    {"tool", PARAMETER_TEXT, 0},
+    {"ids", PARAMETER_LIST, 0},
+    {0},
+};
+
+static const char *query_text(const struct call *call, const char *name)
+{
+    const char *text = call_text(call, name);
+    return text ? text : "";
+}
+
+static struct reply save(const struct call *call, json_t *record, int packed)
+{
+    int64_t bytes = lseek(packed, 0, SEEK_END);
+    int64_t most = min64(PACKED_BYTES_MAX, call->service->settings->limits.database_bytes / DATABASE_SHARE);
+    if (bytes > most)
+        return reply_limit(HTTP_CONTENT_TOO_LARGE, LIMIT(database_bytes),
+                           "the part numbers pack into %" PRId64
+                           " bytes, and the catalogue takes at most %" PRId64,
+                           bytes, most);
+    struct stored_partition partition = {.user_id = call->caller.user, .packed = packed};
+    struct error error;
+    if (json_object_set_new(record, "name", json_string(query_text(call, "name"))) != 0)
+        return reply_json(NULL);
+    if (!database_save_partition(call->service->database, &partition, record, bytes, &error))
+        return reply_error(HTTP_SERVICE_UNAVAILABLE, &error);
+    return (struct reply){.status = HTTP_CREATED,
+                          .json = with_member(json_incref(record), "id", json_integer(partition.id))};
+}
+
+static struct reply add_to_catalogue(const struct call *call, const char *task)
+{
+    if (strlen(query_text(call, "name")) > NAME_BYTES_MAX)
+        return reply_problem(HTTP_BAD_REQUEST, "a name can have at most %d bytes", NAME_BYTES_MAX);
+    int packed = spool_file_create();
+    if (packed < 0)
+        return reply_problem(HTTP_SERVICE_UNAVAILABLE, "cannot make a file for the part numbers: %m");
+    struct reply reply;
+    json_t *record = call_worker(call, task, packed, &reply);
+    if (record)
+        reply = save(call, record, packed);
+    json_decref(record);
+    close(packed);
+    return reply;
+}
+
+static struct reply post_partition(const struct call *call)
+{
+    struct partition_request request;
+    struct error error;
+    if (!partition_request_from_query(&request, call->query, &error) ||
+        !partition_is_installed(request.objective, &error))
+        return reply_error(HTTP_BAD_REQUEST, &error);
+    return add_to_catalogue(call, "partition");
+}
+
+static struct reply import_partition(const struct call *call)
+{
+    return add_to_catalogue(call, "check-partition");
+}
+
+/* So that a misspelling does not pass for an empty catalogue. */
+static bool check_filters(const struct call *call, struct error *error)
+{
+    const char *ids = query_text(call, "ids");
+    bool tool_is_known = !json_object_get(call->query, "tool");
+    for (int objective = 0; objective < PARTITION_OBJECTIVES; objective++)
+        tool_is_known |= strcmp(query_text(call, "tool"), partition_tool(objective)) == 0;
+    if (!tool_is_known)
+        return FAIL(error, ERROR_INVALID, "tool must be metis, zoltan or none");
+    if (ids[strspn(ids, "0123456789,")])
+        return FAIL(error, ERROR_INVALID, "ids must be numbers with commas between them");
+    struct fields fields = fields_open(call->query, "the query", error);
+    fields.optional = true;
+    fields_choice(&fields, "objective", partition_objective_names, PARTITION_OBJECTIVES, &(int){0});
+    return !fields.failed;
+}
+
+static struct reply get_zip(const struct call *call)
+{
+    const json_t *limit = json_object_get(call->query, "limit");
+    struct page page = {.user_id = call->caller.user,
+                        .search = query_text(call, "search"),
+                        .filters = call->query,
+                        .limit = limit ? json_integer_value(limit) : LISTING_LIMIT_MAX,
+                        .offset = call_count(call, "offset"),
+                        .rows = json_array()};
+    struct error error;
+    struct reply reply;
+    if (!database_read_page(call->service->database, &partitions_query, &page, &error))
+        reply = reply_error(HTTP_SERVICE_UNAVAILABLE, &error);
+    else if (!limit && page.total - page.offset > LISTING_LIMIT_MAX)
+        reply = reply_problem(HTTP_CONTENT_TOO_LARGE,
+                              "a zip holds at most %d partitions; filter them, or give a limit",
+                              LISTING_LIMIT_MAX);
+    else if (json_array_size(page.rows) == 0)
+        reply = reply_problem(HTTP_NOT_FOUND, "none of your partitions matches");
+    else
+        reply = reply_partition_zip(call, page.rows);
+    json_decref(page.rows);
+    return reply;
+}
+
+static struct reply get_partitions(const struct call *call)
+{
+    static const struct listing listing = {"partitions", "partitions.csv", &partitions_query};
+    struct error error;
+    if (!check_filters(call, &error))
+        return reply_error(HTTP_BAD_REQUEST, &error);
+    const char *format = query_text(call, "format");
+    if (strcmp(format, "zip") == 0)
+        return get_zip(call);
+    if (*format && strcmp(format, "json") != 0 && strcmp(format, "csv") != 0)
+        return reply_problem(HTTP_BAD_REQUEST, "format must be json, csv or zip");
+    return reply_listing(call, &listing, 0);
+}
+
+static struct reply get_partition(const struct call *call)
+{
+    return reply_record(call, &partition_query, "partition");
+}
+
+static struct reply get_file(const struct call *call)
+{
+    struct reply record = get_partition(call);
+    if (record.status != HTTP_OK || !record.json)
+        return record;
+    struct reply reply = reply_part_numbers(call, record.json);
+    reply_free(&record);
+    return reply;
+}
+
+static struct reply delete_partition(const struct call *call)
+{
+    struct stored_partition partition = {.user_id = call->caller.user, .id = call_number(call)};
+    struct error error;
+    if (!database_delete_partition(call->service->database, &partition, &error))
+        return reply_error(HTTP_SERVICE_UNAVAILABLE, &error);
+    return partition.id ? reply_json(json_pack("{s:i}", "deleted", 1))
+                        : reply_problem(HTTP_NOT_FOUND, "you have no partition %s", call->subject);
+}
+
+static const struct route routes[] = {
+    {"GET", "/v1/partitions", ACCESS_KNOWN_USER, ACCEPTS_NOTHING, list_parameters, .handle = get_partitions},
+    {"POST", "/v1/partitions", ACCESS_KNOWN_USER, ACCEPTS_FILE, create_parameters, .handle = post_partition},
+    {"POST", "/v1/partitions/import", ACCESS_KNOWN_USER, ACCEPTS_FILE, import_parameters,
+     .handle = import_partition},
+    {"GET", "/v1/partitions/{id}", ACCESS_KNOWN_USER, ACCEPTS_NOTHING, NULL, .handle = get_partition},
+    {"DELETE", "/v1/partitions/{id}", ACCESS_KNOWN_USER, ACCEPTS_NOTHING, NULL, .handle = delete_partition},
+    {"GET", "/v1/partitions/{id}/file", ACCESS_KNOWN_USER, ACCEPTS_NOTHING, NULL, .handle = get_file},
+    {0},
+};
+
+static const struct task_kind tasks[] = {
+    {"partition", task_partition}, {"check-partition", task_check_partition}, {0}};
+
+const struct area partitions_area = {.routes = routes, .tasks = tasks};

@@ -1,0 +1,19 @@
+/* From the flags and the file to the settings in force. */
+#ifndef SPMV_DAEMON_CONFIG_LOAD_H
+#define SPMV_DAEMON_CONFIG_LOAD_H
+
+#include "daemon/config/settings.h"
+
+enum { EXIT_USAGE = 2 };
+
+/* What the command line asks for besides settings. */
+enum action { ACTION_SERVE, ACTION_CHECK, ACTION_HELP, ACTION_VERSION };
+
+/* The defaults, the file over them, and the flags over that. Returns an exit status, which for a fault in the
+ * flags is EXIT_USAGE. */
+int settings_load(struct settings *settings, char **argv, enum action *action, struct error *error);
+
+/* Gives `running` what can change of `fresh`, and logs each difference. */
+void settings_adopt(struct settings *running, const struct settings *fresh);
+
+#endif

@@ -1,0 +1,3 @@
+#include "daemon/process/version.h"
+
+const char daemon_version[] = DAEMON_VERSION;

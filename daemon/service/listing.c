@@ -1,0 +1,81 @@
+#include "daemon/service/listing.h"
+
+#include "daemon/service/service.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+const struct parameter listing_parameters[] = {LISTING_PARAMETERS, {0}};
+
+static const char *text_or(const struct call *call, const char *name, const char *absent)
+{
+    const char *text = call_text(call, name);
+    return text ? text : absent;
+}
+
+static bool read_page(const struct call *call, const struct page_query *query, struct page *page,
+                      struct reply *refusal)
+{
+    struct error error;
+    return database_read_page(call->service->database, query, page, &error) ||
+           REFUSE(refusal, HTTP_SERVICE_UNAVAILABLE, "%s", error.message);
+}
+
+/* Through a file, since a whole history may be far larger than the daemon. */
+static struct reply reply_csv(const struct call *call, const struct listing *listing, struct page *page)
+{
+    if (!(page->csv = spool_stream_create("w")))
+        return reply_problem(HTTP_SERVICE_UNAVAILABLE, "cannot make a file for the CSV: %m");
+    struct reply reply = {
+        .status = HTTP_OK, .content_type = "text/csv; charset=utf-8", .file_name = listing->file_name};
+    if (read_page(call, listing->query, page, &reply) &&
+        (fflush(page->csv) != 0 || ferror(page->csv) ||
+         (reply.file = fcntl(fileno(page->csv), F_DUPFD_CLOEXEC, 1)) < 0))
+        reply = reply_problem(HTTP_SERVICE_UNAVAILABLE, "cannot write the CSV: %m");
+    fclose(page->csv);
+    return reply;
+}
+
+struct reply reply_listing(const struct call *call, const struct listing *listing, int64_t subject)
+{
+    const char *format = text_or(call, "format", "json");
+    bool as_csv = strcmp(format, "csv") == 0;
+    if (!as_csv && strcmp(format, "json") != 0)
+        return reply_problem(HTTP_BAD_REQUEST, "format must be json or csv");
+    const json_t *limit = json_object_get(call->query, "limit");
+    struct page page = {
+        .user_id = call->caller.user,
+        .subject = subject,
+        .search = text_or(call, "search", ""),
+        .filters = call->query,
+        .limit = limit    ? json_integer_value(limit)
+                 : as_csv ? -1
+                          : LISTING_LIMIT_DEFAULT,
+        .offset = call_count(call, "offset"),
+    };
+    if (as_csv)
+        return reply_csv(call, listing, &page);
+    page.rows = json_array();
+    struct reply reply;
+    if (read_page(call, listing->query, &page, &reply))
+        reply = reply_json(json_pack("{s:I, s:I, s:O}", "total", (json_int_t)page.total, "offset",
+                                     (json_int_t)page.offset, listing->member, page.rows));
+    json_decref(page.rows);
+    return reply;
+}
+
+struct reply reply_record(const struct call *call, const struct page_query *query, const char *what)
+{
+    struct page page = {.user_id = call->caller.user,
+                        .subject = call_number(call),
+                        .search = "",
+                        .limit = 1,
+                        .rows = json_array()};
+    struct reply reply;
+    if (read_page(call, query, &page, &reply))
+        reply = page.total ? reply_json(json_incref(json_array_get(page.rows, 0)))
+                           : reply_problem(HTTP_NOT_FOUND, "you have no %s %s", what, call->subject);
+    json_decref(page.rows);
+    return reply;
+}
