@@ -1,5 +1,4 @@
-/* The quick ways of reading and writing JSON and of predicting give exactly what the plain ones do. */
-#include "profiler/json/plain.h"
+/* The quick ways of writing JSON and of predicting give exactly what the plain ones do. */
 #include "profiler/json/text.h"
 #include "profiler/learn/correction/boost_index.h"
 #include "profiler/matrices/generate/random.h"
@@ -49,29 +48,6 @@ static void numbers(void **state)
     assert_written_alike(all);
 }
 
-static void damaged_texts(void **state)
-{
-    (void)state;
-    static const char sound[] =
-        "{\"a\": [1, -0, 10.5e-3, 2E+300, true, null, false, {}],\n\"b\": {\"a\": \"x y\"}, "
-        "\"c\": 123456789012345678} ";
-    static const char marks[] = "{}[]\",:.-+eE0199 \n\\ab\x7f\xff";
-    uint64_t seed = 3;
-    for (int round = 0; round < 30000; round++) {
-        char text[sizeof sound];
-        memcpy(text, sound, sizeof sound);
-        for (int change = 0; change < round % 3; change++)
-            text[random_below(&seed, sizeof sound - 1)] = marks[random_below(&seed, sizeof marks)];
-        size_t bytes = round % 10 == 9 ? (size_t)random_below(&seed, sizeof sound) : sizeof sound - 1;
-        json_t *ours = json_from_plain_text(text, bytes);
-        json_t *theirs = json_loadb(text, bytes, JSON_REJECT_DUPLICATES, NULL);
-        if (ours ? !json_equal(ours, theirs) : round == 0)
-            fail_msg("%.*s is read differently", (int)bytes, text);
-        json_decref(ours);
-        json_decref(theirs);
-    }
-}
-
 static void predictions(void **state)
 {
     (void)state;
@@ -107,7 +83,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(documents),
         cmocka_unit_test(numbers),
-        cmocka_unit_test(damaged_texts),
         cmocka_unit_test(predictions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

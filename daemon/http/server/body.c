@@ -2,7 +2,6 @@
 
 #include "daemon/process/folders.h"
 #include "kernels/base/numbers.h"
-#include "profiler/json/plain.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -67,11 +66,10 @@ bool body_spool(struct body *body, struct reply *refusal)
     return true;
 }
 
-bool body_parse(const char *text, size_t bytes, json_t **json, struct reply *refusal)
+static bool parse(const char *text, size_t bytes, json_t **json, struct reply *refusal)
 {
     json_error_t error;
-    if (!(*json = json_from_plain_text(text, bytes)))
-        *json = json_loadb(text, bytes, JSON_REJECT_DUPLICATES, &error);
+    *json = json_loadb(text, bytes, JSON_REJECT_DUPLICATES, &error);
     return *json || REFUSE(refusal, HTTP_BAD_REQUEST, "the body is not JSON: line %d, column %d: %s",
                            error.line, error.column, error.text);
 }
@@ -81,7 +79,7 @@ static bool parse_file(const struct body *body, json_t **json, struct reply *ref
     char *text = mmap(NULL, body->bytes, PROT_READ, MAP_PRIVATE, body->file, 0);
     if (text == MAP_FAILED)
         return REFUSE(refusal, HTTP_SERVICE_UNAVAILABLE, "cannot read the body back: %m");
-    bool parsed = body_parse(text, body->bytes, json, refusal);
+    bool parsed = parse(text, body->bytes, json, refusal);
     munmap(text, body->bytes);
     return parsed;
 }
@@ -91,7 +89,7 @@ bool body_finish(struct body *body, json_t **json, struct reply *refusal)
     if (body->bytes == 0)
         return REFUSE(refusal, HTTP_BAD_REQUEST, "the request has no body");
     if (body->is_json && !body->file)
-        return body_parse(body->pending, body->pending_bytes, json, refusal);
+        return parse(body->pending, body->pending_bytes, json, refusal);
     if (!body_spool(body, refusal))
         return false;
     if (body->is_json)

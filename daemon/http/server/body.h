@@ -26,8 +26,6 @@ bool body_spool(struct body *body, struct reply *refusal);
 /* Parses JSON into a new reference, or else leaves the whole body in the file, rewound. */
 bool body_finish(struct body *body, json_t **json, struct reply *refusal);
 
-bool body_parse(const char *text, size_t bytes, json_t **json, struct reply *refusal);
-
 /* Leaves the body empty. Closing a long file takes a while. */
 void body_release(struct body *body);
 
