@@ -25,6 +25,12 @@ enum http_status {
     HTTP_SERVICE_UNAVAILABLE = 503,
 };
 
+/* Flags of json_dumps. No measured or predicted number is worth more digits. */
+enum {
+    REPLY_INDENTED = JSON_REAL_PRECISION(9) | JSON_INDENT(2),
+    REPLY_COMPACT = JSON_REAL_PRECISION(9) | JSON_COMPACT,
+};
+
 struct reply {
     enum http_status status;
     json_t *json; /* owned; NULL if memory ran out */

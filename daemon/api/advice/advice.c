@@ -12,7 +12,6 @@
 #include "profiler/json/advice.h"
 #include "profiler/json/fields.h"
 #include "profiler/json/request.h"
-#include "profiler/json/text.h"
 #include "profiler/json/timings.h"
 #include "store/matrix/read_options.h"
 
@@ -110,7 +109,7 @@ static struct reply answer(const struct call *call, const json_t *description, s
                        json_integer_value(json_object_get(json, "model")));
     struct reply reply = reply_json(with_member(json, "warnings", warnings));
     if (brief)
-        reply.text = json_to_text(reply.json, false);
+        reply.text = json_dumps(reply.json, REPLY_COMPACT);
     return reply;
 }
 

@@ -2,7 +2,6 @@
 
 #include "daemon/process/folders.h"
 #include "daemon/service/service.h"
-#include "profiler/json/text.h"
 #include "store/database/tables/partitions.h"
 
 #include <archive.h>
@@ -101,7 +100,7 @@ static bool add_partition(const struct call *call, struct archive *archive, cons
 static bool add_all(const struct call *call, struct archive *archive, const json_t *records,
                     struct reply *refusal)
 {
-    char *index = json_to_text(records, true);
+    char *index = json_dumps(records, REPLY_INDENTED);
     if (!index)
         return refuse_for(NULL, refusal);
     ssize_t bytes = (ssize_t)strlen(index);

@@ -1,7 +1,5 @@
 #include "daemon/http/server/response.h"
 
-#include "profiler/json/text.h"
-
 #include <gnutls/gnutls.h>
 #include <microhttpd.h>
 #include <stdlib.h>
@@ -53,7 +51,7 @@ static bool measure(struct reply *reply)
         reply->bytes = (size_t)bytes;
         return bytes >= 0;
     }
-    if (!reply->text && !(reply->text = json_to_text(reply->json, true)))
+    if (!reply->text && !(reply->text = json_dumps(reply->json, REPLY_INDENTED)))
         return false;
     if (reply->bytes == 0) {
         reply->bytes = strlen(reply->text);
