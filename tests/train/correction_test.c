@@ -30,9 +30,9 @@ struct fixture {
 static int fit(void **state)
 {
     static struct fixture fixture;
-    struct dataset seen = planted_dataset(0, 80, sell_is_slow_when_symmetric);
+    struct dataset seen = planted_dataset(0, 140, sell_is_slow_when_symmetric);
     struct error error;
-    fixture = (struct fixture){planted_dataset(80, 12, sell_is_slow_when_symmetric),
+    fixture = (struct fixture){planted_dataset(140, 12, sell_is_slow_when_symmetric),
                                correction_fit(&seen, NULL, &error)};
     dataset_free(&seen);
     *state = &fixture;
@@ -111,7 +111,7 @@ static void it_finds_the_rule_on_unseen_matrices(void **state)
 static void a_prior_keeps_what_the_new_samples_do_not_show(void **state)
 {
     const struct fixture *fixture = fitted(state);
-    struct dataset local = planted_dataset(100, 30, and_coo_is_quick);
+    struct dataset local = planted_dataset(160, 30, and_coo_is_quick);
     struct sample unsymmetric[30];
     struct dataset few = {0, unsymmetric};
     for (int i = 0; i < local.count; i++)
