@@ -1,4 +1,5 @@
 /* Runs each kernel on this host, under the clock, the counters and the energy meter. */
+#include "profiler/core/measure/race.h"
 #include "profiler/explain/steps.h"
 #include "profiler/machine/counters/energy.h"
 #include "profiler/machine/probe/bandwidth.h"
@@ -7,14 +8,18 @@
 #include <omp.h>
 #include <stdlib.h>
 
-static const double timing_seconds = 0.05, bandwidth_seconds = 0.02, counting_seconds = 0.05;
+enum { ROUNDS = 7 };
+static const double turn_seconds = 0.005, bandwidth_seconds = 0.02, counting_seconds = 0.05;
 /* The hardware updates its energy about once a millisecond. */
 static const double metering_seconds = 0.5;
 
 struct run {
-    struct kernel *kernel;
+    struct explanation *explanation;
     struct workbench workbench;
-    double seconds; /* of one multiply */
+    struct timing timings[COMPARED_MAX];
+    bool lacked_memory;
+    struct kernel *kernel; /* that is being counted and metered */
+    double seconds;        /* of its one multiply */
 };
 
 /* Returns how many multiplies it took. */
@@ -91,55 +96,72 @@ static struct energy meter_energy(const struct run *run, double operations)
                            quantity_of(operations * calls / used.value, used.basis)};
 }
 
-static bool time_kernel(struct explanation *explanation, struct compared_kernel *compared, struct run *run)
+static bool instrument(void *context, int timing, struct kernel *kernel)
 {
-    /* The baseline keeps the figures that the bounds rest on. */
-    const struct bounds_evidence *evidence = &explanation->evidence;
-    bool is_baseline = compared == explanation->kernels;
-    run->seconds = is_baseline ? evidence->operations / explanation->bounds.csr
-                               : timing_measure(run->kernel, &run->workbench, timing_seconds);
+    struct run *run = context;
+    struct explanation *explanation = run->explanation;
+    struct compared_kernel *compared = &explanation->kernels[timing];
+    run->kernel = kernel;
+    run->seconds = run->timings[timing].seconds;
     compared->seconds = quantity_of(run->seconds, BASIS_MEASURED);
-    compared->traffic_bytes = quantity_of(
-        is_baseline ? evidence->csr_bytes : (double)run->kernel->traffic_bytes - unused_x_bytes(explanation),
-        BASIS_MEASURED);
+    compared->setup_seconds = run->timings[timing].setup_seconds;
+    compared->traffic_bytes =
+        quantity_of(timing == 0 ? explanation->evidence.csr_bytes
+                                : (double)kernel->traffic_bytes - unused_x_bytes(explanation),
+                    BASIS_MEASURED);
     if (compared == explanation->explained)
-        explanation->energy = meter_energy(run, evidence->operations);
-    return count_events(explanation, compared, run);
+        explanation->energy = meter_energy(run, explanation->evidence.operations);
+    run->lacked_memory |= !count_events(explanation, compared, run);
+    return false;
 }
 
-static bool measure_compared(struct explanation *explanation, struct compared_kernel *compared,
-                             struct run *run, struct error *error)
+static bool race_kernels(struct run *run, struct error *refusals, struct error *error)
 {
-    const struct speed_inquiry *inquiry = &explanation->inquiry;
-    struct problem problem = request_problem(inquiry->request, compared->threads);
-    struct budget budget = {.limit_bytes = inquiry->request->max_extra_bytes};
-    struct timing timing;
-    run->kernel = timing_create_kernel(inquiry->a, &compared->variant, &problem,
-                                       budget.limit_bytes ? &budget : NULL, &timing, error);
-    if (!run->kernel) {
-        compared->seconds =
-            quantity_absent(error->code == ERROR_NO_MEMORY ? "its format does not fit in memory"
-                                                           : "it does not suit the matrix");
-        return compared != explanation->explained && compared != explanation->kernels;
-    }
-    compared->setup_seconds = timing.setup_seconds;
-    bool timed = time_kernel(explanation, compared, run);
-    kernel_destroy(run->kernel);
-    /* Short of memory for this, the cost model's figure stays. */
-    double bandwidth = 0;
-    if (bandwidth_measure((int64_t)compared->traffic_bytes.value, compared->threads, bandwidth_seconds,
-                          &bandwidth, NULL))
-        compared->bytes_per_second = quantity_of(bandwidth, BASIS_MEASURED);
-    return timed || fail_for_memory(error);
+    const struct explanation *explanation = run->explanation;
+    const struct request *request = explanation->inquiry.request;
+    for (int i = 0; i < explanation->kernel_count; i++)
+        run->timings[i] =
+            (struct timing){explanation->kernels[i].variant, .threads = explanation->kernels[i].threads};
+    /* The baseline keeps the figures that the bounds rest on. */
+    run->timings[0].seconds = explanation->evidence.operations / explanation->bounds.csr;
+    struct problem problem = request_problem(request, 1);
+    struct budget budget = {.limit_bytes = request->max_extra_bytes};
+    struct race race = {request,
+                        &run->workbench,
+                        budget.limit_bytes ? &budget : NULL,
+                        share_budget_bytes(),
+                        .rounds = ROUNDS,
+                        .turn_seconds = turn_seconds,
+                        .deadline = INFINITY,
+                        .refusals = refusals,
+                        .finish = instrument,
+                        .context = run};
+    bool timed =
+        (workbench_open(&run->workbench, explanation->inquiry.a, &problem, NULL) || fail_for_memory(error)) &&
+        race_run(&race, run->timings, explanation->kernel_count, error) == MEASURED;
+    arena_release(&run->workbench.memory);
+    return timed && (!run->lacked_memory || fail_for_memory(error));
 }
 
 bool comparison_measure(struct explanation *explanation, struct error *error)
 {
-    struct run run = {0};
-    bool measured = workbench_open(&run.workbench, explanation->inquiry.a, &(struct problem){0}, NULL) ||
-                    fail_for_memory(error);
-    for (int i = 0; measured && i < explanation->kernel_count; i++)
-        measured = measure_compared(explanation, &explanation->kernels[i], &run, error);
-    arena_release(&run.workbench.memory);
-    return measured;
+    struct run run = {.explanation = explanation};
+    struct error refusals[COMPARED_MAX];
+    if (!race_kernels(&run, refusals, error))
+        return false;
+    for (int i = 0; i < explanation->kernel_count; i++) {
+        struct compared_kernel *compared = &explanation->kernels[i];
+        double bandwidth = 0;
+        if (run.timings[i].seconds == 0 && compared == explanation->explained)
+            return FAIL(error, refusals[i].code, "%s", refusals[i].message);
+        if (run.timings[i].seconds == 0)
+            compared->seconds =
+                quantity_absent(refusals[i].code == ERROR_NO_MEMORY ? "its format does not fit in memory"
+                                                                    : "it does not suit the matrix");
+        /* Short of memory for this, the cost model's figure stays. */
+        else if (bandwidth_measure((int64_t)compared->traffic_bytes.value, compared->threads,
+                                   bandwidth_seconds, &bandwidth, NULL))
+            compared->bytes_per_second = quantity_of(bandwidth, BASIS_MEASURED);
+    }
+    return true;
 }

@@ -1,7 +1,6 @@
 /* Results are checked before they are timed, a busy node yields nothing, and samples survive being stored. */
 #include "kernels/families/csr/csr_format.h"
 #include "profiler/core/features/features.h"
-#include "profiler/learn/train/drift.h"
 #include "profiler/learn/train/sampling.h"
 #include "profiler/matrices/generate/corpus.h"
 #include "tests/train/planted.h"
@@ -47,6 +46,18 @@ static void a_product_that_is_slightly_wrong_is_caught(void **state)
 /* On a machine of this many CPUs, no real load is much. */
 enum { NEVER_BUSY_CPUS = 1 << 20 };
 
+static int published_kernels_in(const struct sample *sample)
+{
+    struct problem problem = request_problem(&sample->request, sample->request.share.threads);
+    struct variant candidates[CANDIDATES_MAX];
+    int first = registry_contenders(&problem, candidates), end = registry_candidates(&problem, candidates),
+        count = 0;
+    for (int i = 0; i < sample->count; i++)
+        for (int published = first; published < end; published++)
+            count += variant_equal(&sample->timings[i].variant, &candidates[published]);
+    return count;
+}
+
 static void an_evaluation_has_every_candidate_twice_and_a_plan(void **state)
 {
     (void)state;
@@ -58,6 +69,7 @@ static void an_evaluation_has_every_candidate_twice_and_a_plan(void **state)
     assert_int_equal(sample_matrix(&sampling, &matrix.a, "mine", true, &sample, NULL), MEASURED);
     assert_string_equal(sample.name, "mine");
     assert_true(sample.count > 20 && sample.bounds.csr > 0);
+    assert_true(published_kernels_in(&sample) > 10 && !isnan(sample.request.traits.statistics.density));
     assert_in_range(sample.trials_choice, 0, sample.count - 1);
     for (int i = 0; i < sample.count; i++)
         assert_true(sample.timings[i].seconds > 0 && sample.second_seconds[i] > 0);
@@ -91,6 +103,21 @@ static void an_index_always_gives_the_same_matrix(void **state)
     assert_int_not_equal(fingerprints[0], fingerprints[2]);
 }
 
+static void training_times_published_kernels_too(void **state)
+{
+    (void)state;
+    struct sampling sampling = small_sampling();
+    sampling.machine.cpus = NEVER_BUSY_CPUS;
+    sampling.seconds = 1e6; /* so that no deadline cuts the list short */
+    struct corpus_matrix matrix;
+    struct sample sample;
+    assert_true(corpus_generate(&matrix, 1, 0, 5000, NULL));
+    assert_int_equal(sample_matrix(&sampling, &matrix.a, "mine", false, &sample, NULL), MEASURED);
+    assert_true(published_kernels_in(&sample) > 0 && !isnan(sample.request.traits.statistics.density));
+    sample_free(&sample);
+    corpus_matrix_free(&matrix);
+}
+
 static void timings_on_a_busy_node_are_dropped(void **state)
 {
     (void)state;
@@ -113,23 +140,6 @@ static void timings_on_a_busy_node_are_dropped(void **state)
     corpus_matrix_free(&matrix);
     assert_int_equal(outcome, MEASURED_NOTHING);
     assert_non_null(strstr(error.message, "busy"));
-}
-
-/* The machine is slow for a round and a half of four, so plain medians would part the lanes in two. */
-static void a_slow_spell_favours_no_kernel(void **state)
-{
-    (void)state;
-    enum { LANE_COUNT = 12, ROUNDS = 4 };
-    static const int strides[ROUNDS] = {1, 5, 7, 11};
-    struct turn turns[LANE_COUNT * ROUNDS];
-    for (int i = 0; i < LANE_COUNT * ROUNDS; i++) {
-        int lane = i * strides[i / LANE_COUNT] % LANE_COUNT;
-        turns[i] = (struct turn){lane, .seconds = (1 + lane) * (2 * i < 3 * LANE_COUNT ? 1.6 : 1)};
-    }
-    double seconds[LANE_COUNT];
-    drift_remove(turns, LANE_COUNT, ROUNDS, seconds);
-    for (int lane = 0; lane < LANE_COUNT; lane++)
-        assert_float_equal(seconds[lane] / seconds[0] / (1 + lane), 1, 0.03);
 }
 
 static double as_estimated(const struct traits *traits, const struct variant *variant)
@@ -162,8 +172,9 @@ int main(void)
         cmocka_unit_test(a_product_that_is_slightly_wrong_is_caught),
         cmocka_unit_test(an_evaluation_has_every_candidate_twice_and_a_plan),
         cmocka_unit_test(an_index_always_gives_the_same_matrix),
+        cmocka_unit_test(training_times_published_kernels_too),
         cmocka_unit_test(timings_on_a_busy_node_are_dropped),
-        cmocka_unit_test(a_slow_spell_favours_no_kernel),
+
         cmocka_unit_test(stale_timings_are_not_learnt_from),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -8,14 +8,14 @@ struct survey {
     int count;
     struct timing timings[TIMINGS_MAX]; /* the first is the baseline's */
     bool disturbed;                     /* see team_was_starved */
+    bool busy;                          /* other work ran anywhere on the node */
     void (*progress)(void *context, int done, int total, const char *kernel); /* may be NULL */
     void *context;
     bool exact_threads; /* time each on all of the request's threads, and never on one instead */
 };
 
-/* Times the baseline and then each variant, once each, on the better of the thread counts worth trying.
- * Each product is checked against a sum in long double, and a wrong one is an error. Variants that turn out
- * not to apply or not to fit are left out. */
+/* Races the baseline and the variants, and keeps for each the better of the thread counts worth trying. A
+ * wrong result is an error. Variants that turn out not to apply or not to fit are left out. */
 bool survey_run(struct survey *survey, const struct csr *a, const struct request *request,
                 const struct variant *variants, int variant_count, struct error *error);
 

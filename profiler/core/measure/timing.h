@@ -1,4 +1,4 @@
-/* The one timing harness. */
+/* The clock, and the time of one kernel. To compare kernels, see race.h. */
 #ifndef SPMV_PROFILER_CORE_MEASURE_TIMING_H
 #define SPMV_PROFILER_CORE_MEASURE_TIMING_H
 

@@ -1,6 +1,6 @@
 #include "profiler/core/measure/trials.h"
 
-#include "profiler/core/measure/quantile.h"
+#include "profiler/core/measure/race.h"
 
 #include <math.h>
 
@@ -13,15 +13,14 @@ static const double budget_calls_max = 1500;
 static const double budget_seconds_max = 1;
 /* A choice estimated at more than this many times the best estimate's time is not tried. */
 static const double hopeless = 1.5;
-static const double round_noise = 0.25;
 /* The champion was thought the likelier, so a win by less than this is put down to chance. */
 static const double winning_margin = 1.015;
 
 struct contest {
     struct trials *trials;
     struct workbench workbench;
-    double deadline;
-    double measure_seconds;
+    struct race race;
+    struct kernel *challenger;
     int champion; /* in trials->timings */
 };
 
@@ -50,24 +49,11 @@ static bool was_tried(const struct trials *trials, const struct variant *variant
     return false;
 }
 
-/* The challenger's time on the champion's scale. They take turns, since a machine's speed drifts, and go on
- * until the ratio is plain: one mistake would lose the champion for good. */
-static double duel(const struct contest *contest, struct kernel *challenger)
+static bool keep_challenger(void *contest, int timing, struct kernel *kernel)
 {
-    enum { ROUNDS_MAX = 9 };
-    const struct trials *trials = contest->trials;
-    double ratios[ROUNDS_MAX];
-    double ratio = 1;
-    for (int rounds = 1; rounds <= ROUNDS_MAX; rounds++) {
-        double seconds = timing_measure(challenger, &contest->workbench, contest->measure_seconds);
-        ratios[rounds - 1] =
-            seconds / timing_measure(trials->kernel, &contest->workbench, contest->measure_seconds);
-        ratio = median_of(ratios, rounds);
-        double doubt = 1 + round_noise / rounds;
-        if (ratio > doubt || (rounds >= 3 && ratio * doubt < 1) || clock_seconds() > contest->deadline)
-            break;
-    }
-    return ratio * trials->timings[contest->champion].seconds;
+    (void)timing;
+    ((struct contest *)contest)->challenger = kernel;
+    return true;
 }
 
 /* Returns the challenger's time, or 0 if it was not timed. Set-up is spent by now, so speed alone decides. */
@@ -76,12 +62,13 @@ static double challenge(struct contest *contest, const struct variant *variant, 
     struct trials *trials = contest->trials;
     if (trials->count == TIMINGS_MAX || was_tried(trials, variant, threads))
         return 0;
-    struct problem problem = request_problem(trials->request, threads);
-    struct timing *timing = &trials->timings[trials->count];
-    struct kernel *kernel = timing_create_kernel(trials->a, variant, &problem, trials->budget, timing, NULL);
-    if (!kernel)
+    struct timing pair[] = {trials->timings[contest->champion], {*variant, .threads = threads}};
+    contest->race.pacer = trials->kernel;
+    if (race_run(&contest->race, pair, 2, NULL) != MEASURED || pair[1].seconds == 0)
         return 0;
-    timing->seconds = duel(contest, kernel);
+    struct kernel *kernel = contest->challenger;
+    struct timing *timing = &trials->timings[trials->count];
+    *timing = pair[1];
     double champion_seconds = trials->timings[contest->champion].seconds;
     if (timing->seconds * winning_margin >= champion_seconds) {
         /* What is reported must lead a later plan to the same kernel. */
@@ -104,9 +91,9 @@ static void try_other_threads(struct contest *contest)
     const struct trials *trials = contest->trials;
     struct timing best = trials->timings[contest->champion];
     int most = trials->request->share.threads;
-    if (best.threads < most && clock_seconds() < contest->deadline)
+    if (best.threads < most && clock_seconds() < contest->race.deadline)
         challenge(contest, &best.variant, 2 * best.threads < most ? 2 * best.threads : most, true);
-    if (best.threads > 1 && best.seconds < small_seconds && clock_seconds() < contest->deadline)
+    if (best.threads > 1 && best.seconds < small_seconds && clock_seconds() < contest->race.deadline)
         challenge(contest, &best.variant, best.threads / 2, true);
 }
 
@@ -130,7 +117,7 @@ static void try_choices(struct contest *contest, const struct advice *advice, bo
         double champion_seconds = contest->trials->timings[contest->champion].seconds;
         bool has_a_chance = choice->predicted_seconds * scale < hopeless * champion_seconds ||
                             choice->predicted_seconds < hopeless * advice->choices[0].predicted_seconds;
-        bool in_time = clock_seconds() + choice->setup_seconds < contest->deadline;
+        bool in_time = clock_seconds() + choice->setup_seconds < contest->race.deadline;
         if (all || (has_a_chance && in_time))
             challenge(contest, &choice->variant, choice->threads, true);
     }
@@ -156,10 +143,18 @@ static void run_contest(struct contest *contest, const struct advice *advice,
     double affordable = (leader->source == SOURCE_MODEL ? model_budget_share : estimate_budget_share) *
                         (double)request->calls * leader->predicted_seconds;
     double seconds = fmin(affordable, fmax(budget_seconds_max, budget_calls_max * advice->baseline_seconds));
-    contest->deadline = everything ? INFINITY : clock_seconds() + seconds;
-    contest->measure_seconds = fmin(1e-3, everything ? INFINITY : seconds / 100);
+    /* Close calls get many rounds, since one mistake would lose the champion for good. */
+    contest->race = (struct race){request,
+                                  &contest->workbench,
+                                  trials->budget,
+                                  .rounds = 1,
+                                  .extra_rounds = 8,
+                                  .turn_seconds = fmin(1e-3, everything ? INFINITY : seconds / 100),
+                                  .deadline = everything ? INFINITY : clock_seconds() + seconds,
+                                  .finish = keep_challenger,
+                                  .context = contest};
 
-    trials->timing.seconds = timing_measure(trials->kernel, &contest->workbench, contest->measure_seconds);
+    trials->timing.seconds = timing_measure(trials->kernel, &contest->workbench, contest->race.turn_seconds);
     trials->timings[trials->count++] = trials->timing;
     trials->baseline_seconds = time_baseline(contest, advice);
     try_choices(contest, advice, everything != NULL);

@@ -5,7 +5,6 @@
 #include "profiler/core/features/features.h"
 #include "profiler/core/host/load.h"
 #include "profiler/core/plan/planner.h"
-#include "profiler/learn/train/heats.h"
 #include "profiler/matrices/generate/corpus.h"
 #include "profiler/matrices/generate/random.h"
 
@@ -22,15 +21,15 @@ static double draw(uint64_t seed, uint64_t index, uint64_t purpose)
     return unit_of(scramble(scramble(scramble(seed + 1) + index) + purpose));
 }
 
-struct entrant {
+struct ranked {
     struct timing timing;
     double rank_seconds;
 };
 
-static int compare_entrants(const void *left, const void *right)
+static int compare_ranked(const void *left, const void *right)
 {
-    double first = ((const struct entrant *)left)->rank_seconds;
-    double second = ((const struct entrant *)right)->rank_seconds;
+    double first = ((const struct ranked *)left)->rank_seconds;
+    double second = ((const struct ranked *)right)->rank_seconds;
     return (first > second) - (first < second);
 }
 
@@ -42,19 +41,19 @@ static void list_timings(struct sample *sample)
     const struct request *request = &sample->request;
     struct problem problem = request_problem(request, request->share.threads);
     struct variant candidates[CANDIDATES_MAX];
-    struct entrant entrants[TIMINGS_MAX];
+    struct ranked ranked[TIMINGS_MAX];
     for (int i = 0, count = registry_candidates(&problem, candidates); i < count; i++) {
         struct forecast forecasts[2];
         int ways = forecast_threads(request, &sample->machine, &candidates[i], forecasts);
         bool leads_family = i > 0 && candidates[i].family != candidates[i - 1].family;
         double luck = i == 0 ? 0 : leads_family ? 0.6 : exp(0.8 * draw(request->fingerprint, i, 0));
         for (int way = 0; way < ways; way++)
-            entrants[sample->count++] = (struct entrant){{candidates[i], .threads = forecasts[way].threads},
-                                                         luck * forecasts[way].seconds};
+            ranked[sample->count++] = (struct ranked){{candidates[i], .threads = forecasts[way].threads},
+                                                      luck * forecasts[way].seconds};
     }
-    qsort(entrants + 1, sample->count - 1, sizeof *entrants, compare_entrants);
+    qsort(ranked + 1, sample->count - 1, sizeof *ranked, compare_ranked);
     for (int i = 0; i < sample->count; i++)
-        sample->timings[i] = entrants[i].timing;
+        sample->timings[i] = ranked[i].timing;
 }
 
 /* More is learnt from more matrices than from every slow kernel on each, so only the leaders and a few others
@@ -104,7 +103,7 @@ static void drop_untimed(struct sample *sample)
 
 /* Only a kernel that might have been chosen as the best needs a second opinion. For the others, the first run
  * is as fair as another. */
-static enum measured run_again(struct heats heats, struct sample *sample, struct error *error)
+static enum measured run_again(struct race race, struct sample *sample, struct error *error)
 {
     static const double contender_ratio = 1.35;
     double best_seconds = INFINITY;
@@ -120,8 +119,8 @@ static enum measured run_again(struct heats heats, struct sample *sample, struct
             again[count++] = (struct timing){first->variant, .threads = first->threads};
         }
     }
-    heats.rounds = SCORING_ROUNDS;
-    enum measured outcome = heats_run(&heats, again, count, error);
+    race.rounds = SCORING_ROUNDS;
+    enum measured outcome = race_run(&race, again, count, error);
     if (outcome != MEASURED)
         return outcome;
     if (!(sample->second_seconds = calloc(TIMINGS_MAX, sizeof *sample->second_seconds)))
@@ -151,6 +150,31 @@ static bool describe(struct sample *sample, const struct csr *a, struct error *e
            bounds_measure(&sample->bounds, a, request, bounds_seconds, error);
 }
 
+static enum measured race_candidates(const struct sampling *sampling, const struct csr *a, double seconds,
+                                     struct sample *sample, struct error *error)
+{
+    bool evaluating = isinf(seconds);
+    struct problem problem = request_problem(&sample->request, sample->request.share.threads);
+    struct budget budget = {.limit_bytes = sampling->memory_bytes};
+    struct workbench workbench;
+    struct race race = {&sample->request,
+                        &workbench,
+                        &budget,
+                        sampling->memory_bytes,
+                        .rounds = evaluating ? CHOOSING_ROUNDS : TRAINING_ROUNDS,
+                        .deadline = clock_seconds() + seconds,
+                        .checks = true,
+                        .quiet_cpus = sampling->machine.cpus};
+    enum measured outcome = workbench_open(&workbench, a, &problem, &budget) || fail_for_memory(error)
+                                ? race_run(&race, sample->timings, sample->count, error)
+                                : MEASURED_NOTHING;
+    drop_untimed(sample);
+    if (outcome == MEASURED && evaluating)
+        outcome = run_again(race, sample, error);
+    arena_release(&workbench.memory);
+    return outcome;
+}
+
 /* Without a limit on its `seconds`, this is an evaluation. */
 static enum measured measure(const struct sampling *sampling, const struct csr *a, int threads,
                              double seconds, struct sample *sample, struct error *error)
@@ -159,27 +183,17 @@ static enum measured measure(const struct sampling *sampling, const struct csr *
                               .machine = sampling->machine,
                               .trials_choice = -1};
     sample->request.share.threads = threads;
-    bool evaluating = isinf(seconds);
     enum measured outcome = MEASURED_NOTHING;
     struct load_mark mark = load_mark();
     if (describe(sample, a, error)) {
         if (load_was_busy(mark, sampling->machine.cpus))
             sample->bounds = (struct bounds){0};
         list_timings(sample);
-        if (evaluating)
+        if (isinf(seconds))
             plan_with_trials(sample, a, sampling->memory_bytes);
         else
             thin_timings(sample);
-        struct heats heats = {a,
-                              &sample->request,
-                              sampling->machine.cpus,
-                              sampling->memory_bytes,
-                              evaluating ? CHOOSING_ROUNDS : TRAINING_ROUNDS,
-                              clock_seconds() + seconds};
-        outcome = heats_run(&heats, sample->timings, sample->count, error);
-        drop_untimed(sample);
-        if (outcome == MEASURED && evaluating)
-            outcome = run_again(heats, sample, error);
+        outcome = race_candidates(sampling, a, seconds, sample, error);
     }
     if (outcome != MEASURED)
         sample_free(sample);

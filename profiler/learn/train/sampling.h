@@ -2,6 +2,7 @@
 #ifndef SPMV_PROFILER_LEARN_TRAIN_SAMPLING_H
 #define SPMV_PROFILER_LEARN_TRAIN_SAMPLING_H
 
+#include "profiler/core/measure/race.h"
 #include "profiler/learn/sample.h"
 
 struct sampling {
@@ -10,12 +11,6 @@ struct sampling {
     int64_t memory_bytes; /* for a matrix and its kernels */
     uint64_t seed;
     double seconds; /* of measuring in all, which decides how large its matrices get */
-};
-
-enum measured {
-    MEASURED,
-    MEASURED_NOTHING, /* the node stayed busy, or the matrix did not fit; the error says which */
-    MEASURED_WRONG,   /* a kernel gave a wrong product; the error names it */
 };
 
 /* Generates and measures the corpus's matrix of this index. The same settings and index give the same
