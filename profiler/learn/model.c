@@ -12,8 +12,7 @@
 #include <string.h>
 
 struct model {
-    enum selector_id served;
-    struct selector_set fitted;
+    struct selector_set fitted; /* with the correction only if that is served */
 };
 
 struct model_key model_key(const struct sample *sample)
@@ -28,9 +27,15 @@ bool model_trained_on(const json_t *stored, const struct sample *sample)
     return json_object_get(json_object_get(stored, "fingerprints"), model_key(sample).text) != NULL;
 }
 
-enum selector_id model_served(const json_t *stored)
+static enum selector_id named_in_summary(const json_t *stored)
 {
     return selector_named(json_string_value(json_object_get(json_object_get(stored, "summary"), "served")));
+}
+
+enum selector_id model_served(const json_t *stored)
+{
+    bool has_correction = json_object_get(json_object_get(stored, "selectors"), correction_selector.name);
+    return has_correction && named_in_summary(stored) != SELECTOR_COST ? SELECTOR_CORRECTION : SELECTOR_COST;
 }
 
 static bool check_versions(const json_t *stored, struct error *error)
@@ -76,7 +81,7 @@ static bool check_summary(const json_t *stored, struct error *error)
         fields_refuse(&fields, "weights", "a list");
     if (!json_is_array(json_object_get(json_object_get(summary, "validation"), "selectors")))
         fields_refuse(&fields, "validation", "an object with a list of \"selectors\"");
-    enum selector_id served = model_served(stored);
+    enum selector_id served = named_in_summary(stored);
     if (served == SELECTOR_COUNT || selector_table[served]->needs_measurements ||
         (selector_table[served]->fit &&
          !json_object_get(json_object_get(stored, "selectors"), selector_table[served]->name)))
@@ -94,10 +99,7 @@ struct model *model_load(const json_t *stored, struct error *error)
     struct model *model = selector_result(malloc(sizeof *model), error);
     if (!model)
         return NULL;
-    model->served = model_served(stored);
-    unsigned wanted = 1U << model->served;
-    if (selector_table[model->served]->numbers == NUMBERS_CORRECTED)
-        wanted |= 1U << SELECTOR_CORRECTION;
+    unsigned wanted = 1U << model_served(stored);
     if (selector_set_load(&model->fitted, json_object_get(stored, "selectors"), wanted, error))
         return model;
     model_free(model);
@@ -121,31 +123,23 @@ static void refine(const void *context, const struct request *request, const str
                    struct forecast *forecasts, int count)
 {
     const struct model *model = context;
-    if (!model_covers(request))
-        return;
-    int pick = selector_set_pick(&model->fitted, model->served,
-                                 &(struct selector_query){request, machine, forecasts, count, NULL});
-    selector_set_correct(&model->fitted, request, machine, forecasts, count);
-    if (pick != ABSTAINS)
-        forecasts_promote(forecasts, count, pick);
+    if (model_covers(request))
+        selector_set_correct(&model->fitted, request, machine, forecasts, count);
 }
 
 static void weigh(const void *context, const struct request *request, const struct machine *machine,
                   const struct forecast *forecast, const struct forecast *baseline,
                   int features[WEIGHTY_FEATURES])
 {
-    const struct correction *correction = ((const struct model *)context)->fitted.states[SELECTOR_CORRECTION];
-    for (int i = 0; i < WEIGHTY_FEATURES; i++)
-        features[i] = -1;
-    if (correction) {
-        struct predictor predictor = correction_predictor(correction);
-        predictor.weigh(predictor.context, request, machine, forecast, baseline, features);
-    }
+    const struct model *model = context;
+    struct predictor predictor = correction_predictor(model->fitted.states[SELECTOR_CORRECTION]);
+    predictor.weigh(predictor.context, request, machine, forecast, baseline, features);
 }
 
 struct predictor model_predictor(const struct model *model)
 {
-    return (struct predictor){.refine = refine, .weigh = weigh, .context = model};
+    bool corrects = model->fitted.states[SELECTOR_CORRECTION];
+    return (struct predictor){.refine = refine, .weigh = corrects ? weigh : NULL, .context = model};
 }
 
 double model_rcm_chance(const struct model *model, const struct request *request,

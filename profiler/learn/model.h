@@ -1,4 +1,5 @@
-/* A model is every selector, fitted to one dataset, with how each did in validation. The best is served. */
+/* A model is every selector, fitted to one dataset, with how each did in validation. It serves the
+ * correction, unless the cost model did as well. */
 #ifndef SPMV_PROFILER_LEARN_MODEL_H
 #define SPMV_PROFILER_LEARN_MODEL_H
 

@@ -27,6 +27,21 @@ void sample_forecasts(const struct sample *sample, struct forecast *forecasts)
                                          sample->timings[i].threads);
 }
 
+int sample_advised(const struct sample *sample, const struct forecast *forecasts)
+{
+    struct problem problem = request_problem(&sample->request, sample->request.share.threads);
+    struct variant candidates[CANDIDATES_MAX];
+    int first_published = registry_contenders(&problem, candidates);
+    int count = registry_candidates(&problem, candidates), best = 0;
+    for (int i = 1; i < sample->count; i++) {
+        bool leads = forecasts[i].seconds < forecasts[best].seconds;
+        for (int published = first_published; leads && published < count; published++)
+            leads = !variant_equal(&forecasts[i].variant, &candidates[published]);
+        best = leads ? i : best;
+    }
+    return best;
+}
+
 json_t *sample_to_json(const struct sample *sample)
 {
     json_t *json = timings_to_json(&sample->request, sample->timings, sample->count);

@@ -37,6 +37,9 @@ double sample_baseline_seconds(const struct sample *sample, bool second_run);
 /* The cost model's forecast for each timing, in the same order. */
 void sample_forecasts(const struct sample *sample, struct forecast *forecasts);
 
+/* The first of the fastest forecasts, leaving out the published kernels, which no plan is advised. */
+int sample_advised(const struct sample *sample, const struct forecast *forecasts);
+
 json_t *sample_to_json(const struct sample *sample);
 
 /* Leaves out timings of kernels that have been revised or retired. Fails with ERROR_NOT_APPLICABLE if the

@@ -1,4 +1,4 @@
-/* A selector is one way to pick a kernel. A new one is a file in selectors/ and a row of the table. */
+/* A selector is one way to pick a kernel. A new one is a file in papers/ and a row of the table. */
 #ifndef SPMV_PROFILER_LEARN_SELECTOR_H
 #define SPMV_PROFILER_LEARN_SELECTOR_H
 
@@ -9,7 +9,7 @@ struct selector_query {
     const struct machine *machine;
     const struct forecast *forecasts; /* the cost model's */
     int count;
-    const struct sample *sample; /* what was measured; NULL when serving */
+    const struct sample *sample; /* what was measured */
 };
 
 enum { ABSTAINS = -1 };
@@ -21,7 +21,7 @@ struct selector {
     const char *name;
     const char *title;
     enum numbers numbers;
-    bool needs_measurements; /* and so cannot be served */
+    bool needs_measurements; /* which no request has */
     bool has_own_threads;    /* in `fit` */
 
     /* Returns the stored form. ERROR_NOT_APPLICABLE leaves the selector out of the model. NULL, as is `load`,
@@ -35,7 +35,7 @@ struct selector {
     void (*release)(void *state);
 };
 
-/* Among selectors that validate alike, the earlier is served. */
+/* Only the cost model and the correction are ever served. The others are for comparison. */
 enum selector_id {
     SELECTOR_CSR,
     SELECTOR_COST,

@@ -13,7 +13,7 @@
 /* Zero is the set of the selectors that learn nothing. */
 struct selector_set {
     void *states[SELECTOR_COUNT];
-    const struct ensemble *rcm_forest; /* may be NULL */
+    const struct cart_ensemble *rcm_forest; /* may be NULL */
     struct arena arena;
 };
 

@@ -10,7 +10,8 @@ enum { MODEL_FORMAT = 1 };
 /* Whether model_load would succeed. */
 bool model_check(const json_t *stored, struct error *error);
 
-/* SELECTOR_COUNT if the stored form names none. */
+/* SELECTOR_COST or SELECTOR_CORRECTION. A stored form that names a classifier is served by the numbers that
+ * go with that one's picks. */
 enum selector_id model_served(const json_t *stored);
 
 /* Whether the sample's matrix is one that the model, or its prior, learnt from. `stored` may be NULL. */

@@ -1,5 +1,6 @@
 /* Features of larger matrices: against their definitions, between tiers, between teams, and short of memory.
  */
+#include "profiler/core/cost/request.h"
 #include "tests/core/described.h"
 
 #include <math.h>
@@ -137,13 +138,14 @@ static void the_sampled_cache_is_near_the_whole_one(void **state)
 static void threads_change_nothing(void **state)
 {
     const struct csr *a = *state;
-    static const int64_t tiers[] = {3000, FEATURES_EXACT};
+    static const int64_t tiers[] = {3000, FEATURES_THOROUGH, FEATURES_EXACT};
     for (size_t i = 0; i < COUNT_OF(tiers); i++) {
         struct described alone = describe(*a, 1, tiers[i]);
         struct described shared = describe(*a, 5, tiers[i]);
         for (const struct feature *feature = feature_table; feature < feature_table + feature_count;
              feature++)
-            if (feature_get(&alone.traits, feature) != feature_get(&shared.traits, feature))
+            if ((tiers[i] >= FEATURES_THOROUGH || !feature_is_statistic(feature)) &&
+                feature_get(&alone.traits, feature) != feature_get(&shared.traits, feature))
                 fail_msg("%s depends on the threads", feature->name);
     }
 }
@@ -160,14 +162,15 @@ static void statistics_are_whole_or_absent(void **state)
 {
     enum { ALL = sizeof(struct statistics) / sizeof(double) };
     const struct csr *a = *state;
-    struct described found = describe(*a, 2, 1000);
+    struct described found = describe(*a, 2, CALLS_MAX);
     assert_int_equal(statistics_present(&found.traits), 0);
 
     int absences = 0;
     for (int64_t limit_bytes = 1 << 16; statistics_present(&found.traits) != ALL; limit_bytes *= 2) {
         assert_true(limit_bytes <= 1 << 24);
         struct budget budget = {.limit_bytes = limit_bytes};
-        bool extracted = features_extract(a, 2, 3000, &budget, &found.traits, &found.fingerprint, NULL);
+        bool extracted =
+            features_extract(a, 2, FEATURES_THOROUGH, &budget, &found.traits, &found.fingerprint, NULL);
         absences += extracted && statistics_present(&found.traits) == 0;
         assert_true(statistics_present(&found.traits) % ALL == 0 && budget.used_bytes == 0);
     }

@@ -1,6 +1,9 @@
 /* What the planner tells an advisor, and when it tries kernels at all. */
+#include "kernels/families/csr/csr_format.h"
 #include "profiler/core/plan/planner.h"
 #include "tests/core/described.h"
+
+#include <math.h>
 
 enum { ROWS = 4000, PER_ROW = 4, NNZ = ROWS * PER_ROW };
 
@@ -83,6 +86,23 @@ static void a_very_wide_matrix_gets_no_x_to_try_on(void **state)
     assert_int_equal(outcome.trials, 0);
 }
 
+static void no_plan_pays_for_the_papers_statistics(void **state)
+{
+    (void)state;
+    struct csr a = {2, 2, 2, (int32_t[]){0, 1, 2}, (int32_t[]){0, 1}, .values = (double[]){1, 2}};
+    const struct plan_options options[] = {{.calls = CALLS_MAX, .effort = EFFORT_PREDICT},
+                                           {.calls = 1, .forced = csr_plain}};
+    struct share share;
+    share_detect(&share, 1);
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        struct plan plan;
+        struct budget budget = {0};
+        assert_true(plan_create(&plan, &a, &options[i], &share, &budget, NULL, NULL));
+        assert_true(plan.request.traits.symmetric && isnan(plan.request.traits.statistics.density));
+        plan_release(&plan);
+    }
+}
+
 static void a_team_is_starved_only_if_it_is_slow_and_one_thread_is_not(void **state)
 {
     (void)state;
@@ -98,6 +118,7 @@ int main(void)
         cmocka_unit_test(trials_in_a_cramped_budget_are_not),
         cmocka_unit_test(nor_are_those_that_one_thread_ran_for_a_team),
         cmocka_unit_test(a_very_wide_matrix_gets_no_x_to_try_on),
+        cmocka_unit_test(no_plan_pays_for_the_papers_statistics),
         cmocka_unit_test(a_team_is_starved_only_if_it_is_slow_and_one_thread_is_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -43,19 +43,18 @@ jq '{format: 1, feature_version, machine, fingerprints: {(.fingerprint): true},
 run "$SPMV" evaluate --load "$SCRATCH/two.jsonl" --model "$SCRATCH/model.json" --each
 check_contains "a matrix that it was trained on is named" "left out band.mtx: the model was trained on it" "$stderr"
 check_matches "the other is scored, under a harmless name" \
-    'other\? +60\.0% +1\.00x +0\.40x +coo/portable on 1 +csr/plain on 1.*1 matrix, with 1 left out' "$stdout"
+    'other\? .* csr/plain on 1.*1 matrix, with 1 left out' "$stdout"
+check_matches "the classifier is scored, though the cost model is served" \
+    'Cost model \* .*Random forest +60\.0% +60% +0\.40x' "$stdout"
 refused 1 "no matrix is left" --load "$SCRATCH/one.jsonl" --model "$SCRATCH/model.json"
 run "$SPMV" evaluate --model "$SCRATCH/model.json"
-check_matches "without files it prints the validation" 'in 3 folds.*Random forest \* +12\.5%' "$stdout"
+check_matches "without files it prints the validation" 'in 3 folds.*Random forest +12\.5%' "$stdout"
 
 start_daemon
 refused 1 "spmv train"
 
-run "$SPMV" evaluate "$BAND" --threads 1 --each --json --save "$saved"
-if [[ $stderr == *"left out"* ]]; then
-    skip "measuring" "$(tail -n 2 <<<"$stderr" | head -n 1)"
-    exit
-fi
+run "$BUILD/tests/learn/spmv_when_quiet" evaluate "$BAND" --threads 1 --each --json --save "$saved"
+check_status "it measures a file" 0
 measured=$stdout
 check_contains "it says that there is no model" "only what needs none" "$stderr"
 check_json "the rows that need no model are there" \

@@ -36,11 +36,12 @@ static void one_run_chooses_and_the_other_scores(void **state)
 {
     (void)state;
     struct dataset dataset = planted_dataset(3, 1);
-    /* Trials are right; pick another SELL, at 8 against 6; and pick COO, which in the second run is faster.
+    /* Trials are right; pick another SELL, at 8 against 6; and pick blocks, which in the second run is
+     * faster.
      */
     set_runs(&dataset.samples[0], 60000, PLANTED_SELL, (double[]){8, 9, 4, 9, 9}, (double[]){8, 9, 4, 9, 9});
     set_runs(&dataset.samples[1], 10000, PLANTED_RCM, (double[]){8, 9, 5, 9, 7}, (double[]){8, 9, 6, 9, 8});
-    set_runs(&dataset.samples[2], 30000, PLANTED_COO, (double[]){8, 9, 2, 3, 9}, (double[]){8, 9, 4, 2, 9});
+    set_runs(&dataset.samples[2], 30000, PLANTED_BLOCK, (double[]){8, 9, 2, 3, 9}, (double[]){8, 9, 4, 2, 9});
     struct evaluation evaluation;
     score_all(&evaluation, &dataset);
 
@@ -104,6 +105,27 @@ static void errors_are_relative_to_what_was_measured(void **state)
     dataset_free(&dataset);
 }
 
+/* The daemon does not rank them, so a model that it serves gets no credit for them. */
+static void a_published_kernel_can_be_the_best_but_is_never_advised(void **state)
+{
+    (void)state;
+    struct dataset dataset = planted_dataset(1, 1);
+    struct sample *sample = dataset.samples;
+    sample->timings[PLANTED_RCM].variant = variant_called("coo/portable");
+    sample->timings[PLANTED_RCM].seconds /= 100;
+    struct forecast forecasts[PLANTED_TIMINGS];
+    sample_forecasts(sample, forecasts);
+    forecasts[PLANTED_RCM].seconds /= 10000;
+    forecasts[PLANTED_SELL].seconds /= 100;
+    assert_int_equal(sample_advised(sample, forecasts), PLANTED_SELL);
+    struct evaluation evaluation;
+    score_all(&evaluation, &dataset);
+    assert_int_equal(evaluation.results[0][ROW_BEST].pick, PLANTED_RCM);
+    assert_true(evaluation.results[0][SELECTOR_COST].loss > 0.9);
+    evaluation_close(&evaluation);
+    dataset_free(&dataset);
+}
+
 static void loss_decides_and_then_error(void **state)
 {
     (void)state;
@@ -141,6 +163,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_run_chooses_and_the_other_scores),
         cmocka_unit_test(errors_are_relative_to_what_was_measured),
+        cmocka_unit_test(a_published_kernel_can_be_the_best_but_is_never_advised),
         cmocka_unit_test(loss_decides_and_then_error),
         cmocka_unit_test(folds_share_no_family_or_matrix),
     };

@@ -71,13 +71,16 @@ static void assert_verdict(json_t *stored, bool improves, const char *part)
 static void validation_finds_the_rule(void **state)
 {
     json_t *stored = *state;
-    assert_verdict(stored, true, "than the cost model");
+    bool corrects = at(stored, "selectors/correction");
+    assert_verdict(stored, corrects, "than the cost model");
+    assert_string_equal(json_string_value(at(stored, "summary/served")),
+                        corrects ? "correction" : "cost_model");
     assert_int_equal(json_integer_value(at(stored, "summary/families")), PLANTED_FAMILIES);
     assert_int_equal(json_integer_value(at(stored, "summary/validation/folds")), 4);
     assert_int_equal(json_array_size(at(stored, "summary/validation/pairs")), SAMPLES);
     assert_float_equal(figure(stored, "csr", "average_loss"), 0.5, 0.02);
     assert_true(figure(stored, "cost_model", "average_loss") > 0.15);
-    assert_true(figure(stored, selector_table[model_served(stored)]->name, "average_loss") < 0.01);
+    assert_true(figure(stored, corrects ? "correction" : "wise", "average_loss") < 0.01);
     assert_true(figure(stored, "forest", "samples") == SAMPLES);
 }
 
@@ -138,29 +141,40 @@ static struct model *reload(const json_t *stored, const char *served)
     return model;
 }
 
-static void a_classifier_picks_and_the_correction_predicts(void **state)
+static void assert_serve_alike(const struct model *model, const struct model *other,
+                               const struct sample *sample)
 {
-    struct model *numbers = reload(*state, at(*state, "selectors/correction") ? "correction" : "cost_model");
-    struct model *wise = reload(*state, "wise"), *tree = reload(*state, "elafrou_tree");
+    struct forecast ours[PLANTED_TIMINGS], theirs[PLANTED_TIMINGS];
+    assert_int_equal(served_pick(model, sample, ours), served_pick(other, sample, theirs));
+    for (int i = 0; i < PLANTED_TIMINGS; i++)
+        assert_true(ours[i].seconds == theirs[i].seconds && ours[i].source == theirs[i].source);
+}
+
+static void a_model_that_names_a_classifier_is_served_without_it(void **state)
+{
+    json_t *bare = json_deep_copy(*state);
+    bool corrects = json_object_del(at(bare, "selectors"), "correction") == 0;
+    struct model *estimates = reload(*state, "cost_model"), *bare_wise = reload(bare, "wise");
+    struct model *numbers = reload(*state, corrects ? "correction" : "cost_model");
+    struct model *tree = reload(*state, "elafrou_tree");
     struct dataset fresh = planted_dataset(10, 2);
     for (struct sample *sample = fresh.samples; sample < fresh.samples + fresh.count; sample++) {
-        struct forecast own[PLANTED_TIMINGS], led[PLANTED_TIMINGS];
+        struct forecast forecasts[PLANTED_TIMINGS];
         assert_false(model_trained_on(*state, sample));
-        assert_true(model_rcm_chance(wise, &sample->request, &sample->machine) == 0);
-        served_pick(numbers, sample, own);
-        assert_int_equal(served_pick(wise, sample, led), planted_best(sample));
-        int pick = served_pick(tree, sample, led);
-        assert_int_equal(pick, has_long_rows(sample) ? PLANTED_VECTOR : PLANTED_BASELINE);
-        assert_true(led[0].seconds == own[0].seconds);
-        assert_true(led[pick].seconds == own[pick].seconds || own[pick].seconds > 0.99 * own[0].seconds);
+        assert_true(model_rcm_chance(tree, &sample->request, &sample->machine) == 0);
+        assert_serve_alike(tree, numbers, sample);
+        assert_serve_alike(bare_wise, estimates, sample);
 
         forget_statistics(&sample->request);
-        assert_int_equal(served_pick(tree, sample, led), served_pick(numbers, sample, own));
+        assert_true(isnan(model_rcm_chance(tree, &sample->request, &sample->machine)));
+        assert_true(!corrects || served_pick(tree, sample, forecasts) == planted_best(sample));
     }
     dataset_free(&fresh);
+    model_free(estimates);
+    model_free(bare_wise);
     model_free(numbers);
-    model_free(wise);
     model_free(tree);
+    json_decref(bare);
 }
 
 static void damage_is_refused(void **state)
@@ -173,7 +187,7 @@ static void damage_is_refused(void **state)
         {"", "machine", "[]", "machine"},
         {"", "fingerprints", "{\"12\": true}", "fingerprints"},
         {"", "summary", "null", "summary"},
-        {"", "selectors", "{}", "served"},
+        {"", "selectors", "7", "selectors"},
         {"summary", "served", "\"elafrou_bounds\"", "served"},
         {"summary", "served", "\"oracle\"", "served"},
         {"summary", "validation", "3", "validation"},
@@ -202,14 +216,20 @@ static void damage_is_refused(void **state)
         json_decref(copy);
     }
     assert_null(model_load(NULL, &error));
+    json_t *hollow = json_deep_copy(*state);
+    json_object_clear(at(hollow, "selectors"));
+    json_object_set_new(at(hollow, "summary"), "served", json_string("correction"));
+    assert_null(model_load(hollow, &error));
+    assert_non_null(strstr(error.message, "served"));
+    json_decref(hollow);
 }
 
 static void swap_winners(struct dataset *dataset)
 {
     for (struct sample *sample = dataset->samples; sample < dataset->samples + dataset->count; sample++) {
         double sell_seconds = sample->timings[PLANTED_SELL].seconds;
-        sample->timings[PLANTED_SELL].seconds = sample->timings[PLANTED_COO].seconds;
-        sample->timings[PLANTED_COO].seconds = sell_seconds;
+        sample->timings[PLANTED_SELL].seconds = sample->timings[PLANTED_BLOCK].seconds;
+        sample->timings[PLANTED_BLOCK].seconds = sell_seconds;
     }
 }
 
@@ -218,7 +238,7 @@ static void the_incumbent_is_met_on_samples_new_to_both(void **state)
     struct dataset changed = planted_dataset(64, 2);
     swap_winners(&changed);
     json_t *stored = fit(&changed, (struct fitting){.incumbent = *state});
-    assert_verdict(stored, true, "neither had seen");
+    assert_verdict(stored, at(stored, "selectors/correction") != NULL, "neither had seen");
     json_decref(stored);
 
     /* Now the samples that it learns from mislead the new model, and those held out do not. */
@@ -283,7 +303,7 @@ int main(void)
         cmocka_unit_test(validation_finds_the_rule),
         cmocka_unit_test(the_correction_is_calibrated_or_left_out),
         cmocka_unit_test(nothing_is_scored_on_its_own_family),
-        cmocka_unit_test(a_classifier_picks_and_the_correction_predicts),
+        cmocka_unit_test(a_model_that_names_a_classifier_is_served_without_it),
         cmocka_unit_test(damage_is_refused),
         cmocka_unit_test(the_incumbent_is_met_on_samples_new_to_both),
         cmocka_unit_test(with_nothing_new_the_figures_decide),

@@ -13,7 +13,7 @@ static const struct {
     {"csr/plain", 1, 1},
     {"csr/vector/portable", 1.2, 0.8},
     {"sell/c8/s512/i32/portable", 0.5, 1.3},
-    {"coo/portable", 1.4, 0.5},
+    {"block/b2/portable", 1.4, 0.5},
     {"sell/c8/s512/i32/rcm/portable", 1.6, 1.6},
 };
 

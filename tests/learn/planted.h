@@ -9,9 +9,9 @@
 
 #include <cmocka.h>
 
-/* The timings of every sample. COO takes half of the baseline's time where rows are long, and SELL where they
- * are short. Vectorised CSR helps long rows a little, and their bounds say so. */
-enum { PLANTED_BASELINE, PLANTED_VECTOR, PLANTED_SELL, PLANTED_COO, PLANTED_RCM, PLANTED_TIMINGS };
+/* The timings of every sample. Blocked CSR takes half of the baseline's time where rows are long, and
+ * SELL where they are short. Vectorised CSR helps long rows a little, and their bounds say so. */
+enum { PLANTED_BASELINE, PLANTED_VECTOR, PLANTED_SELL, PLANTED_BLOCK, PLANTED_RCM, PLANTED_TIMINGS };
 
 enum { PLANTED_FAMILIES = 6 };
 
@@ -25,7 +25,7 @@ static inline bool has_long_rows(const struct sample *sample)
 
 static inline int planted_best(const struct sample *sample)
 {
-    return has_long_rows(sample) ? PLANTED_COO : PLANTED_SELL;
+    return has_long_rows(sample) ? PLANTED_BLOCK : PLANTED_SELL;
 }
 
 struct variant variant_called(const char *name);

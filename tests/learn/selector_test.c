@@ -62,7 +62,7 @@ static void classifiers_find_the_rule(void **state)
         for (int i = 0; i < bench->fresh.count; i++) {
             const struct sample *sample = &bench->fresh.samples[i];
             right += ask(selectors[s], fitted, sample, PLANTED_TIMINGS) == planted_best(sample);
-            assert_true(ask(selectors[s], fitted, sample, PLANTED_COO) < PLANTED_COO);
+            assert_true(ask(selectors[s], fitted, sample, PLANTED_BLOCK) < PLANTED_BLOCK);
         }
         if (right < bench->fresh.count - 1)
             fail_msg("%s is right on only %d of %d", selectors[s]->name, right, bench->fresh.count);
@@ -101,7 +101,7 @@ static void forest_learns_when_rcm_pays(void **state)
             bench->taught.samples[i].timings[PLANTED_RCM].seconds /= 4;
     struct error error;
     json_t *stored = rcm_forest_fit(&bench->training, &error);
-    const struct ensemble *forest = stored ? rcm_forest_load(stored, &bench->arena, &error) : NULL;
+    const struct cart_ensemble *forest = stored ? rcm_forest_load(stored, &bench->arena, &error) : NULL;
     json_decref(stored);
     assert_succeeds(forest, error);
     int right = 0;

@@ -83,8 +83,8 @@ static bool extract(const struct csr *a, bool with_values, int threads, int64_t 
     if (!with_values)
         traits->constant_diagonal_share = 0;
     arena_release(&extraction.scratch);
-    if (done)
-        add_statistics(&extraction, calls);
+    if (done && calls >= FEATURES_THOROUGH)
+        add_statistics(&extraction);
     *fingerprint = scramble(scramble(scramble(pattern + a->cols) + a->rows) + value_class(traits)) | 1;
     if (extraction.hurried)
         *fingerprint = 0;

@@ -49,7 +49,7 @@ static inline void feature_set(struct traits *traits, const struct feature *feat
     *(double *)((char *)traits + feature->offset) = value;
 }
 
-/* Statistics are extracted only when the calls pay for them, and are NaN otherwise. */
+/* Statistics are extracted only with FEATURES_THOROUGH or FEATURES_EXACT, and are NaN otherwise. */
 static inline bool feature_is_statistic(const struct feature *feature)
 {
     return feature->offset >= offsetof(struct traits, statistics);

@@ -35,8 +35,8 @@ bool count_exactly(struct extraction *extraction);
 
 bool classify_values(struct extraction *extraction);
 
-/* Fills traits->statistics if the calls pay for that and there is memory. */
-void add_statistics(const struct extraction *extraction, int64_t calls);
+/* Fills traits->statistics if there is memory. */
+void add_statistics(const struct extraction *extraction);
 
 /* The row that holds an entry. */
 int64_t row_of_entry(const struct csr *a, int64_t entry);

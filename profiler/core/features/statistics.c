@@ -1,21 +1,10 @@
-/* Decides how much of the statistics the calls pay for, and runs their passes. */
+/* Runs the passes of the statistics, which only the papers' selectors read. */
 #include "profiler/core/features/statistics.h"
 
 #include "kernels/base/team.h"
 #include "profiler/core/features/passes.h"
 
-/* 0 if the calls do not pay even for a sample. */
-static int affordable_stride(const struct csr *a, int64_t calls)
-{
-    enum { WIDEST_STRIDE = 8, SAMPLED_FROM_CALLS = 3000, WHOLE_FROM_CALLS = 6000, FEWEST_SAMPLED = 1 << 14 };
-    /* However small the matrix, the passes take as long as multiplying a hundredth of this many entries. */
-    static const double least_multiplied_entries = 5e7;
-    if (calls < SAMPLED_FROM_CALLS || (double)calls * (double)(a->nnz + 1) < least_multiplied_entries)
-        return 0;
-    if (calls >= WHOLE_FROM_CALLS && calls != FEATURES_THOROUGH)
-        return 1;
-    return (int)min64(WIDEST_STRIDE, 1 + a->nnz / FEWEST_SAMPLED);
-}
+enum { WIDEST_STRIDE = 8, FEWEST_SAMPLED = 1 << 14 };
 
 static void derive_from_shape(const struct csr *a, const struct traits *traits, struct statistics *found)
 {
@@ -40,18 +29,19 @@ static bool run_pass(struct inquiry *inquiry, bool (*pass)(struct inquiry *inqui
     return done;
 }
 
-void add_statistics(const struct extraction *extraction, int64_t calls)
+void add_statistics(const struct extraction *extraction)
 {
     const struct csr *a = extraction->a;
     struct traits *traits = extraction->traits;
     struct statistics found = {.all_diagonals = traits->diagonals};
-    struct inquiry inquiry = {.a = a,
-                              .team = team_size_for(extraction->threads, a->nnz + a->rows),
-                              .stride = affordable_stride(a, calls),
-                              .exact = extraction->exact,
-                              .found = &found,
-                              .scratch = {.budget = extraction->scratch.budget}};
-    if (inquiry.stride == 0 || !run_pass(&inquiry, inquire_of_columns) ||
+    struct inquiry inquiry = {
+        .a = a,
+        .team = team_size_for(extraction->threads, a->nnz + a->rows),
+        .stride = extraction->exact ? 1 : (int)min64(WIDEST_STRIDE, 1 + a->nnz / FEWEST_SAMPLED),
+        .exact = extraction->exact,
+        .found = &found,
+        .scratch = {.budget = extraction->scratch.budget}};
+    if (!run_pass(&inquiry, inquire_of_columns) ||
         (traits->diagonals == MANY_DIAGONALS && !run_pass(&inquiry, inquire_of_diagonals)) ||
         !run_pass(&inquiry, inquire_of_tiles) || !run_pass(&inquiry, inquire_of_rows) ||
         !run_pass(&inquiry, inquire_of_reuse))

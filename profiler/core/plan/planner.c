@@ -195,8 +195,8 @@ static bool describe(struct plan *plan)
     struct request *request = &plan->request;
     struct traits traits;
     if (!(options->values_will_change ? features_extract_pattern : features_extract)(
-            &plan->a, request->share.threads, thorough ? FEATURES_THOROUGH : options->calls, plan->budget,
-            &traits, &request->fingerprint, NULL))
+            &plan->a, request->share.threads, thorough ? CALLS_MAX : options->calls, plan->budget, &traits,
+            &request->fingerprint, NULL))
         return false;
     request->traits = traits;
     if (request->updatable && request->stays_symmetric) {

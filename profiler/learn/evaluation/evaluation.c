@@ -64,15 +64,6 @@ static int fastest_timing(const struct sample *sample)
     return best;
 }
 
-static int fastest_forecast(const struct forecast *forecasts, int count)
-{
-    int best = 0;
-    for (int i = 1; i < count; i++)
-        if (forecasts[i].seconds < forecasts[best].seconds)
-            best = i;
-    return best;
-}
-
 static struct result *score_pick(struct evaluation *evaluation, int index, int row, int pick)
 {
     const struct sample *sample = &evaluation->dataset->samples[index];
@@ -86,11 +77,13 @@ static struct result *score_pick(struct evaluation *evaluation, int index, int r
     return result;
 }
 
+/* Where nothing is `picked`, the forecasts decide as they would in advice. */
 static void score_forecasts(struct evaluation *evaluation, int index, int row,
-                            const struct forecast *forecasts)
+                            const struct forecast *forecasts, int picked)
 {
     const struct sample *sample = &evaluation->dataset->samples[index];
-    struct result *result = score_pick(evaluation, index, row, fastest_forecast(forecasts, sample->count));
+    struct result *result =
+        score_pick(evaluation, index, row, picked != ABSTAINS ? picked : sample_advised(sample, forecasts));
     const struct forecast *pick = &forecasts[result->pick];
     double predicted_baseline = forecasts_baseline_seconds(forecasts, sample->count);
     double measured_baseline = sample_baseline_seconds(sample, sample->second_seconds != NULL);
@@ -123,7 +116,7 @@ static void score_selector(struct evaluation *evaluation, int index, const struc
            sample->count * sizeof(struct forecast));
     if (pick != ABSTAINS)
         forecasts_promote(evaluation->promoted, sample->count, pick);
-    score_forecasts(evaluation, index, id, evaluation->promoted);
+    score_forecasts(evaluation, index, id, evaluation->promoted, pick);
     evaluation->results[index][id].abstained =
         !selector_set_has(fitted, id) || (selector->pick && pick == ABSTAINS);
 }
@@ -153,6 +146,6 @@ void evaluation_score(struct evaluation *evaluation, int sample, const struct se
     if (assumed) {
         measured.machine = *assumed;
         sample_forecasts(&measured, evaluation->estimates);
-        score_forecasts(evaluation, sample, ROW_NO_DAEMON, evaluation->estimates);
+        score_forecasts(evaluation, sample, ROW_NO_DAEMON, evaluation->estimates, ABSTAINS);
     }
 }

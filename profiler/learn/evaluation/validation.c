@@ -63,13 +63,12 @@ static void find_misses(const struct sample *sample, const struct selector_set *
     sample_forecasts(sample, forecasts);
     selector_set_correct(fitted, &sample->request, &sample->machine, forecasts, sample->count);
     double baseline_seconds = forecasts_baseline_seconds(forecasts, sample->count);
+    for (int i = 0; i < sample->count; i++)
+        if (is_baseline_timing(sample, i))
+            forecasts[i].seconds = INFINITY;
     for (int place = 0; place < LEADERS; place++) {
-        int leader = -1;
-        for (int i = 0; i < sample->count; i++)
-            if (!is_baseline_timing(sample, i) &&
-                (leader < 0 || forecasts[i].seconds < forecasts[leader].seconds))
-                leader = i;
-        if (leader < 0 || isinf(forecasts[leader].seconds))
+        int leader = sample_advised(sample, forecasts);
+        if (isinf(forecasts[leader].seconds))
             return;
         log_errors[place] =
             log(scored_speedup(sample, leader) * forecasts[leader].seconds / baseline_seconds);
@@ -127,18 +126,11 @@ static bool score_round(struct evaluation *evaluation, const struct round *round
 
 static enum selector_id choose_served(const struct validation *validation)
 {
-    enum selector_id served = SELECTOR_COST;
-    struct metrics best = evaluation_metrics(&validation->evaluation, served);
-    for (enum selector_id id = 0; id < SELECTOR_COUNT; id++) {
-        if (selector_table[id]->needs_measurements || !validation_final(validation)->fitted[id])
-            continue;
-        struct metrics metrics = evaluation_metrics(&validation->evaluation, id);
-        if (metrics.abstained < metrics.samples && metrics_beat(&metrics, &best)) {
-            served = id;
-            best = metrics;
-        }
-    }
-    return served;
+    struct metrics estimated = evaluation_metrics(&validation->evaluation, SELECTOR_COST);
+    struct metrics corrected = evaluation_metrics(&validation->evaluation, SELECTOR_CORRECTION);
+    bool has_correction =
+        validation_final(validation)->fitted[SELECTOR_CORRECTION] && corrected.abstained < corrected.samples;
+    return has_correction && metrics_beat(&corrected, &estimated) ? SELECTOR_CORRECTION : SELECTOR_COST;
 }
 
 bool validation_run(struct validation *validation, struct fit_run *run, struct error *error)

@@ -88,7 +88,7 @@ static bool score_held_out(const struct fit_run *run, const bool *held_out, cons
     struct evaluation evaluation;
     struct selector_set fitted = {0};
     bool ok = evaluation_open(&evaluation, run->dataset, error) &&
-              selector_set_load(&fitted, selectors, 1U << id | 1U << SELECTOR_CORRECTION, error);
+              selector_set_load(&fitted, selectors, 1U << id, error);
     for (int i = 0; i < run->dataset->count && ok; i++)
         if (held_out[i])
             evaluation_score(&evaluation, i, &fitted, NULL);
@@ -106,11 +106,10 @@ static bool compare_on_held_out(const struct validation *validation, struct fit_
 {
     const json_t *incumbent = run->fitting->incumbent;
     struct metrics ours, theirs;
-    bool ok =
-        rounds_fit(run, round, 1, 1U << validation->served | 1U << SELECTOR_CORRECTION, 0.82, 0.99, error) &&
-        score_held_out(run, round->held_out, round->selectors, validation->served, &ours, error) &&
-        score_held_out(run, round->held_out, json_object_get(incumbent, "selectors"), model_served(incumbent),
-                       &theirs, error);
+    bool ok = rounds_fit(run, round, 1, 1U << validation->served, 0.82, 0.99, error) &&
+              score_held_out(run, round->held_out, round->selectors, validation->served, &ours, error) &&
+              score_held_out(run, round->held_out, json_object_get(incumbent, "selectors"),
+                             model_served(incumbent), &theirs, error);
     json_decref(round->selectors);
     if (!ok)
         return false;
@@ -137,6 +136,10 @@ bool validation_judge(const struct validation *validation, struct fit_run *run, 
     int count = hold_out_unseen(run, round.held_out);
     if (count >= FEWEST_HELD_OUT && count < run->dataset->count)
         return compare_on_held_out(validation, run, &round, verdict, error);
-    judge_by_figures(validation, incumbent, verdict);
+    if (model_served(incumbent) == SELECTOR_COST) /* which this validation has scored on the same samples */
+        judge_by_cost_model(validation, verdict,
+                            "in cross-validation, as too few samples are new to the current one");
+    else
+        judge_by_figures(validation, incumbent, verdict);
     return true;
 }

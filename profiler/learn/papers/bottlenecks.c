@@ -1,6 +1,6 @@
 /* Elafrou, Goumas and Koziris's two classifiers of bottlenecks. One measures the bounds, and the other is a
  * multi-label tree that learns to say the same from features. */
-#include "profiler/learn/papers/ensemble.h"
+#include "profiler/learn/papers/cart_ensemble.h"
 #include "profiler/learn/selector.h"
 
 enum { CLASS_BITS = 4 };
@@ -30,28 +30,28 @@ const struct selector bounds_selector = {.name = "elafrou_bounds",
 
 static json_t *fit(const struct training_set *training, struct error *error)
 {
-    struct ensemble_builder builder;
-    if (!ensemble_begin(&builder, FROM_ELAFROU, &training->dataset, error))
+    struct cart_ensemble_builder builder;
+    if (!cart_ensemble_begin(&builder, FROM_ELAFROU, &training->dataset, error))
         return NULL;
     for (int row = 0; row < training->dataset.count; row++) {
         const struct sample *sample = &training->dataset.samples[row];
         if ((builder.weights[row] = builder.usable[row] && has_bounds(sample)))
             builder.labels[row] = (int)bounds_classify(&sample->bounds);
     }
-    ensemble_add_tree(&builder, &rules);
-    return ensemble_finish(&builder, "no sample has measured bounds", error);
+    cart_ensemble_add_tree(&builder, &rules);
+    return cart_ensemble_finish(&builder, "no sample has measured bounds", error);
 }
 
 static void *load(const json_t *stored, struct arena *arena, struct error *error)
 {
-    struct ensemble *ensemble = selector_result(arena_alloc(arena, 1, sizeof *ensemble), error);
-    return ensemble && ensemble_load(ensemble, stored, 1 << CLASS_BITS, arena, error) ? ensemble : NULL;
+    struct cart_ensemble *ensemble = selector_result(arena_alloc(arena, 1, sizeof *ensemble), error);
+    return ensemble && cart_ensemble_load(ensemble, stored, 1 << CLASS_BITS, arena, error) ? ensemble : NULL;
 }
 
 static int pick_by_tree(const void *state, const struct selector_query *query)
 {
     int classes[ENSEMBLE_TREES_MAX] = {0};
-    if (!ensemble_labels(state, query->request, query->machine, classes))
+    if (!cart_ensemble_labels(state, query->request, query->machine, classes))
         return ABSTAINS;
     return bounds_choose(classes[0], query->request, query->forecasts, query->count);
 }

@@ -21,29 +21,29 @@ enum rcm_outcome rcm_outcome(const struct sample *sample)
 
 json_t *rcm_forest_fit(const struct training_set *training, struct error *error)
 {
-    struct ensemble_builder builder;
-    if (!ensemble_begin(&builder, FROM_SPARCITY, &training->dataset, error))
+    struct cart_ensemble_builder builder;
+    if (!cart_ensemble_begin(&builder, FROM_SPARCITY, &training->dataset, error))
         return NULL;
     for (int row = 0; row < training->dataset.count; row++) {
         enum rcm_outcome outcome = rcm_outcome(&training->dataset.samples[row]);
         builder.weights[row] = builder.usable[row] && outcome != RCM_UNTRIED;
         builder.labels[row] = outcome == RCM_PAYS;
     }
-    ensemble_add_forest(&builder, training->effort);
-    return ensemble_finish(&builder, "no sample has a timing with RCM", error);
+    cart_ensemble_add_forest(&builder, training->effort);
+    return cart_ensemble_finish(&builder, "no sample has a timing with RCM", error);
 }
 
-struct ensemble *rcm_forest_load(const json_t *stored, struct arena *arena, struct error *error)
+struct cart_ensemble *rcm_forest_load(const json_t *stored, struct arena *arena, struct error *error)
 {
-    struct ensemble *forest = selector_result(arena_alloc(arena, 1, sizeof *forest), error);
-    return forest && ensemble_load(forest, stored, 2, arena, error) ? forest : NULL;
+    struct cart_ensemble *forest = selector_result(arena_alloc(arena, 1, sizeof *forest), error);
+    return forest && cart_ensemble_load(forest, stored, 2, arena, error) ? forest : NULL;
 }
 
-double rcm_forest_vote(const struct ensemble *forest, const struct request *request,
+double rcm_forest_vote(const struct cart_ensemble *forest, const struct request *request,
                        const struct machine *machine)
 {
     int labels[ENSEMBLE_TREES_MAX], ayes = 0;
-    if (!forest || !ensemble_labels(forest, request, machine, labels))
+    if (!forest || !cart_ensemble_labels(forest, request, machine, labels))
         return NAN;
     for (int tree = 0; tree < forest->count; tree++)
         ayes += labels[tree];

@@ -2,7 +2,7 @@
 #ifndef SPMV_PROFILER_LEARN_PAPERS_RCM_FOREST_H
 #define SPMV_PROFILER_LEARN_PAPERS_RCM_FOREST_H
 
-#include "profiler/learn/papers/ensemble.h"
+#include "profiler/learn/papers/cart_ensemble.h"
 #include "profiler/learn/training_set.h"
 
 enum rcm_outcome { RCM_UNTRIED = -1, RCM_LOSES, RCM_PAYS };
@@ -13,10 +13,10 @@ enum rcm_outcome rcm_outcome(const struct sample *sample);
 /* Fails with ERROR_NOT_APPLICABLE if no sample tried RCM. */
 json_t *rcm_forest_fit(const struct training_set *training, struct error *error);
 
-struct ensemble *rcm_forest_load(const json_t *stored, struct arena *arena, struct error *error);
+struct cart_ensemble *rcm_forest_load(const json_t *stored, struct arena *arena, struct error *error);
 
 /* The share of the trees that say it will; NaN if `forest` is NULL or the request lacks its features. */
-double rcm_forest_vote(const struct ensemble *forest, const struct request *request,
+double rcm_forest_vote(const struct cart_ensemble *forest, const struct request *request,
                        const struct machine *machine);
 
 #endif

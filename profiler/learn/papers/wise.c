@@ -1,7 +1,7 @@
 /* WISE (Yesil, Heidarshenas, Morrison and Torrellas): a tree for each kind of kernel predicts its class of
  * speedup, and the highest class wins. */
 #include "profiler/json/fields.h"
-#include "profiler/learn/papers/ensemble.h"
+#include "profiler/learn/papers/cart_ensemble.h"
 #include "profiler/learn/selector.h"
 
 #include <math.h>
@@ -12,7 +12,7 @@ static const struct cart_rules rules = {.depth_limit = 15, .leaf_weight = 1, .pr
 
 struct wise {
     struct kinds kinds;
-    struct ensemble ensemble;
+    struct cart_ensemble ensemble;
 };
 
 int wise_class(double ratio)
@@ -26,17 +26,17 @@ int wise_class(double ratio)
 
 static json_t *fit(const struct training_set *training, struct error *error)
 {
-    struct ensemble_builder builder;
-    if (!ensemble_begin(&builder, FROM_WISE, &training->dataset, error))
+    struct cart_ensemble_builder builder;
+    if (!cart_ensemble_begin(&builder, FROM_WISE, &training->dataset, error))
         return NULL;
     for (int kind = 0; kind < training->kinds.count; kind++) {
         for (int row = 0; row < training->dataset.count; row++) {
             builder.weights[row] = builder.usable[row] && !isnan(training->ratios[row][kind]);
             builder.labels[row] = wise_class(training->ratios[row][kind]);
         }
-        ensemble_add_tree(&builder, &rules);
+        cart_ensemble_add_tree(&builder, &rules);
     }
-    json_t *stored = ensemble_finish(&builder, "there are no timings", error);
+    json_t *stored = cart_ensemble_finish(&builder, "there are no timings", error);
     return stored ? selector_result(with_member(stored, "kinds", kinds_to_json(&training->kinds)), error)
                   : NULL;
 }
@@ -45,7 +45,7 @@ static void *load(const json_t *stored, struct arena *arena, struct error *error
 {
     struct wise *wise = selector_result(arena_alloc(arena, 1, sizeof *wise), error);
     bool ok = wise && kinds_from_json(json_object_get(stored, "kinds"), &wise->kinds, error) &&
-              ensemble_load(&wise->ensemble, stored, WISE_CLASSES, arena, error) &&
+              cart_ensemble_load(&wise->ensemble, stored, WISE_CLASSES, arena, error) &&
               (wise->ensemble.count == wise->kinds.count ||
                FAIL(error, ERROR_INVALID, "there must be one tree for each kind"));
     return ok ? wise : NULL;
@@ -63,7 +63,7 @@ static int pick(const void *state, const struct selector_query *query)
     const struct wise *wise = state;
     const struct forecast *forecasts = query->forecasts;
     int classes[ENSEMBLE_TREES_MAX], representatives[KINDS_MAX];
-    if (!ensemble_labels(&wise->ensemble, query->request, query->machine, classes))
+    if (!cart_ensemble_labels(&wise->ensemble, query->request, query->machine, classes))
         return ABSTAINS;
     kinds_represent(&wise->kinds, forecasts, query->count, representatives);
     int choice = ABSTAINS, highest = -1;

@@ -1,4 +1,4 @@
-#include "profiler/learn/papers/ensemble.h"
+#include "profiler/learn/papers/cart_ensemble.h"
 
 #include "profiler/json/fields.h"
 #include "profiler/matrices/generate/random.h"
@@ -9,10 +9,11 @@
 /* More trees gain little, and these are already half of a stored model. */
 enum { FOREST_TREES = 64, FOREST_LEAF_WEIGHT = 2 };
 
-bool ensemble_begin(struct ensemble_builder *builder, unsigned sources, const struct dataset *dataset,
-                    struct error *error)
+bool cart_ensemble_begin(struct cart_ensemble_builder *builder, unsigned sources,
+                         const struct dataset *dataset, struct error *error)
 {
-    *builder = (struct ensemble_builder){.attributes = attributes_of(sources), .arena.small_pages = true};
+    *builder =
+        (struct cart_ensemble_builder){.attributes = attributes_of(sources), .arena.small_pages = true};
     struct arena *arena = &builder->arena;
     builder->labels = arena_alloc(arena, dataset->count, sizeof(int));
     builder->weights = arena_alloc(arena, dataset->count, sizeof(int));
@@ -25,7 +26,7 @@ bool ensemble_begin(struct ensemble_builder *builder, unsigned sources, const st
     return builder->usable != NULL;
 }
 
-void ensemble_add_tree(struct ensemble_builder *builder, const struct cart_rules *rules)
+void cart_ensemble_add_tree(struct cart_ensemble_builder *builder, const struct cart_rules *rules)
 {
     for (int row = 0; row < builder->data.rows; row++)
         builder->had_rows |= builder->weights[row] > 0;
@@ -33,7 +34,7 @@ void ensemble_add_tree(struct ensemble_builder *builder, const struct cart_rules
         with_element(builder->trees, cart_grow(&builder->data, builder->labels, builder->weights, rules));
 }
 
-void ensemble_add_forest(struct ensemble_builder *builder, double effort)
+void cart_ensemble_add_forest(struct cart_ensemble_builder *builder, double effort)
 {
     int rows = builder->data.rows, pool_count = 0;
     int *pool = arena_alloc(&builder->arena, rows, sizeof *pool);
@@ -53,11 +54,11 @@ void ensemble_add_forest(struct ensemble_builder *builder, double effort)
         for (int i = 0; i < pool_count; i++)
             builder->weights[pool[random_below(&seed, pool_count)]]++;
         rules.seed = random_bits(&seed);
-        ensemble_add_tree(builder, &rules);
+        cart_ensemble_add_tree(builder, &rules);
     }
 }
 
-json_t *ensemble_finish(struct ensemble_builder *builder, const char *if_empty, struct error *error)
+json_t *cart_ensemble_finish(struct cart_ensemble_builder *builder, const char *if_empty, struct error *error)
 {
     arena_release(&builder->arena);
     json_t *stored = with_member(json_object(), "inputs", attributes_to_json(&builder->attributes));
@@ -69,8 +70,8 @@ json_t *ensemble_finish(struct ensemble_builder *builder, const char *if_empty, 
     return NULL;
 }
 
-bool ensemble_load(struct ensemble *ensemble, const json_t *stored, int labels, struct arena *arena,
-                   struct error *error)
+bool cart_ensemble_load(struct cart_ensemble *ensemble, const json_t *stored, int labels, struct arena *arena,
+                        struct error *error)
 {
     const json_t *trees = json_object_get(stored, "trees");
     if (!attributes_from_json(json_object_get(stored, "inputs"), &ensemble->attributes, error))
@@ -85,8 +86,8 @@ bool ensemble_load(struct ensemble *ensemble, const json_t *stored, int labels, 
     return true;
 }
 
-bool ensemble_labels(const struct ensemble *ensemble, const struct request *request,
-                     const struct machine *machine, int labels[ENSEMBLE_TREES_MAX])
+bool cart_ensemble_labels(const struct cart_ensemble *ensemble, const struct request *request,
+                          const struct machine *machine, int labels[ENSEMBLE_TREES_MAX])
 {
     int32_t values[CART_COLUMNS_MAX];
     if (!attributes_read(&ensemble->attributes, request, machine, values))
