@@ -67,13 +67,8 @@ int64_t limit_get(const struct limits *limits, const struct limit *limit)
     return *(const _Atomic int64_t *)((const char *)limits + limit->offset);
 }
 
-void limit_set(struct limits *limits, const struct limit *limit, int64_t value)
-{
-    *(_Atomic int64_t *)((char *)limits + limit->offset) = value;
-}
-
 void limits_set_defaults(struct limits *limits)
 {
     for (int i = 0; i < LIMIT_TABLE_ROWS; i++)
-        limit_set(limits, &limit_table[i], limit_table[i].fallback);
+        *(_Atomic int64_t *)((char *)limits + limit_table[i].offset) = limit_table[i].fallback;
 }

@@ -42,7 +42,6 @@ const struct limit *limit_find(const char *name);
 const struct limit *limit_at(size_t offset);
 
 int64_t limit_get(const struct limits *limits, const struct limit *limit);
-void limit_set(struct limits *limits, const struct limit *limit, int64_t value);
 
 void limits_set_defaults(struct limits *limits);
 
