@@ -7,7 +7,7 @@
 
 /* A sample costs as much as some eight entries in the fastest kernels. The window spans a row of a stencil.
  */
-enum { FEWEST_SAMPLES = 2, VALUES_PER_SAMPLE = 2048, WINDOW_VALUES = 32 };
+enum { FEWEST_SAMPLES = 4, VALUES_PER_SAMPLE = 2048, WINDOW_VALUES = 32 };
 
 static uint64_t add_array(uint64_t checksum, const void *array, int64_t count, size_t item_bytes)
 {
@@ -34,27 +34,41 @@ static uint64_t checksum_values(const struct input *input)
     return add_array(0, input->arrays.values, input_values(input), value_bytes(input->arrays.value_type));
 }
 
-/* An index from `first` to before `end`. Zero, Inf and NaN survive rescaling, so they are a last resort. The
- * largest of a window is mostly on the diagonal and the smallest off it, and either may change alone. The
- * window starts well inside, since boundary rows outlast a reassembly. */
-static int64_t choose_sample(const struct csr *a, int64_t first, int64_t end, bool largest)
+/* Zero, Inf and NaN survive rescaling, so they are a last resort, and have size 0 here. */
+static double size_at(const struct csr *a, int64_t index)
+{
+    double _Complex value = value_get_complex(a->values, a->value_type, index);
+    double size = fabs(__real__ value) + fabs(__imag__ value);
+    return isfinite(size) ? size : 0;
+}
+
+/* The largest of a window is mostly on the diagonal, its neighbours in the two triangles, and the smallest
+ * off the diagonal. Each of those parts may change alone. */
+static const struct choice {
+    bool largest;
+    int step;
+} choices[FEWEST_SAMPLES] = {{true, 0}, {true, 1}, {false, 0}, {true, -1}};
+
+/* An index from `first` to before `end`. The window starts well inside, since boundary rows outlast a
+ * reassembly. */
+static int64_t choose_sample(const struct csr *a, int64_t first, int64_t end, struct choice choice)
 {
     int64_t length = end - first;
     int64_t index = first + length / 4 + (int64_t)(scramble(end) % (length / 2 + 1));
     int64_t chosen = index;
     double best = -INFINITY;
     for (int64_t left = length, seen = 0; left > 0 && seen < WINDOW_VALUES; left--) {
-        double _Complex value = value_get_complex(a->values, a->value_type, index);
-        double size = fabs(__real__ value) + fabs(__imag__ value);
-        if (isfinite(size) && size != 0) {
-            double merit = largest ? size : -size;
+        double size = size_at(a, index);
+        if (size != 0) {
+            double merit = choice.largest ? size : -size;
             chosen = merit > best ? index : chosen;
             best = merit > best ? merit : best;
             seen++;
         }
         index = index + 1 < end ? index + 1 : first;
     }
-    return chosen;
+    int64_t beside = chosen + choice.step;
+    return beside >= first && beside < end && size_at(a, beside) != 0 ? beside : chosen;
 }
 
 /* One from each of equal stretches of the array. */
@@ -62,11 +76,13 @@ static void take_samples(struct watch *watch, const struct input *input)
 {
     const struct csr *a = &input->arrays;
     int64_t values = a->values ? input_values(input) : 0;
-    int64_t count = min64(values, min64(FEWEST_SAMPLES + values / VALUES_PER_SAMPLE, WATCH_SAMPLES_MAX));
+    int64_t count =
+        min64(values, min64(max64(FEWEST_SAMPLES, 2 + values / VALUES_PER_SAMPLE), WATCH_SAMPLES_MAX));
     watch->sample_bytes = (int)value_bytes(a->value_type);
     watch->sample_count = (int)count;
     for (int64_t i = 0; i < count; i++) {
-        int64_t index = choose_sample(a, values * i / count, values * (i + 1) / count, i % 2 == 0);
+        int64_t index =
+            choose_sample(a, values * i / count, values * (i + 1) / count, choices[i % COUNT_OF(choices)]);
         struct sample *sample = &watch->samples[i];
         sample->place = (const char *)a->values + index * watch->sample_bytes;
         memcpy(sample->bits, sample->place, watch->sample_bytes);

@@ -128,7 +128,7 @@ static void rescaling_shows_in_the_only_value_that_it_changes(void **state)
 static void reassembling_a_part_shows(void **state)
 {
     (void)state;
-    enum { FROM_ZERO, DIAGONAL, OFF_DIAGONAL, FIRST_HALF, SECOND_HALF, PARTS };
+    enum { FROM_ZERO, DIAGONAL, OFF_DIAGONAL, LOWER, UPPER, FIRST_HALF, SECOND_HALF, PARTS };
     static double values[SIDE];
     for (int32_t count = 50; count <= SIDE; count *= 10) {
         for (int part = 0; part < PARTS; part++) {
@@ -136,7 +136,8 @@ static void reassembling_a_part_shows(void **state)
                 values[i] = part == FROM_ZERO ? 0 : i % 5 == 2 ? 4 : -1;
             spmv_plan *plan = plan_of_values(values, count);
             for (int32_t i = 0; i < count; i++)
-                values[i] += (bool[]){true, i % 5 == 2, i % 5 != 2, i < count / 2, i >= count / 2}[part];
+                values[i] += (bool[]){true,      i % 5 == 2,    i % 5 != 2,    i % 5 < 2,
+                                      i % 5 > 2, i < count / 2, i >= count / 2}[part];
             assert_int_equal(multiply(plan, 1), SPMV_ERR_MATRIX_CHANGED);
             spmv_plan_destroy(plan);
         }
