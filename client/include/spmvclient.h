@@ -189,7 +189,8 @@ spmv_status spmv_plan_create_bsr(spmv_plan **plan, const spmv_bsr *matrix, const
 
 /* y = alpha A x + beta y. x has `cols` entries and y has `rows`; if they overlap, the call fails and y is
  * unchanged. With beta = 0, what y held has no effect; with alpha = 0, A and x are not read. One plan gives
- * the same bits on every call. Never allocates. */
+ * the same bits on every call. Allocates only to start threads: on the first call from each thread, and when
+ * its team changes size. */
 spmv_status spmv_multiply(const spmv_plan *plan, double alpha, const double *x, double beta, double *y);
 
 /* The same for a matrix of SPMV_FLOAT32. */

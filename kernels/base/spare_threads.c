@@ -6,11 +6,22 @@
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+
+pid_t thread_id(void)
+{
+    return (pid_t)syscall(SYS_gettid);
+}
+
+bool thread_exists(pid_t id)
+{
+    return syscall(SYS_tgkill, getpid(), id, 0) == 0;
+}
 
 /* The variable is a number and a unit, by default K. Returns 0 if it is not set. */
 static size_t stack_bytes(const char *variable)
@@ -33,7 +44,7 @@ struct waiter {
 static void *wait_at_gate(void *context)
 {
     struct waiter *waiter = context;
-    waiter->id = (pid_t)syscall(SYS_gettid);
+    waiter->id = thread_id();
     pthread_mutex_lock(waiter->gate);
     pthread_mutex_unlock(waiter->gate);
     return NULL;
@@ -69,18 +80,19 @@ int spare_threads(int wanted)
     pthread_mutex_unlock(&gate);
     for (int i = 0; i < started; i++) {
         pthread_join(waiters[i].thread, NULL);
-        /* It still counts against the limits until the kernel forgets its id. */
-        while (syscall(SYS_tgkill, getpid(), waiters[i].id, 0) == 0)
+        while (thread_exists(waiters[i].id))
             sched_yield();
     }
     return started;
 }
 
-/* The lock is on a file that every process has, and that nothing else has a reason to lock. */
+/* The lock is on a folder that the ranks of a launcher have in common, and that no other user can open. */
 int spare_threads_take_turn(void)
 {
     enum { TRIES = 1000, PAUSE_MICROSECONDS = 200 };
-    int turn = open("/proc/sys/kernel/threads-max", O_RDONLY | O_CLOEXEC);
+    char path[32];
+    snprintf(path, sizeof path, "/proc/%d/fd", (int)getppid());
+    int turn = open(path, O_RDONLY | O_CLOEXEC);
     for (int i = 0; i < TRIES && flock(turn, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; i++)
         usleep(PAUSE_MICROSECONDS);
     return turn;

@@ -5,29 +5,54 @@
 #include "kernels/base/process.h"
 #include "kernels/base/spare_threads.h"
 
+#include <math.h>
 #include <omp.h>
 #include <sched.h>
+#include <string.h>
 
-/* Counting spare threads is dear, and where they are short it takes the last ones for a moment. */
-enum { PLENTY_HOLDS_SECONDS = 1, SHORTAGE_HOLDS_SECONDS = 60 };
+/* Counting spare threads is dear, and where they are short it takes the last ones for a moment. Plenty is
+ * trusted for a multiple of the time that counting took, and a second at most. */
+enum { PLENTY_HOLDS_COUNTS = 20, SHORTAGE_HOLDS_SECONDS = 60 };
+
+/* About what it takes a thread to end and another to start, and hundreds of times what a roll call takes. */
+static const double roll_call_holds_seconds_per_worker = 50e-6;
 
 /* libgomp keeps a pool for each calling thread, and fits it to each team of more than one. */
 static _Thread_local struct pool {
-    int size;           /* of the last team, with its caller */
-    int room;           /* a size that the system was found to allow */
-    bool is_short;      /* and no more */
-    double known_until; /* by omp_get_wtime */
+    int size;             /* of the last team, with its caller */
+    int room;             /* a size that the system was found to allow */
+    bool is_short;        /* and no more */
+    double known_until;   /* by omp_get_wtime */
+    double present_until; /* likewise */
 } pool = {.size = 1};
+static _Thread_local pid_t worker_ids[THREADS_MAX]; /* 0 for a thread that OpenMP withheld */
+
+/* A smaller team of the host program's ends workers, which our next team would start again. */
+static void call_roll(void)
+{
+    double now = omp_get_wtime();
+    if (now < pool.present_until)
+        return;
+    int present = 0;
+    for (int i = 0; i < pool.size - 1; i++)
+        if (!worker_ids[i] || thread_exists(worker_ids[i]))
+            worker_ids[present++] = worker_ids[i];
+    pool.size = 1 + present;
+    pool.present_until = now + present * roll_call_holds_seconds_per_worker;
+}
 
 /* The pool takes at most half of the threads that it could, since the host program and the job's other
  * processes may be starting theirs, and an ended thread is not free at once. */
 static void find_room(int threads)
 {
+    double start = omp_get_wtime();
     int workers = pool.size - 1;
     workers += spare_threads(2 * (threads - 1) - workers);
     pool.room = (int)max64(pool.size, 1 + workers / 2);
     pool.is_short = pool.room < threads;
-    pool.known_until = omp_get_wtime() + (pool.is_short ? SHORTAGE_HOLDS_SECONDS : PLENTY_HOLDS_SECONDS);
+    double now = omp_get_wtime();
+    pool.known_until =
+        now + (pool.is_short ? SHORTAGE_HOLDS_SECONDS : fmin(1, PLENTY_HOLDS_COUNTS * (now - start)));
 }
 
 /* A shortage is trusted only as a reason not to grow. */
@@ -48,8 +73,10 @@ static int grow_pool(int threads)
     }
     int size = (int)min64(threads, pool.room);
     if (size > pool.size) {
+        pid_t *ids = memset(worker_ids, 0, (size - 1) * sizeof *ids);
 #pragma omp parallel num_threads(size)
-        team_barrier();
+        if (omp_get_thread_num() > 0)
+            ids[omp_get_thread_num() - 1] = thread_id();
     }
     spare_threads_end_turn(turn);
     float_mode_use_default(was_default);
@@ -60,7 +87,10 @@ int team_size(int threads)
 {
     if (threads <= 1 || process_lost_its_threads() || omp_get_level() > 0)
         return 1;
-    pool.size = threads > pool.size ? grow_pool(threads) : threads;
+    /* No team ends the first worker. */
+    if (threads > 2 && pool.size > 2)
+        call_roll();
+    pool.size = threads > pool.size ? grow_pool((int)min64(threads, THREADS_MAX)) : threads;
     return pool.size;
 }
 

@@ -14,7 +14,7 @@ other=load=$SCRATCH/other.so
 # The plug-ins take the library's OpenMP runtime, whichever compiler built that.
 runtime=$(ldd "$BUILD/lib/libspmvclient.so" | awk '/libg?omp/ { print $3 }')
 read -ra compile <<<"${CC:-cc} -D_GNU_SOURCE -Iclient/include -fPIC"
-check "the host builds" "${compile[@]}" tests/library/programs/host.c -ldl -o "$host"
+check "the host builds" "${compile[@]}" tests/library/programs/host.c -rdynamic -pthread -ldl -o "$host"
 check "so does a plug-in with the static library" "${compile[@]}" -shared -Wl,--undefined=spmv_multiply \
     "$BUILD/lib/libspmvclient.a" "$runtime" -o "$SCRATCH/plugin.so" -lm \
     "-L$(pkg-config --variable=libdir jansson)" -ljansson
@@ -42,11 +42,13 @@ check_prints "but not its child, nor that one's" "4 1 1" "$host" "$library" fork
 check_prints "under ulimit -u 1 there is one thread" "1 1" "$host" "$library" tasks=1 multiply multiply
 if ((EUID == 0)); then
     check_prints "of two spare threads, one is left for the host" "2 2" "$host" "$library" tasks=3 multiply multiply
+    check_prints "threads that the host's own region has ended are not started where it has taken their room" "4 10" \
+        "$host" "$library" tasks=10 multiply region crowd multiply
 else
     skip "of two spare threads, one is left for the host" "only root can become a user without other processes"
 fi
 check_prints "a process that keeps the turn to count threads stops nobody" 4 \
-    flock --shared /proc/sys/kernel/threads-max "$host" "$library" multiply
+    bash -c 'exec 9</proc/$$/fd && flock --shared 9 && "$@"; exit' parent "$host" "$library" multiply
 check_prints "with no room for a stack there is one thread" 1 env OMP_STACKSIZE=1g "$host" "$library" room=512 multiply
 check_prints "with room for two, one is taken" 2 env OMP_STACKSIZE=' 204800 ' "$host" "$library" room=512 multiply
 check_prints "libgomp's own variable counts too" 1 env GOMP_STACKSIZE='1024 M' "$host" "$library" room=512 multiply

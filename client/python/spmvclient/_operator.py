@@ -199,7 +199,7 @@ def plan(A: Any, expected_calls: float = 1000, *, dtype: DTypeLike = None, threa
         kernel: A name to force, such as "sell" or "csr/plain".
         reproducible: Give the same bits whatever the threads, effort, instruction set or kernel.
         max_extra_bytes: What the plan and its transposes may hold together, with any copies of A's arrays.
-            0 allows each half of the free memory.
+            0 allows each half of the free memory, divided among the node's ranks.
         vectors: Tune for products with matrices of about this many columns.
         order: How those matrices are laid out, as in NumPy.
         values_will_change: Prepare for quick `update_values`.

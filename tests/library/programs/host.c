@@ -7,16 +7,21 @@
  *   copy=MIB      prints whether the default budget has room for a copy of that size
  *   fork          goes on in a child, and exits as that does
  *   tasks=N       allows its user N processes and threads, as `ulimit -u` does
+ *   region        runs a parallel region of 2 threads, as a host with OpenMP might
+ *   crowd         starts idle threads until no more can be
  *   room=MIB      allows that much more address space */
 #include <spmvclient.h>
 
 #include <dlfcn.h>
 #include <err.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -49,6 +54,14 @@ static void unload(const char *unused)
     usleep(100000);
 }
 
+static int count_threads(void)
+{
+    struct stat tasks;
+    if (stat("/proc/self/task", &tasks) != 0)
+        err(EXIT_FAILURE, "/proc/self/task");
+    return (int)tasks.st_nlink - 2;
+}
+
 static void multiply(const char *unused)
 {
     (void)unused;
@@ -64,10 +77,7 @@ static void multiply(const char *unused)
     for (int row = 0; row < ROWS; row++)
         if (y[row] != ROWS - 1 - row)
             errx(EXIT_FAILURE, "row %d is wrong", row);
-    struct stat tasks;
-    if (stat("/proc/self/task", &tasks) != 0)
-        err(EXIT_FAILURE, "/proc/self/task");
-    printf("%d ", (int)tasks.st_nlink - 2);
+    printf("%d ", count_threads());
 }
 
 static void print_planned_threads(const char *threads)
@@ -131,12 +141,54 @@ static void limit_room(const char *mib)
         err(EXIT_FAILURE, "cannot limit the address space");
 }
 
+static void *do_nothing(void *unused)
+{
+    return unused;
+}
+
+/* By the call that GCC compiles a region to. The library trusts a count of the room for a second at most. */
+static void run_region(const char *unused)
+{
+    (void)unused;
+    void (*parallel)(void *(*)(void *), void *, unsigned, unsigned) = dlsym(library, "GOMP_parallel");
+    parallel(do_nothing, NULL, 2, 0);
+    sleep(1);
+    for (int waited = 0; count_threads() > 2 && waited < PATIENCE_SECONDS; waited++)
+        sleep(1);
+}
+
+static void *stay_idle(void *unused)
+{
+    pause();
+    return unused;
+}
+
+static void crowd(const char *unused)
+{
+    (void)unused;
+    pthread_t thread;
+    for (int started = 0; pthread_create(&thread, NULL, stay_idle, NULL) == 0; started++)
+        if (started == 100)
+            errx(EXIT_FAILURE, "threads are not limited");
+}
+
+/* The library's calls come here. Whoever can open a file can keep its lock. */
+int flock(int fd, int operation)
+{
+    struct stat status;
+    if (fstat(fd, &status) == 0 && status.st_mode & (S_IRWXG | S_IRWXO))
+        errx(EXIT_FAILURE, "other users could hold this lock");
+    return (int)syscall(SYS_flock, fd, operation);
+}
+
 static const struct action {
     const char *prefix;
     void (*run)(const char *value);
-} actions[] = {
-    {"load=", load}, {"unload", unload},       {"multiply", multiply},  {"plan=", print_planned_threads},
-    {"copy=", copy}, {"fork", go_on_in_child}, {"tasks=", limit_tasks}, {"room=", limit_room}};
+} actions[] = {{"load=", load},         {"unload", unload},
+               {"multiply", multiply},  {"plan=", print_planned_threads},
+               {"copy=", copy},         {"fork", go_on_in_child},
+               {"tasks=", limit_tasks}, {"room=", limit_room},
+               {"region", run_region},  {"crowd", crowd}};
 
 int main(int argc, char **argv)
 {
