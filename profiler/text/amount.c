@@ -1,18 +1,14 @@
 #include "profiler/text/amount.h"
 
 #include "profiler/text/number.h"
+#include "profiler/text/units.h"
 
 #include <stdio.h>
 #include <string.h>
 
-struct unit {
-    const char *name; /* NULL ends a list */
-    double value;
-};
-
 /* Each list starts with those to spell by, in rising order. Makers mean powers of two by a memory's KB, MB
  * and GB, and powers of ten by GB/s. Case counts, since Gb/s is an eighth of GB/s. */
-static const struct unit no_units[] = {{"", 1}, {0}};
+static const struct unit no_units[] = {{"", 1}, {0}}, factors[] = {{"x", 1}, {0}};
 static const struct unit sizes[] = {{"B", 1},        {"KiB", 0x1p10},
                                     {"MiB", 0x1p20}, {"GiB", 0x1p30},
                                     {"TiB", 0x1p40}, {"K", 0x1p10},
@@ -60,10 +56,10 @@ static const struct {
 struct amount_text amount_spell(double value, enum measure measure)
 {
     const struct unit *unit = measures[measure].units;
-    while (unit[1].name && unit[1].value > unit->value && value >= unit[1].value)
+    while (unit[1].name && unit[1].size > unit->size && value >= unit[1].size)
         unit++;
     struct amount_text spelled;
-    snprintf(spelled.text, sizeof spelled.text, "%.4g%s%s", value / unit->value, *unit->name ? " " : "",
+    snprintf(spelled.text, sizeof spelled.text, "%.4g%s%s", value / unit->size, *unit->name ? " " : "",
              unit->name);
     return spelled;
 }
@@ -77,19 +73,13 @@ bool amount_check(double value, enum measure measure, struct error *error)
                 amount_spell(value, measure).text);
 }
 
-static bool is_word(const char *text, const char *word)
-{
-    size_t length = strlen(word);
-    return strncmp(text, word, length) == 0 && !text[length + strspn(text + length, " ")];
-}
-
 /* 522.5 * 1e-9 is not 522.5e-9, so a decimal unit moves the exponent instead. A binary one scales exactly. */
 static double in_unit(const char *number, size_t length, const struct unit *unit)
 {
-    bool binary = unit->value == exp2(logb(unit->value));
+    bool binary = unit->size == exp2(logb(unit->size));
     double value = INFINITY; /* stays if it is too large */
-    number_parse_shifted(number, length, binary ? 0 : (int)lround(log10(unit->value)), &value);
-    return binary ? value * unit->value : value;
+    number_parse_shifted(number, length, binary ? 0 : (int)lround(log10(unit->size)), &value);
+    return binary ? value * unit->size : value;
 }
 
 bool amount_parse(const char *text, enum measure measure, struct amount *amount, struct error *error)
@@ -104,16 +94,14 @@ bool amount_parse(const char *text, enum measure measure, struct amount *amount,
     enum number_form form = length ? number_parse(number, length, &amount->value) : NUMBER_INVALID;
     const char *suffix = number + length + strspn(number + length, " ");
     if ((form == NUMBER_PLAIN || form == NUMBER_POINT) && amount->value > 0) {
-        amount->factor = is_word(suffix, "x");
+        amount->factor = unit_find(factors, suffix, false);
         if (amount->factor)
             return true;
-        if (!*suffix)
+        const struct unit *unit = unit_find(*suffix ? measures[measure].units : no_units, suffix, false);
+        if (unit) {
+            amount->value = in_unit(number, length, unit);
             return amount_check(amount->value, measure, error);
-        for (const struct unit *unit = measures[measure].units; unit->name; unit++)
-            if (is_word(suffix, unit->name)) {
-                amount->value = in_unit(number, length, unit);
-                return amount_check(amount->value, measure, error);
-            }
+        }
     }
     return FAIL(error, ERROR_INVALID, "must be %s, not '%.40s'%s", measures[measure].expected, text,
                 *suffix == ',' ? "; write decimals with a point, and do not group thousands" : "");

@@ -5,34 +5,38 @@
 #include <string.h>
 #include <strings.h>
 
-struct unit {
-    const char *name;
-    int64_t size;
-};
-
-#define KIBI INT64_C(1024)
-#define KILO INT64_C(1000)
-
 /* Amounts are spelt in the first unit that divides them, so what follows a unit of 1 is only read. */
 static const struct unit count_units[] = {{"", 1}, {0}};
 static const struct unit byte_units[] = {
-    {"TiB", KIBI << 30}, {"GiB", KIBI << 20}, {"MiB", KIBI << 10}, {"KiB", KIBI}, {"", 1},
-    {"T", KIBI << 30},   {"G", KIBI << 20},   {"M", KIBI << 10},   {"K", KIBI},   {"TB", KILO * 1000000000},
-    {"GB", 1000000000},  {"MB", 1000000},     {"kB", KILO},        {"B", 1},      {0}};
+    {"TiB", 0x1p40}, {"GiB", 0x1p30}, {"MiB", 0x1p20}, {"KiB", 0x1p10}, {"", 1},
+    {"T", 0x1p40},   {"G", 0x1p30},   {"M", 0x1p20},   {"K", 0x1p10},   {"TB", 1e12},
+    {"GB", 1e9},     {"MB", 1e6},     {"kB", 1e3},     {"B", 1},        {0}};
 static const struct unit time_units[] = {{"d", 86400}, {"h", 3600}, {"min", 60},   {"s", 1},
                                          {"", 1},      {"m", 60},   {"w", 604800}, {0}};
 
 static const struct {
     const struct unit *units;
-    int (*compare)(const char *, const char *); /* 1M is no duration: to some it is a month */
+    bool any_case; /* 1M is no duration: to some it is a month */
     const char *expected;
 } measures[] = {
-    [UNITS_COUNT] = {count_units, strcmp, "a whole number"},
-    [UNITS_BYTES] = {byte_units, strcasecmp, "a size such as 512MiB or 8GiB"},
-    [UNITS_SECONDS] = {time_units, strcmp, "a duration such as 30s, 15min, 12h or 7d"},
+    [UNITS_COUNT] = {count_units, false, "a whole number"},
+    [UNITS_BYTES] = {byte_units, true, "a size such as 512MiB or 8GiB"},
+    [UNITS_SECONDS] = {time_units, false, "a duration such as 30s, 15min, 12h or 7d"},
 };
 
-/* The number is *digits / *scale. Without strtod, whose decimal point is the locale's. */
+const struct unit *unit_find(const struct unit *units, const char *text, bool any_case)
+{
+    text += strspn(text, " ");
+    for (; units->name; units++) {
+        size_t length = strlen(units->name);
+        if ((any_case ? strncasecmp : strncmp)(text, units->name, length) == 0 &&
+            !text[length + strspn(text + length, " ")])
+            return units;
+    }
+    return NULL;
+}
+
+/* Sizes are exact up to 2^63, which a double would not be. The number is *digits / *scale. */
 static const char *read_decimal(const char *text, __int128 *digits, int64_t *scale)
 {
     enum { WHOLE_DIGITS_MAX = 19, DECIMALS_MAX = 6 };
@@ -47,7 +51,7 @@ static const char *read_decimal(const char *text, __int128 *digits, int64_t *sca
             *digits = *digits * 10 + (*text - '0');
     while (decimals--)
         *scale *= 10;
-    return end + strspn(end, " ");
+    return end;
 }
 
 bool units_parse(const char *text, enum units measure, int64_t least, int64_t most, int64_t *amount,
@@ -56,12 +60,11 @@ bool units_parse(const char *text, enum units measure, int64_t least, int64_t mo
     __int128 digits = 0;
     int64_t scale = 1;
     const char *name = read_decimal(text, &digits, &scale);
-    const struct unit *unit = measures[measure].units;
-    while (name && unit->name && measures[measure].compare(unit->name, name) != 0)
-        unit++;
-    if (!name || !unit->name || (unit->size == 1 && digits % scale != 0))
+    const struct unit *unit =
+        name ? unit_find(measures[measure].units, name, measures[measure].any_case) : NULL;
+    if (!unit || (unit->size == 1 && digits % scale != 0))
         return FAIL(error, ERROR_INVALID, "must be %s, not \"%.80s\"", measures[measure].expected, text);
-    __int128 value = digits * unit->size / scale;
+    __int128 value = digits * (int64_t)unit->size / scale;
     if (value < least || value > most)
         return FAIL(error, ERROR_INVALID, "must be from %s to %s, not %.80s",
                     units_spell(least, measure).text, units_spell(most, measure).text, text);
@@ -72,9 +75,9 @@ bool units_parse(const char *text, enum units measure, int64_t least, int64_t mo
 struct units_text units_spell(int64_t amount, enum units measure)
 {
     const struct unit *unit = measures[measure].units;
-    while (unit->size > 1 && (amount == 0 || amount % unit->size != 0))
+    while (unit->size > 1 && (amount == 0 || amount % (int64_t)unit->size != 0))
         unit++;
     struct units_text spelt;
-    snprintf(spelt.text, sizeof spelt.text, "%" PRId64 "%s", amount / unit->size, unit->name);
+    snprintf(spelt.text, sizeof spelt.text, "%" PRId64 "%s", amount / (int64_t)unit->size, unit->name);
     return spelt;
 }

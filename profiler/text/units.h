@@ -6,6 +6,14 @@
 
 #include <stdint.h>
 
+struct unit {
+    const char *name; /* NULL ends a list */
+    double size;
+};
+
+/* The unit that `text` names, between any blanks, or NULL. */
+const struct unit *unit_find(const struct unit *units, const char *text, bool any_case);
+
 enum units { UNITS_COUNT, UNITS_BYTES, UNITS_SECONDS };
 
 struct units_text {
