@@ -3,6 +3,7 @@
 #include "client/petsc/block.h"
 #include "client/petsc/composed.h"
 #include "client/petsc/methods.h"
+#include "client/petsc/ownership.h"
 
 #define KEY "spmv_petsc_settings"
 
@@ -166,6 +167,10 @@ PetscErrorCode spmv_petsc_attach(Mat matrix)
                "spmv_petsc_attach would undo a product that was set with MatSetOperation");
     PetscCall(plan_if_assembled(matrix, &parts));
     PetscCall(methods_set(matrix, hooks));
+    PetscCall(ownership_exempt_insertion(matrix, parts.kind));
+    for (int role = 0; role < BLOCK_ROLES; role++)
+        if (parts.blocks[role])
+            PetscCall(ownership_track(parts.blocks[role]));
 
     PetscCall(find_settings(matrix, &settings));
     PetscCall(MatAssembled(matrix, &assembled));

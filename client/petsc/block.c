@@ -30,6 +30,7 @@ enum { CHANGES_THAT_MAKE_A_HABIT = 2 };
 struct stamp {
     PetscObjectId owner;
     PetscObjectState owner_state, state;
+    const void *lent;
 };
 
 struct planned {
@@ -103,11 +104,12 @@ static PetscErrorCode borrow_arrays(Mat block, spmv_csr *csr)
 {
     PetscInt rows, cols;
     const PetscInt *row_ptr, *col_idx;
-    PetscScalar *values;
+    const PetscScalar *values;
 
     PetscFunctionBeginUser;
     PetscCall(MatGetLocalSize(block, &rows, &cols));
-    PetscCall(MatSeqAIJGetCSRAndMemType(block, &row_ptr, &col_idx, &values, NULL));
+    PetscCall(MatSeqAIJGetCSRAndMemType(block, &row_ptr, &col_idx, NULL, NULL));
+    PetscCall(MatSeqAIJGetArrayRead(block, &values));
     *csr = (spmv_csr){.rows = rows,
                       .cols = cols,
                       .row_ptr = row_ptr,
@@ -115,6 +117,7 @@ static PetscErrorCode borrow_arrays(Mat block, spmv_csr *csr)
                       .values = values,
                       .index_type = sizeof(PetscInt) == sizeof(int64_t) ? SPMV_INT64 : SPMV_INT32,
                       .value_type = VALUE_TYPE};
+    PetscCall(MatSeqAIJRestoreArrayRead(block, &values));
     PetscFunctionReturn(0);
 }
 
@@ -158,7 +161,9 @@ static PetscErrorCode plan_afresh(struct planned *planned, const spmv_csr *csr, 
     options.values_will_change |= !options.kernel && planned->value_changes >= CHANGES_THAT_MAKE_A_HABIT;
     planned->expects_changes = options.values_will_change || options.kernel;
     PetscCall(PetscLogEventBegin(plan_event, 0, 0, 0, 0));
+    share_assume_division(settings->division);
     spmv_status status = spmv_plan_create(&planned->plan, csr, &options);
+    share_assume_division((struct cpu_division){0});
     PetscCall(PetscLogEventEnd(plan_event, 0, 0, 0, 0));
     PetscCheck(status == SPMV_OK, PETSC_COMM_SELF, PETSC_ERR_LIB, "spmv: %s", spmv_last_error());
     PetscFunctionReturn(0);
@@ -230,11 +235,12 @@ static PetscErrorCode look_at_arrays(Mat block, struct planned *planned, enum bl
     spmv_csr csr;
 
     PetscFunctionBeginUser;
+    PetscCall(ownership_track(block));
+    PetscCall(borrow_arrays(block, &csr));
     if (!watched && settings->watch_arrays == PETSC_BOOL3_UNKNOWN)
-        PetscCall(ownership_is_programs(block, &watched));
+        PetscCall(ownership_is_shared(block, csr.values, &watched));
     planned->current = planned->current && watched == planned->watched;
     planned->watched = watched;
-    PetscCall(borrow_arrays(block, &csr));
     PetscCall(follow_arrays(planned, &csr, role, settings));
     PetscFunctionReturn(0);
 }
@@ -243,13 +249,14 @@ PetscErrorCode block_refresh(Mat block, enum block_role role, Mat owner, const s
                              const spmv_plan **plan)
 {
     struct planned *planned;
-    struct stamp now;
+    struct stamp now = {0};
 
     PetscFunctionBeginUser;
     PetscCall(find_or_create(block, &planned));
     PetscCall(PetscObjectGetId((PetscObject)owner, &now.owner));
     PetscCall(PetscObjectStateGet((PetscObject)owner, &now.owner_state));
     PetscCall(PetscObjectStateGet((PetscObject)block, &now.state));
+    PetscCall(ownership_lent(block, &now.lent));
     if (memcmp(&now, &planned->stamp, sizeof now) != 0 ||
         (planned->plan && planned->watched && !planned->in_place))
         PetscCall(look_at_arrays(block, planned, role, settings));

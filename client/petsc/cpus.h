@@ -1,10 +1,12 @@
-/* How many threads a rank may run without taking another rank's CPUs. */
+/* A rank's part of the CPUs that it may run on. */
 #ifndef SPMV_CLIENT_PETSC_CPUS_H
 #define SPMV_CLIENT_PETSC_CPUS_H
 
+#include "profiler/core/host/share.h"
+
 #include <petscsys.h>
 
-/* Collective. Gives 0, which leaves the choice to libspmvclient, if it too finds that no CPU is shared. */
-PetscErrorCode cpus_fair_threads(MPI_Comm comm, PetscInt *threads);
+/* Collective. */
+PetscErrorCode cpus_divide(MPI_Comm comm, struct cpu_division *division);
 
 #endif

@@ -8,7 +8,7 @@ typedef PetscErrorCode (*adding_product)(Mat, Vec, Vec, Vec);
 const MatOperation method_slots[PRODUCTS] = {MATOP_MULT, MATOP_MULT_ADD, MATOP_MULT_TRANSPOSE,
                                              MATOP_MULT_TRANSPOSE_ADD};
 const MatType kind_types[KINDS] = {MATSEQAIJ, MATMPIAIJ};
-method native_methods[KINDS][PRODUCTS];
+method native_methods[KINDS][PRODUCTS], native_insertion[KINDS];
 
 static PetscErrorCode planned_mult(Mat block, Vec x, Vec z)
 {
@@ -66,6 +66,7 @@ PetscErrorCode methods_learn_native(enum kind kind)
     PetscCall(MatSetSizes(fresh, 0, 0, 0, 0));
     PetscCall(MatSetType(fresh, kind_types[kind]));
     PetscCall(methods_get(fresh, native_methods[kind]));
+    PetscCall(MatGetOperation(fresh, MATOP_SET_VALUES, &native_insertion[kind]));
     PetscCall(MatDestroy(&fresh));
     PetscFunctionReturn(0);
 }

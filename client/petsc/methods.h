@@ -17,7 +17,7 @@ extern const method block_methods[PRODUCTS];
 
 /* PETSc's own, once learnt. They cannot be kept with a matrix: MatHeaderMerge, as in MatAXPY, keeps its
  * methods and drops all that hangs on it. */
-extern method native_methods[KINDS][PRODUCTS];
+extern method native_methods[KINDS][PRODUCTS], native_insertion[KINDS];
 PetscErrorCode methods_learn_native(enum kind kind);
 
 PetscErrorCode methods_get(Mat matrix, method products[PRODUCTS]);

@@ -6,7 +6,7 @@ PETSC_CFLAGS = -Iclient/petsc $(patsubst -I%,-isystem%,$(shell $(PKG_CONFIG) --c
 PETSC_LIBS = $(call libs,$(PETSC_MODULE))
 PETSC_SONAME := libspmvpetsc.so.0
 PETSC_LIBRARY := $(BUILD)/lib/libspmvpetsc.so
-PETSC_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard client/petsc/*.c) profiler/core/host/launcher.c)
+PETSC_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard client/petsc/*.c) profiler/core/host/cpus.c)
 
 $(foreach folder,client/petsc tests/cluster/petsc,$(BUILD)/obj/$(folder)/%.o $(BUILD)/lint/$(folder)/%.tidy): \
 	MPI_SOURCE_CFLAGS = $(PETSC_CFLAGS)

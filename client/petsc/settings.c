@@ -1,7 +1,5 @@
 #include "client/petsc/settings.h"
 
-#include "client/petsc/cpus.h"
-
 #include <petsc/private/petscimpl.h>
 
 #define MANUAL "spmv_petsc_attach"
@@ -11,7 +9,7 @@ static const char *const efforts[] = {
 
 PetscErrorCode settings_read(Mat matrix, struct settings *settings)
 {
-    PetscInt calls = 1000, threads = 0, extra_mib = 0, effort = SPMV_EFFORT_AUTO, fair_threads;
+    PetscInt calls = 1000, threads = 0, extra_mib = 0, effort = SPMV_EFFORT_AUTO;
     PetscBool transpose = PETSC_FALSE, values_will_change = PETSC_FALSE, reproducible = PETSC_FALSE;
     PetscBool watch = PETSC_FALSE, watch_is_set = PETSC_FALSE;
     const struct {
@@ -41,10 +39,10 @@ PetscErrorCode settings_read(Mat matrix, struct settings *settings)
     for (size_t i = 0; i < PETSC_STATIC_ARRAY_LENGTH(switches); i++)
         PetscCall(PetscOptionsBool(switches[i].name, switches[i].help, MANUAL, *switches[i].value,
                                    switches[i].value, NULL));
-    PetscCall(
-        PetscOptionsBool("-spmv_watch_arrays",
-                         "Expect writes that PETSc is not told of; if unset, to the program's own arrays",
-                         MANUAL, watch, &watch, &watch_is_set));
+    PetscCall(PetscOptionsBool(
+        "-spmv_watch_arrays",
+        "Expect writes that PETSc is not told of; if unset, to arrays that the program holds", MANUAL, watch,
+        &watch, &watch_is_set));
     PetscCall(PetscOptionsEList("-spmv_effort", "How hard to look for a kernel", MANUAL, efforts,
                                 PETSC_STATIC_ARRAY_LENGTH(efforts), efforts[effort], &effort, NULL));
     PetscCall(PetscOptionsString("-spmv_kernel", "A kernel to force on the diagonal block", MANUAL, "",
@@ -56,10 +54,10 @@ PetscErrorCode settings_read(Mat matrix, struct settings *settings)
                    "%s must be from 0 to %" PetscInt_FMT ", not %" PetscInt_FMT, counts[i].name,
                    counts[i].most, *counts[i].value);
 
-    PetscCall(cpus_fair_threads(PetscObjectComm((PetscObject)matrix), &fair_threads));
+    PetscCall(cpus_divide(PetscObjectComm((PetscObject)matrix), &settings->division));
     settings->watch_arrays = watch_is_set ? PetscBoolToBool3(watch) : PETSC_BOOL3_UNKNOWN;
     settings->options.expected_calls = calls;
-    settings->options.threads = (int32_t)(threads > 0 ? threads : fair_threads);
+    settings->options.threads = (int32_t)threads;
     settings->options.max_extra_bytes = (int64_t)extra_mib << 20;
     settings->options.effort = (int32_t)effort;
     settings->options.operations = SPMV_FORWARD | (transpose ? SPMV_TRANSPOSE : 0);

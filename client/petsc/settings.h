@@ -2,12 +2,14 @@
 #ifndef SPMV_CLIENT_PETSC_SETTINGS_H
 #define SPMV_CLIENT_PETSC_SETTINGS_H
 
+#include "client/petsc/cpus.h"
 #include "client/petsc/spmvpetsc.h"
 
 struct settings {
     spmv_options options;    /* but for the kernel */
     char kernel[256];        /* to force on the diagonal block, or empty */
-    PetscBool3 watch_arrays; /* unknown: only if they are the program's own */
+    PetscBool3 watch_arrays; /* unknown: only if the program can reach them */
+    struct cpu_division division;
     PetscBool view;
 };
 

@@ -2,6 +2,8 @@
 #include "profiler/core/host/launcher.h"
 
 #include "kernels/base/numbers.h"
+#include "profiler/core/host/cgroup.h"
+#include "profiler/core/host/share.h"
 #include "tests/support/draw.h"
 
 #include <sched.h>
@@ -120,6 +122,52 @@ static void a_bound_rank_looks_past_its_script_to_the_launcher(void **state)
     assert_int_equal(WEXITSTATUS(status), 10 + 1);
 }
 
+static int threads_under(struct cpu_division division)
+{
+    struct share share;
+    share_assume_division(division);
+    share_detect(&share, 0);
+    share_assume_division((struct cpu_division){0});
+    return share.threads;
+}
+
+static void ranks_that_have_asked_each_other_need_no_estimate(void **state)
+{
+    (void)state;
+    int alone = threads_under((struct cpu_division){0});
+    if (alone < 2 || cgroup_read_limits("").cpus < INT64_MAX) {
+        print_message("# this job has one CPU, or a quota\n");
+        skip();
+    }
+    assert_int_equal(threads_under((struct cpu_division){.ranks = 2, .cpus = 1}), 1);
+    setenv("PALS_LOCAL_SIZE", "4096", 1);
+    assert_int_equal(threads_under((struct cpu_division){.ranks = 4096, .cpus = 2}), 2);
+    assert_int_equal(threads_under((struct cpu_division){.ranks = 4095, .cpus = 2}),
+                     min64(2, threads_under((struct cpu_division){0})));
+}
+
+static void lists_of_cpus_read_back_and_any_text_is_safe(void **state)
+{
+    (void)state;
+    struct cpus cpus, again;
+    char text[12], list[CPU_LIST_BYTES];
+    assert_true(cpus_parse("8,0-2,3,8191", &cpus));
+    cpus_list(&cpus, list);
+    assert_string_equal(list, "0-3,8,8191");
+    static const char *const faulty[] = {"",   "1,", "3-1", "-1", "1-", "8192", "0-99999999999999999999",
+                                         "1 2"};
+    for (size_t i = 0; i < COUNT_OF(faulty); i++)
+        assert_false(cpus_parse(faulty[i], &cpus));
+    for (uint64_t seed = 1, round = 0; round < 2000; round++) {
+        for (size_t i = 0; i < sizeof text; i++)
+            text[i] = "0123456789,,--x"[i + 1 < sizeof text ? draw_between(&seed, 0, 15) : 15];
+        cpus_parse(text, &cpus);
+        cpus_list(&cpus, list);
+        assert_int_equal(cpus_parse(list, &again), cpus_count(&cpus) > 0);
+        assert_memory_equal(&again, &cpus, sizeof cpus);
+    }
+}
+
 int main(int argc, char **argv)
 {
     if (argc > 1)
@@ -132,6 +180,8 @@ int main(int argc, char **argv)
         cmocka_unit_test_setup(any_text_gives_a_usable_count, clear_variables),
         cmocka_unit_test(ranks_share_the_domain_that_they_are_bound_to),
         cmocka_unit_test(a_bound_rank_looks_past_its_script_to_the_launcher),
+        cmocka_unit_test_setup(ranks_that_have_asked_each_other_need_no_estimate, clear_variables),
+        cmocka_unit_test(lists_of_cpus_read_back_and_any_text_is_safe),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -28,8 +28,9 @@ defined() {
 pinned=$(printf 'spmv_%s\n' apply apply_dot apply_many last_error multiply multiply_f32 permutation version \
     plan_{create,create_bsr,create_coo,create_csc,destroy,get_info,kernel,permutation,update_values} | sort)
 check_equal "the header declares the pinned functions" "$pinned" "$declared"
-check_equal "the shared library exports what the header declares" "$declared" "$(defined --dynamic "$library.so")"
-check_equal "so does the static library" "$declared" "$(defined "$library.a")"
+check_equal "the shared library exports what the header declares, and one function for libspmvpetsc" \
+    "share_assume_division"$'\n'"$declared" "$(defined --dynamic "$library.so")"
+check_equal "the static library has the first alone" "$declared" "$(defined "$library.a")"
 
 needed=$(readelf --dynamic "$library.so" | sed -n 's/.*NEEDED.*\[\(.*\)\.so.*/\1/p')
 check_contains "the library needs libc" libc "$needed"

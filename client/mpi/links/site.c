@@ -4,17 +4,16 @@
 #include "kernels/base/arena.h"
 #include "profiler/machine/probe/topology.h"
 
-#include <sched.h>
 #include <stdlib.h>
 
 /* The socket that holds all of `cpus`, and whether one core does. */
-static bool find_socket(struct site *site, const cpu_set_t *cpus, int *socket, struct error *error)
+static bool find_socket(struct site *site, const struct cpus *cpus, int *socket, struct error *error)
 {
     struct topology topology = {0};
     bool loaded = topology_load(&topology, NULL, error), straddles = false;
     hwloc_obj_t package = NULL, core = NULL;
-    for (int cpu = 0; loaded && cpu < CPU_SETSIZE; cpu++) {
-        hwloc_obj_t thread = CPU_ISSET(cpu, cpus) ? hwloc_get_pu_obj_by_os_index(topology.hwloc, cpu) : NULL;
+    for (int cpu = 0; loaded && cpu < CPU_COUNT_MAX; cpu++) {
+        hwloc_obj_t thread = cpus_have(cpus, cpu) ? hwloc_get_pu_obj_by_os_index(topology.hwloc, cpu) : NULL;
         if (!thread)
             continue;
         hwloc_obj_t its_package = hwloc_get_ancestor_obj_by_type(topology.hwloc, HWLOC_OBJ_PACKAGE, thread);
@@ -35,7 +34,7 @@ static bool find_socket(struct site *site, const cpu_set_t *cpus, int *socket, s
 }
 
 /* A node is known by its first rank. */
-static int find_node(struct site *site, cpu_set_t cpus)
+static int find_node(struct site *site, struct cpus cpus)
 {
     MPI_Comm node;
     int first = site->rank, ranks = 0;
@@ -44,7 +43,7 @@ static int find_node(struct site *site, cpu_set_t cpus)
     MPI_Bcast(&first, 1, MPI_INT, 0, node);
     MPI_Allreduce(MPI_IN_PLACE, &cpus, sizeof cpus, MPI_BYTE, MPI_BOR, node);
     MPI_Comm_free(&node);
-    site->crowded = ranks > CPU_COUNT(&cpus);
+    site->crowded = ranks > cpus_count(&cpus);
     return first;
 }
 
@@ -60,11 +59,11 @@ bool site_locate(struct site *site, MPI_Comm comm, struct error *error)
     MPI_Comm_size(comm, &site->ranks);
     site->seats = calloc(site->ranks, sizeof *site->seats);
     struct seat own = {0};
-    cpu_set_t cpus = {0};
-    bool found = (site->seats || FAIL(error, ERROR_NO_MEMORY, "out of memory")) &&
-                 (sched_getaffinity(0, sizeof cpus, &cpus) == 0 ||
-                  FAIL(error, ERROR_SYSTEM, "cannot tell the CPUs of rank %d: %m", site->rank)) &&
-                 find_socket(site, &cpus, &own.socket, error);
+    struct cpus cpus = cpus_of_this_process();
+    bool found =
+        (site->seats || FAIL(error, ERROR_NO_MEMORY, "out of memory")) &&
+        (cpus_count(&cpus) > 0 || FAIL(error, ERROR_SYSTEM, "cannot tell the CPUs of rank %d", site->rank)) &&
+        find_socket(site, &cpus, &own.socket, error);
     if (!site_agrees(site, found, error))
         return false;
     own.node = find_node(site, cpus);

@@ -10,28 +10,16 @@
 
 /* Page cache counts as used, but is given up on demand. Shared memory and tmpfs are on neither of its lists.
  */
-static int64_t reclaimable_bytes(const char *folder, const char *key_prefix)
-{
-    static const char *const lists[] = {"active_file", "inactive_file"};
-    char text[4096];
-    system_file_read(folder, "memory.stat", text, sizeof text);
-    int64_t bytes = 0;
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        char key[32];
-        snprintf(key, sizeof key, "\n%s%s ", key_prefix, lists[i]);
-        const char *line = strstr(text, key);
-        bytes += line ? strtoll(line + strlen(key), NULL, 10) : 0;
-    }
-    return bytes;
-}
-
 static void tighten_memory(struct cgroup_limits *limits, const char *folder, const char *limit_name,
-                           const char *usage_name, const char *key_prefix)
+                           const char *usage_name, const char *active_label, const char *inactive_label)
 {
     int64_t limit = system_file_number(folder, limit_name);
     if (limit < 0 || limit > INT64_MAX / 2)
         return;
-    int64_t used = system_file_number(folder, usage_name) - reclaimable_bytes(folder, key_prefix);
+    char text[4096];
+    system_file_read(folder, "memory.stat", text, sizeof text);
+    int64_t used = system_file_number(folder, usage_name) - system_text_field(text, active_label, 0) -
+                   system_text_field(text, inactive_label, 0);
     limits->free_bytes = min64(limits->free_bytes, max64(0, limit - max64(0, used)));
 }
 
@@ -48,7 +36,7 @@ static void read_version_2(struct cgroup_limits *limits, const char *folder)
     system_file_read(folder, "cpu.max", text, sizeof text);
     int64_t quota = strtoll(text, &period, 10);
     tighten_cpus(limits, quota, strtoll(period, NULL, 10));
-    tighten_memory(limits, folder, "memory.max", "memory.current", "");
+    tighten_memory(limits, folder, "memory.max", "memory.current", "\nactive_file ", "\ninactive_file ");
 }
 
 static void read_version_1_cpu(struct cgroup_limits *limits, const char *folder)
@@ -59,7 +47,8 @@ static void read_version_1_cpu(struct cgroup_limits *limits, const char *folder)
 
 static void read_version_1_memory(struct cgroup_limits *limits, const char *folder)
 {
-    tighten_memory(limits, folder, "memory.limit_in_bytes", "memory.usage_in_bytes", "total_");
+    tighten_memory(limits, folder, "memory.limit_in_bytes", "memory.usage_in_bytes", "\ntotal_active_file ",
+                   "\ntotal_inactive_file ");
 }
 
 static const struct hierarchy {

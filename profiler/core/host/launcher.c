@@ -1,15 +1,14 @@
 #include "profiler/core/host/launcher.h"
 
 #include "kernels/base/numbers.h"
+#include "profiler/core/host/cpus.h"
 
-#include <sched.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { RANKS_PER_NODE_MAX = 4096, CPU_SETS = 4 };
+enum { RANKS_PER_NODE_MAX = 4096 };
 
 static long plain_count(const char *text)
 {
@@ -95,9 +94,9 @@ static int count_launcher_cpus(const char *variable)
     pid_t process = getppid();
     while (process > 0 && process_number(process, "environ", '\0', variable, '=') >= 0)
         process = (pid_t)process_number(process, "status", '\n', "PPid", ':');
-    cpu_set_t cpus[CPU_SETS];
-    bool known = process > 0 && sched_getaffinity(process, sizeof cpus, cpus) == 0;
-    return known ? CPU_COUNT_S(sizeof cpus, cpus) : (int)sysconf(_SC_NPROCESSORS_ONLN);
+    struct cpus cpus;
+    bool known = process > 0 && sched_getaffinity(process, sizeof cpus, cpus.sets) == 0;
+    return known ? cpus_count(&cpus) : (int)sysconf(_SC_NPROCESSORS_ONLN);
 }
 
 int ranks_sharing(int ranks, int cpus, int launcher_cpus)

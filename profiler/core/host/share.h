@@ -3,10 +3,9 @@
 #define SPMV_PROFILER_CORE_HOST_SHARE_H
 
 #include "kernels/base/isa.h"
+#include "profiler/core/host/cpus.h"
 
 #include <stdint.h>
-
-enum { CPU_LIST_BYTES = 512 };
 
 struct share {
     int threads;               /* the most that a plan may use */
@@ -19,9 +18,15 @@ struct share {
  * OMP_NUM_THREADS is set, ranks divide the CPUs and the quota that they have in common. */
 void share_detect(struct share *share, int threads);
 
-/* Here `threads` is a ceiling, which never raises what the job allows. Whoever states one has allowed for the
- * other ranks. */
-void share_detect_up_to(struct share *share, int threads);
+/* What the ranks of a communicator on this node have found by asking each other. */
+struct cpu_division {
+    int ranks; /* 0 if none has asked */
+    int cpus;  /* this rank's part */
+};
+
+/* Takes the place of the launcher's estimate in this thread's share_detect, unless the node has more ranks.
+ */
+__attribute__((visibility("default"))) void share_assume_division(struct cpu_division known);
 
 /* Memory that this process could still get, counting its cgroup and its address space limit. */
 int64_t share_free_bytes(void);

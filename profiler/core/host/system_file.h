@@ -12,4 +12,11 @@ bool system_file_read(const char *folder, const char *name, char *text, size_t c
 /* The number that folder/name starts with, or -1. */
 int64_t system_file_number(const char *folder, const char *name);
 
+/* The number after `label` in such a file's text, or `otherwise`. */
+int64_t system_text_field(const char *text, const char *label, int64_t otherwise);
+
+/* Where the host's proc/ and sys/ are, for what watches the host. Empty, unless they are mounted elsewhere,
+ * as in a container that masks its own. */
+const char *system_root(void);
+
 #endif

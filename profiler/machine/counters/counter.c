@@ -2,7 +2,6 @@
 
 #include "profiler/core/host/system_file.h"
 #include "profiler/machine/counters/perf_call.h"
-#include "profiler/machine/counters/system_root.h"
 
 #include <errno.h>
 #include <math.h>

@@ -2,7 +2,6 @@
 
 #include "kernels/base/numbers.h"
 #include "profiler/core/host/system_file.h"
-#include "profiler/machine/counters/system_root.h"
 
 #include <dirent.h>
 #include <errno.h>

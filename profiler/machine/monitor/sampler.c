@@ -1,7 +1,7 @@
 #include "profiler/machine/monitor/sampler.h"
 
+#include "profiler/core/host/cpus.h"
 #include "profiler/core/host/system_file.h"
-#include "profiler/machine/counters/system_root.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { CPUS_MAX = 8192, NODES_MAX = 1024 }; /* Linux's own limits */
+enum { NODES_MAX = 1024 }; /* Linux's own limit */
 
 struct load_sample *load_sample_new(int cpu_count, int node_count)
 {
@@ -38,7 +38,7 @@ static struct cpu_times read_cpu_times(void)
     while (fgets(line, sizeof line, file) && strncmp(line, "cpu", 3) == 0) {
         char *cursor = line + 3;
         long cpu = isdigit((unsigned char)*cursor) ? strtol(cursor, &cursor, 10) : -1;
-        if (cpu < times.count || cpu >= CPUS_MAX)
+        if (cpu < times.count || cpu >= CPU_COUNT_MAX)
             continue;
         struct cpu_ticks *grown = reallocarray(times.cpus, cpu + 1, sizeof *grown);
         if (!grown)
@@ -76,8 +76,7 @@ static uint16_t frequency_mhz(int cpu)
 
 static double bytes_of(const char *meminfo, const char *label)
 {
-    const char *found = strstr(meminfo, label);
-    return found ? 1024 * strtod(found + strlen(label), NULL) : 0;
+    return 1024 * (double)system_text_field(meminfo, label, 0);
 }
 
 static bool read_node(const char *name, int64_t node, struct node_memory *memory)

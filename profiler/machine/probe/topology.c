@@ -1,5 +1,6 @@
 #include "profiler/machine/probe/topology.h"
 
+#include <hwloc/glibc-sched.h>
 #include <inttypes.h>
 #include <omp.h>
 #include <stdio.h>
@@ -114,18 +115,12 @@ void topology_key(const struct topology *topology, isa_set isas, char key[MACHIN
 static hwloc_bitmap_t parse_cpus(const struct topology *topology, const char *list)
 {
     hwloc_const_bitmap_t all = hwloc_topology_get_topology_cpuset(topology->hwloc);
-    long highest = hwloc_bitmap_last(all);
     hwloc_bitmap_t set = hwloc_bitmap_alloc();
     if (!set)
         return NULL;
-    while (*list >= '0' && *list <= '9') {
-        char *end = NULL;
-        long first = strtol(list, &end, 10);
-        long last = *end == '-' ? strtol(end + 1, &end, 10) : first;
-        if (first <= last && first <= highest)
-            hwloc_bitmap_set_range(set, first, last < highest ? last : highest);
-        list = end + (*end == ',');
-    }
+    struct cpus cpus;
+    cpus_parse(list, &cpus);
+    hwloc_cpuset_from_glibc_sched_affinity(topology->hwloc, set, cpus.sets, sizeof cpus);
     if (!hwloc_bitmap_intersects(set, all))
         hwloc_bitmap_copy(set, all);
     return set;
