@@ -17,3 +17,6 @@ $(BUILD)/tools/promtool:
 ifneq ($(findstring $(TESTS),tests/daemon/metrics_test.sh)$(if $(TESTS),,all),)
 test-programs: $(if $(shell command -v promtool),,$(BUILD)/tools/promtool)
 endif
+
+# faults_test.c makes up the time that the library waits.
+$(BUILD)/tests/daemon/faults_test: private LINK += -Wl,--wrap=clock_seconds,--wrap=poll

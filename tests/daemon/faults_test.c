@@ -6,14 +6,40 @@
 #include "tests/daemon/mock.h"
 
 #include <locale.h>
+#include <poll.h>
 #include <signal.h>
 #include <spmvclient.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/time.h>
+#include <unistd.h>
 
-/* A plan that waited for any of these mocks would take many seconds, or for ever. */
+/* The library's clock is made up: it moves only by the time that the library waits in vain. */
 #define PROMPT_SECONDS 2.5
+#define SIGNAL_SECONDS 0.002
+
+static double waited_seconds;
+static bool mock_hangs; /* so that no real time need go by */
+
+__typeof__(clock_seconds) __wrap_clock_seconds;
+__typeof__(poll) __real_poll, __wrap_poll;
+
+double __wrap_clock_seconds(void)
+{
+    return waited_seconds;
+}
+
+int __wrap_poll(struct pollfd *watched, nfds_t count, int milliseconds)
+{
+    enum { BRIEF_MILLISECONDS = 5, AMPLE_MILLISECONDS = 60000 };
+    if (gettid() != getpid())
+        return __real_poll(watched, count, milliseconds);
+    assert_true(milliseconds >= 0);
+    int ready = count ? __real_poll(watched, count, mock_hangs ? BRIEF_MILLISECONDS : AMPLE_MILLISECONDS) : 0;
+    if (ready <= 0)
+        waited_seconds += ready == 0 ? 1e-3 * milliseconds : SIGNAL_SECONDS;
+    return ready;
+}
 
 enum { ROWS = 20000, ROW_LENGTH = 5, REPLY_BYTES = 1024 };
 
@@ -47,9 +73,9 @@ static bool plan_and_check(int64_t max_extra_bytes)
     options.threads = 2;
     options.max_extra_bytes = max_extra_bytes;
     spmv_plan *plan = NULL;
-    double start = clock_seconds();
+    waited_seconds = 0;
     assert_int_equal(spmv_plan_create(&plan, &a, &options), SPMV_OK);
-    assert_true(clock_seconds() - start < PROMPT_SECONDS);
+    assert_true(waited_seconds < PROMPT_SECONDS);
 
     static double y[ROWS];
     assert_int_equal(spmv_multiply(plan, 1, x, 0, y), SPMV_OK);
@@ -130,10 +156,12 @@ static void absent(void **state)
 static void hangs(void **state)
 {
     (void)state;
+    mock_hangs = true;
     assert_false(plan_against(MANNER_CROWDED, ""));
     assert_false(plan_against(MANNER_DEAF, ""));
     assert_false(plan_against(MANNER_STALLS, "HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\n{"));
     assert_false(plan_against(MANNER_TRICKLES, advice_for("csr/plain", 1)));
+    mock_hangs = false;
 }
 
 static void dies(void **state)
@@ -210,12 +238,16 @@ static void signals_neither_end_nor_extend_the_wait(void **state)
     setitimer(ITIMER_REAL, &(struct itimerval){{.tv_usec = 2000}, {.tv_usec = 2000}}, NULL);
     struct mock mock;
     mock_start(&mock, MANNER_DEAF, "");
+    mock_hangs = true;
+    waited_seconds = 0;
     struct daemon_client client;
     struct error error;
     assert_true(daemon_client_open(&client));
     assert_null(daemon_client_request(&client, "/v1/health", NULL, 0.1, &error));
     setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
     mock_stop(&mock);
+    mock_hangs = false;
+    assert_true(waited_seconds >= 0.1 && waited_seconds < 0.11);
     assert_string_equal(error.message, "the daemon did not answer in time");
 }
 
