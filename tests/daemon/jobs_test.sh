@@ -14,7 +14,7 @@ kept_files() { find "$DAEMON_STATE" -mindepth 2 -type f | wc -l; }
 worker=
 find_new_worker() {
     local found
-    found=$(pgrep -P "$DAEMON_PID" -f 'worker measure-course') && [[ $found != "$worker" ]] && worker=$found
+    found=$(pgrep -P "$DAEMON_PID" -f 'worker measure-generated') && [[ $found != "$worker" ]] && worker=$found
 }
 await_worker() {
     wait_until 60 find_new_worker && return

@@ -30,12 +30,12 @@ static bool has_time(const struct measuring *measuring)
     return job_run_seconds_spent(measuring->run) < measuring->seconds;
 }
 
-static json_t *course_to_json(const struct measuring *measuring)
+static json_t *sampling_to_json(const struct measuring *measuring)
 {
     const struct job_run *run = measuring->run;
     struct machine machine = twins_host(run->service).machine;
     return json_pack("{s:o, s:O, s:f}", "machine", machine_to_json(&machine), "seed",
-                     json_object_get(run->job.settings, "seed"), "course_seconds", measuring->seconds);
+                     json_object_get(run->job.settings, "seed"), "sampling_seconds", measuring->seconds);
 }
 
 static struct supervision supervision_of(const struct measuring *measuring)
@@ -61,9 +61,9 @@ static bool node_is_busy(const struct job_run *run)
 /* Trying again at once would only slow the other work. The wait is short, as a lull may be all there is. */
 static bool await_quiet(struct measuring *measuring, struct error *error)
 {
-    static const double share_of_course = 0.01, seconds_max = 10;
+    static const double share_of_budget = 0.01, seconds_max = 10;
     struct job_run *run = measuring->run;
-    double until = job_run_seconds_spent(run) + fmin(share_of_course * measuring->seconds, seconds_max);
+    double until = job_run_seconds_spent(run) + fmin(share_of_budget * measuring->seconds, seconds_max);
     if (!job_run_enter(run, "waiting for a quiet node", error))
         return false;
     while (job_run_seconds_spent(run) < until && has_time(measuring) && node_is_busy(run))
@@ -131,7 +131,7 @@ static bool try_upload(struct measuring *measuring, const json_t *upload, const 
     json_t *finding = NULL, *reading = json_object_get(upload, "reading");
     if (file >= 0) {
         json_t *arguments =
-            with_member(course_to_json(measuring), "reading", reading ? json_incref(reading) : json_null());
+            with_member(sampling_to_json(measuring), "reading", reading ? json_incref(reading) : json_null());
         outcome =
             job_run_work(run, "measure-upload", arguments, file, supervision_of(measuring), &finding, error);
         close(file);
@@ -200,7 +200,7 @@ static bool hear_finding(void *context, const json_t *finding, struct error *err
             FAIL(error, ERROR_SYSTEM, "cannot reach the worker: %m"));
 }
 
-/* One worker's part of the course. If it crashes, the matrix that it was on is passed over. */
+/* One worker's part of the generated matrices. If it crashes, the matrix that it was on is passed over. */
 static bool measure_generated(struct measuring *measuring, struct error *error)
 {
     struct job_run *run = measuring->run;
@@ -210,10 +210,10 @@ static bool measure_generated(struct measuring *measuring, struct error *error)
     supervision.hear = hear_finding;
     supervision.context = measuring;
     json_t *result = NULL;
-    json_t *arguments =
-        with_member(course_to_json(measuring), "index", json_integer(tally_get(&run->job, TALLY_NEXT_INDEX)));
-    enum outcome outcome =
-        job_run_work(run, "measure-course", arguments, measuring->stored_event, supervision, &result, error);
+    json_t *arguments = with_member(sampling_to_json(measuring), "index",
+                                    json_integer(tally_get(&run->job, TALLY_NEXT_INDEX)));
+    enum outcome outcome = job_run_work(run, "measure-generated", arguments, measuring->stored_event,
+                                        supervision, &result, error);
     json_decref(result);
     close(measuring->stored_event);
     if (outcome == OUTCOME_EXPIRED)

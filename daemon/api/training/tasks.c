@@ -21,7 +21,7 @@ static bool read_sampling(struct task *task, struct sampling *sampling, struct e
     sampling->share.ranks = 1;
     int64_t seed = 0;
     fields_int64(&task->arguments, "seed", 0, INT64_MAX, &seed);
-    fields_number(&task->arguments, "course_seconds", 0, SECONDS_MAX, &sampling->seconds);
+    fields_number(&task->arguments, "sampling_seconds", 0, SECONDS_MAX, &sampling->seconds);
     sampling->seed = (uint64_t)seed;
     const json_t *machine = fields_member(&task->arguments, "machine");
     return !task->arguments.failed && machine_from_json(machine, &sampling->machine, error);
@@ -50,7 +50,7 @@ json_t *task_measure_upload(struct task *task, struct error *error)
     return finding_to_json(measured, &sample, &why_not);
 }
 
-json_t *task_measure_course(struct task *task, struct error *error)
+json_t *task_measure_generated(struct task *task, struct error *error)
 {
     int64_t index = 0;
     fields_int64(&task->arguments, "index", 0, INT64_MAX, &index);

@@ -77,7 +77,9 @@ static const struct job_kind job_kind = {.name = "train",
                                          .prepare = prepare,
                                          .execute = execute};
 
-static const struct task_kind tasks[] = {
-    {"measure-upload", task_measure_upload}, {"measure-course", task_measure_course}, {"fit", task_fit}, {0}};
+static const struct task_kind tasks[] = {{"measure-upload", task_measure_upload},
+                                         {"measure-generated", task_measure_generated},
+                                         {"fit", task_fit},
+                                         {0}};
 
 const struct area training_area = {.tasks = tasks, .job_kind = &job_kind};
