@@ -209,9 +209,11 @@ enum measured race_run(const struct race *race, struct timing *timings, int coun
     bool has_memory = (group.members = arena_alloc(&group.memory, count, sizeof *group.members)) &&
                       (group.log_seconds = arena_alloc(&group.memory, count, sizeof *group.log_seconds)) &&
                       (group.turns = arena_alloc(&group.memory, count, ROUNDS_MAX * sizeof *group.turns));
-    enum measured outcome =
-        has_memory || fail_for_memory(error) ? run_groups(&group, error) : MEASURED_NOTHING;
-    dismiss(&group, 0, outcome == MEASURED);
+    enum measured outcome = MEASURED_NOTHING;
+    if (has_memory || fail_for_memory(error)) {
+        outcome = run_groups(&group, error);
+        dismiss(&group, 0, outcome == MEASURED);
+    }
     arena_release(&group.memory);
     return outcome;
 }

@@ -158,7 +158,7 @@ static void run_contest(struct contest *contest, const struct advice *advice,
     trials->timings[trials->count++] = trials->timing;
     trials->baseline_seconds = time_baseline(contest, advice);
     try_choices(contest, advice, everything != NULL);
-    for (int i = 0; i < everything_count; i++)
+    for (int i = 0; everything && i < everything_count; i++)
         if (!advice_find(advice, &everything[i]))
             challenge(contest, &everything[i], request->share.threads, true);
     if (!trials->exact_threads)

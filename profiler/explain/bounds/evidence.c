@@ -3,6 +3,7 @@
 
 #include "kernels/base/arena.h"
 #include "kernels/base/numbers.h"
+#include "profiler/core/measure/quantile.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -49,20 +50,14 @@ bool evidence_gather(struct bounds_evidence *evidence, const struct csr *a, int 
     return true;
 }
 
-static int compare_doubles(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 struct spread bounds_spread(const struct bounds_evidence *evidence)
 {
     int count = evidence->threads;
     double seconds[THREADS_MAX];
     for (int i = 0; i < count; i++)
         seconds[i] = evidence->parts[i].seconds;
-    qsort(seconds, count, sizeof *seconds, compare_doubles);
-    return (struct spread){seconds[0], (seconds[count / 2] + seconds[(count - 1) / 2]) / 2,
-                           seconds[count - 1]};
+    double median = median_of(seconds, count); /* which sorts them */
+    return (struct spread){seconds[0], median, seconds[count - 1]};
 }
 
 struct bounds evidence_conclude(struct bounds_evidence *evidence, struct bound_times times)

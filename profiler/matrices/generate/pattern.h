@@ -27,12 +27,6 @@ static inline void listing_add(struct listing *listing, int64_t col)
         listing->cols[listing->count++] = (int32_t)col;
 }
 
-static inline void listing_add_row(struct listing *listing, const struct pattern *pattern, int64_t row)
-{
-    for (int64_t k = pattern->row_ptr[row]; k < pattern->row_ptr[row + 1]; k++)
-        listing_add(listing, pattern->col_idx[k]);
-}
-
 /* Adds the columns of a row, in any order and perhaps repeated. Several threads call it at once. */
 typedef void row_lister(const void *context, int64_t row, struct listing *listing);
 
