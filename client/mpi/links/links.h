@@ -23,9 +23,19 @@ struct site {
  * default. Free the site even after a failure. */
 bool site_measure(struct site *site, MPI_Comm comm, int message_bytes, struct error *error);
 
-/* The slowest rank's time when this one receives `received_bytes[r]` from each other rank r. */
-bool site_predict(const struct site *site, const int64_t *received_bytes, struct exchange_time *slowest,
-                  struct error *error);
+/* Fills in all but the links. */
+bool site_locate(struct site *site, MPI_Comm comm, struct error *error);
+
+/* Whether all succeeded. If not, each gets the error of the first that failed, so that no rank is left
+ * waiting in a collective call. */
+static inline bool site_agrees(const struct site *site, bool succeeded, struct error *error)
+{
+    int first = succeeded ? site->ranks : site->rank;
+    MPI_Allreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, site->comm);
+    if (first < site->ranks)
+        MPI_Bcast(error, sizeof *error, MPI_BYTE, first, site->comm);
+    return succeeded && first == site->ranks;
+}
 
 void site_free(struct site *site);
 

@@ -1,6 +1,6 @@
 /* spmv-links: measures what messages cost between the ranks that it is started on. */
 #include "client/lib/daemon_client.h"
-#include "client/mpi/links/agree.h"
+#include "client/mpi/links/links.h"
 #include "profiler/json/fields.h"
 #include "profiler/text/amount.h"
 

@@ -1,5 +1,5 @@
 /* Times exchanges of the kind that the model is for: MPI_Irecv, MPI_Isend and MPI_Waitall. */
-#include "client/mpi/links/agree.h"
+#include "client/mpi/links/links.h"
 
 #include "profiler/cluster/exchange/pairing.h"
 #include "profiler/core/measure/quantile.h"

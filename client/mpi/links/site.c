@@ -1,7 +1,6 @@
-/* Where a job's ranks are, and the model applied to them. */
-#include "client/mpi/links/agree.h"
+/* Where a job's ranks are. */
+#include "client/mpi/links/links.h"
 
-#include "kernels/base/arena.h"
 #include "profiler/machine/probe/topology.h"
 
 #include <stdlib.h>
@@ -72,46 +71,6 @@ bool site_locate(struct site *site, MPI_Comm comm, struct error *error)
     share_flag(site, &site->unbound);
     share_flag(site, &site->imagined);
     return true;
-}
-
-static bool list_messages(const struct site *site, const int64_t *bytes, struct message *messages,
-                          int64_t *count, struct error *error)
-{
-    for (int to = 0; to < site->ranks; to++)
-        for (int from = 0; from < site->ranks; from++, bytes++) {
-            if (from == to || *bytes <= 0)
-                continue;
-            enum link_level level = level_between(site->seats[from], site->seats[to]);
-            if (site->links.levels[level].point_count == 0)
-                return FAIL(error, ERROR_NOT_APPLICABLE, "the level %s was not measured",
-                            link_level_names[level]);
-            messages[(*count)++] = (struct message){from, to, *bytes};
-        }
-    return true;
-}
-
-bool site_predict(const struct site *site, const int64_t *received_bytes, struct exchange_time *slowest,
-                  struct error *error)
-{
-    struct arena scratch = {0};
-    int64_t pairs = (int64_t)site->ranks * site->ranks;
-    int64_t *bytes = arena_alloc(&scratch, pairs, sizeof *bytes);
-    struct message *messages = arena_alloc(&scratch, pairs, sizeof *messages);
-    struct exchange_time *times = arena_alloc(&scratch, site->ranks, sizeof *times);
-    struct exchange exchange = {site->ranks, site->seats, 0, messages};
-    bool ok = site_agrees(site, (bytes && messages && times) || FAIL(error, ERROR_NO_MEMORY, "out of memory"),
-                          error);
-    if (ok) {
-        MPI_Allgather(received_bytes, site->ranks, MPI_INT64_T, bytes, site->ranks, MPI_INT64_T, site->comm);
-        ok = site_agrees(site,
-                         list_messages(site, bytes, messages, &exchange.message_count, error) &&
-                             exchange_predict(&exchange, &site->links, times, error),
-                         error);
-    }
-    if (ok)
-        *slowest = exchange_slowest(times, site->ranks);
-    arena_release(&scratch);
-    return ok;
 }
 
 void site_free(struct site *site)
