@@ -43,10 +43,9 @@ static void abandon(struct copying *copying)
 }
 
 /* Pages are copied unread, so a damaged one would pass into the backup unnoticed. */
-static bool check_and_copy(sqlite3 *source, void *context, struct error *error)
+static bool check_and_copy(sqlite3 *source, struct copying *copying, struct error *error)
 {
     enum { PAGES_AT_ONCE = 1024 };
-    struct copying *copying = context;
     set_source(copying, source);
     enum soundness soundness = sql_check(source, NULL);
     set_source(copying, NULL);
@@ -68,7 +67,10 @@ static bool check_and_copy(sqlite3 *source, void *context, struct error *error)
 static void *make_copy(void *context)
 {
     struct copying *copying = context;
-    copying->copied = database_read(copying->database, check_and_copy, copying, &copying->error);
+    sqlite3 *source = database_begin_read(copying->database, &copying->error);
+    if (source)
+        copying->copied =
+            database_end_read(copying->database, source, check_and_copy(source, copying, &copying->error));
     return NULL;
 }
 

@@ -94,7 +94,7 @@ bool database_claim_machine(struct database *database, const char *key, int64_t 
         if (database_condition(database).state == DATABASE_OK)
             return false;
         /* It is promised the next id, so nothing may be written until it has that. */
-        sql_integer(database->connection, "SELECT max(id) FROM machines", machine_id, NULL);
+        sql_integer(database_query(database, "SELECT max(id) FROM machines", NULL), machine_id, NULL);
         ++*machine_id;
         health_seal(database, true);
     }
@@ -104,19 +104,14 @@ bool database_claim_machine(struct database *database, const char *key, int64_t 
     return database->machine_key || FAIL(error, ERROR_NO_MEMORY, "out of memory for the database");
 }
 
-/* Gives the claimed machine its row. `fits` is false if the file has turned out to number it otherwise. */
-static bool settle_claim(const struct database *database, sqlite3 *writer, bool *fits)
+/* Gives the claimed machine its row. `fits` is 0 if the file has turned out to number it otherwise. */
+static bool settle_claim(const struct database *database, sqlite3 *writer, int64_t *fits)
 {
-    struct statement statements[] = {
-        sql_prepare(writer, "INSERT OR IGNORE INTO machines (id, key) VALUES (:id, :key)"),
-        sql_prepare(writer, "SELECT 1 FROM machines WHERE id = :id AND key = :key"),
-    };
-    for (int i = 0; i < 2; i++) {
-        sql_bind_integer(&statements[i], ":id", database->machine_id);
-        sql_bind_text(&statements[i], ":key", database->machine_key);
-        *fits = sql_next(&statements[i]);
-    }
-    return sql_finish_all(statements, 2, NULL);
+    const struct sql_value *claim =
+        SQL_VALUES(SQL(":id", database->machine_id), SQL(":key", database->machine_key));
+    return sql_change(writer, "INSERT OR IGNORE INTO machines (id, key) VALUES (:id, :key)", claim, NULL) &&
+           sql_integer(sql_query(writer, "SELECT 1 FROM machines WHERE id = :id AND key = :key", claim), fits,
+                       NULL);
 }
 
 /* Only a write shows that writing works. */
@@ -124,7 +119,7 @@ static bool try_writing(struct database *database, sqlite3 *writer)
 {
     char stamp[64];
     snprintf(stamp, sizeof stamp, "PRAGMA user_version = %d", schema_version());
-    bool fits = true;
+    int64_t fits = 1;
     bool written = sql_execute(writer, "PRAGMA wal_checkpoint", NULL) && sql_execute(writer, stamp, NULL) &&
                    (!database->machine_key || settle_claim(database, writer, &fits));
     if (written && !fits) {

@@ -2,6 +2,8 @@
  * leaves a copy behind in some of the pages from which it has once moved the row. */
 #include "store/database/sql.h"
 
+#include <stdio.h>
+
 /* The file is rebuilt in memory, and all writes wait for that. */
 enum { REBUILT_BYTES_MAX = 128 << 20 };
 
@@ -22,51 +24,23 @@ static bool wipe(struct database *database, struct error *error)
                 sqlite3_errstr(status));
 }
 
-struct erasure {
-    sql_work *work;
-    void *context;
-    bool changed;
-};
-
-static bool watch_work(sqlite3 *connection, void *context, struct error *error)
+bool database_erase(struct database *database, const char *script, const struct sql_value *values,
+                    int64_t *rows, struct error *error)
 {
-    struct erasure *erasure = context;
-    int before = sqlite3_total_changes(connection);
-    bool succeeded = erasure->work(connection, erasure->context, error);
-    erasure->changed = sqlite3_total_changes(connection) != before;
-    return succeeded;
-}
-
-bool database_erase(struct database *database, sql_work *work, void *context, struct error *error)
-{
-    struct erasure erasure = {.work = work, .context = context};
-    return database_write(database, watch_work, &erasure, error) &&
-           (!erasure.changed || wipe(database, error));
-}
-
-struct record {
-    const char *table;
-    int64_t user_id, id;
-    bool found;
-};
-
-static bool delete_record(sqlite3 *connection, void *context, struct error *error)
-{
-    struct record *record = context;
-    struct statement delete =
-        sql_compose(connection, "DELETE FROM %s WHERE id = :id AND user_id = :user", record->table);
-    sql_bind_integer(&delete, ":id", record->id);
-    sql_bind_integer(&delete, ":user", record->user_id);
-    sql_run(&delete);
-    record->found = sqlite3_changes(connection) > 0;
-    return sql_finish(&delete, error);
+    struct sql_effect effect;
+    bool deleted = database_change(database, script, values, &effect, error);
+    *rows = effect.rows;
+    return deleted && (effect.rows == 0 || wipe(database, error));
 }
 
 bool database_erase_record(struct database *database, const char *table, int64_t user_id, int64_t id,
                            bool *found, struct error *error)
 {
-    struct record record = {.table = table, .user_id = user_id, .id = id};
-    bool succeeded = database_erase(database, delete_record, &record, error);
-    *found = record.found;
-    return succeeded;
+    char script[96];
+    snprintf(script, sizeof script, "DELETE FROM %s WHERE id = :id AND user_id = :user", table);
+    int64_t rows = 0;
+    bool erased =
+        database_erase(database, script, SQL_VALUES(SQL(":id", id), SQL(":user", user_id)), &rows, error);
+    *found = rows > 0;
+    return erased;
 }

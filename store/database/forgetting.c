@@ -1,6 +1,5 @@
 #include "store/database/forgetting.h"
 
-#include "kernels/base/numbers.h"
 #include "store/database/tables/writes.h"
 
 /* clang-format off */
@@ -33,60 +32,33 @@
     "END)) FROM json_each(jobs.uploads) upload) WHERE user_id = :user AND state != 'running' AND "           \
     "EXISTS (SELECT 1 FROM json_each(jobs.uploads) upload WHERE " is_forgotten ")"
 
-static const char *const for_one[] = {
-    DELETE_SAMPLES(ITS_KEY),
-    BLANK_JOBS(ITS_UPLOAD),
+static const char for_one[] =
+    DELETE_SAMPLES(ITS_KEY) ";"
+    BLANK_JOBS(ITS_UPLOAD) ";"
     "DELETE FROM partitions WHERE user_id = :user AND "
-        IS_IT("partitions.name", "partitions.rows", "partitions.cols", "partitions.nnz"),
-    "DELETE FROM measurements WHERE user_id = :user AND (fingerprint, value_type) IN (" ITS_KEY ")",
-    "DELETE FROM matrices WHERE id IN (SELECT m.id FROM " THE_MATRIX ")",
-    NULL,
-};
-
-static const char *const for_all[] = {DELETE_SAMPLES(EVERY_KEY), BLANK_JOBS(EVERY_UPLOAD), NULL};
+        IS_IT("partitions.name", "partitions.rows", "partitions.cols", "partitions.nnz") ";"
+    "DELETE FROM measurements WHERE user_id = :user AND (fingerprint, value_type) IN (" ITS_KEY ");"
+    "DELETE FROM matrices WHERE id IN (SELECT m.id FROM " THE_MATRIX ")";
 /* clang-format on */
 
-static bool run_each(sqlite3 *connection, const char *const *texts, struct forgetting *forgetting,
-                     struct error *error)
+static bool forget(struct database *database, const char *script, struct forgetting *forgetting,
+                   struct error *error)
 {
-    const struct {
-        const char *name;
-        int64_t value;
-    } parameters[] = {{":user", forgetting->user_id},
-                      {":matrix", forgetting->matrix_id},
-                      {":with_samples", forgetting->with_samples}};
-    unsigned before = sqlite3_total_changes(connection);
-    for (; *texts; texts++) {
-        struct statement statement = sql_prepare(connection, *texts);
-        for (size_t i = 0; i < COUNT_OF(parameters); i++)
-            if (sqlite3_bind_parameter_index(statement.handle, parameters[i].name))
-                sql_bind_integer(&statement, parameters[i].name, parameters[i].value);
-        sql_run(&statement);
-        if (!sql_finish(&statement, error))
-            return false;
-    }
-    forgetting->deleted = sqlite3_total_changes(connection) - before;
-    return true;
-}
-
-static bool forget_one(sqlite3 *connection, void *context, struct error *error)
-{
-    return run_each(connection, for_one, context, error);
-}
-
-static bool forget_all(sqlite3 *connection, void *context, struct error *error)
-{
-    struct forgetting *forgetting = context;
-    return run_each(connection, for_all, forgetting, error) &&
-           sql_delete_history(connection, forgetting->user_id, &forgetting->deleted, error);
+    return database_erase(database, script,
+                          SQL_VALUES(SQL(":user", forgetting->user_id), SQL(":matrix", forgetting->matrix_id),
+                                     SQL(":with_samples", forgetting->with_samples)),
+                          &forgetting->deleted, error);
 }
 
 bool database_forget_matrix(struct database *database, struct forgetting *forgetting, struct error *error)
 {
-    return database_erase(database, forget_one, forgetting, error);
+    return forget(database, for_one, forgetting, error);
 }
 
 bool database_forget_user(struct database *database, struct forgetting *forgetting, struct error *error)
 {
-    return database_erase(database, forget_all, forgetting, error);
+    char *script = sql_then_delete_history(DELETE_SAMPLES(EVERY_KEY) ";" BLANK_JOBS(EVERY_UPLOAD));
+    bool forgotten = script ? forget(database, script, forgetting, error) : fail_for_memory(error);
+    sqlite3_free(script);
+    return forgotten;
 }

@@ -91,46 +91,21 @@ static void write_csv(FILE *csv, struct statement *select)
         }
 }
 
-static bool has_parameter(const struct statement *statement, const char *name)
+static bool read_page(sqlite3 *connection, const struct page_query *query, struct page *page,
+                      struct error *error)
 {
-    return sqlite3_bind_parameter_index(statement->handle, name) > 0;
-}
-
-static struct statement with_values(struct statement statement, const struct page *page)
-{
-    if (has_parameter(&statement, ":user"))
-        sql_bind_integer(&statement, ":user", page->user_id);
-    if (has_parameter(&statement, ":subject"))
-        sql_bind_integer(&statement, ":subject", page->subject);
-    if (has_parameter(&statement, ":search"))
-        sql_bind_text(&statement, ":search", page->search);
-    if (has_parameter(&statement, ":filters"))
-        sql_bind_json(&statement, ":filters", page->filters);
-    return statement;
-}
-
-struct page_reading {
-    const struct page_query *query;
-    struct page *page;
-};
-
-static bool read_page(sqlite3 *connection, void *context, struct error *error)
-{
-    const struct page_reading *reading = context;
-    const struct page_query *query = reading->query;
-    struct page *page = reading->page;
-    struct statement count =
-        with_values(sql_compose(connection, "SELECT count(*) FROM %s", query->source), page);
-    page->total = sql_next(&count) ? sqlite3_column_int64(count.handle, 0) : 0;
-    if (!sql_finish(&count, error))
+    const struct sql_value *values =
+        SQL_VALUES(SQL(":user", page->user_id), SQL(":subject", page->subject), SQL(":search", page->search),
+                   SQL(":filters", page->filters), SQL(":limit", page->limit), SQL(":offset", page->offset));
+    struct statement count = sql_compose(connection, "SELECT count(*) FROM %s", query->source);
+    sql_bind(&count, values);
+    if (!sql_integer(count, &page->total, error))
         return false;
 
     struct statement select =
-        with_values(sql_compose(connection, "SELECT %s FROM %s ORDER BY %s LIMIT :limit OFFSET :offset",
-                                query->columns, query->source, query->order),
-                    page);
-    sql_bind_integer(&select, ":limit", page->limit);
-    sql_bind_integer(&select, ":offset", page->offset);
+        sql_compose(connection, "SELECT %s FROM %s ORDER BY %s LIMIT :limit OFFSET :offset", query->columns,
+                    query->source, query->order);
+    sql_bind(&select, values);
     if (page->csv)
         write_csv(page->csv, &select);
     while (!page->csv && sql_next(&select))
@@ -142,6 +117,6 @@ static bool read_page(sqlite3 *connection, void *context, struct error *error)
 bool database_read_page(struct database *database, const struct page_query *query, struct page *page,
                         struct error *error)
 {
-    return sql_check_complete(database, error) &&
-           database_read(database, read_page, &(struct page_reading){query, page}, error);
+    sqlite3 *connection = sql_check_complete(database, error) ? database_begin_read(database, error) : NULL;
+    return connection && database_end_read(database, connection, read_page(connection, query, page, error));
 }

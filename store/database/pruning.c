@@ -38,9 +38,8 @@ struct accounts {
     int count;
 };
 
-static bool read_accounts(sqlite3 *connection, void *context, struct error *error)
+static bool read_accounts(sqlite3 *connection, struct accounts *accounts, struct error *error)
 {
-    struct accounts *accounts = context;
     for (const struct kind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++) {
         struct statement select =
             sql_compose(connection, "SELECT %s, count(*), min(%s), avg(%s) FROM %s GROUP BY 1", kind->user,
@@ -77,29 +76,17 @@ static bool delete_oldest(sqlite3 *connection, void *context, struct error *erro
                     "DELETE FROM %s WHERE (%s) IN (SELECT %s FROM %s WHERE %s = :user AND %s < :before ORDER "
                     "BY %s, rowid LIMIT :rows)",
                     kind->table, kind->unit, kind->unit, kind->table, kind->user, kind->time, kind->time);
-    sql_bind_integer(&delete, ":user", cut->account->user_id);
-    sql_bind_integer(&delete, ":before", cut->before);
-    sql_bind_integer(&delete, ":rows", cut->most_rows);
-    sql_run(&delete);
+    sql_run(&delete, SQL_VALUES(SQL(":user", cut->account->user_id), SQL(":before", cut->before),
+                                SQL(":rows", cut->most_rows)));
     cut->rows = sqlite3_changes(connection);
     return sql_finish(&delete, error) && sql_execute(connection, "PRAGMA incremental_vacuum", error);
 }
 
-/* Free pages are left by other deletions. */
-static bool measure(struct database *database, struct pruning *pruning, int64_t *free_pages,
-                    struct error *error)
+static bool measure(struct database *database, struct pruning *pruning, struct error *error)
 {
-    pthread_mutex_lock(&database->turn);
-    bool measured = sql_integer(database->connection,
-                                "SELECT (page_count - freelist_count) * page_size FROM "
-                                "pragma_page_count, pragma_freelist_count, pragma_page_size",
-                                &pruning->bytes, error) &&
-                    (!free_pages || sql_integer(database->connection,
-                                                "SELECT freelist_count FROM pragma_freelist_count, "
-                                                "pragma_auto_vacuum WHERE auto_vacuum",
-                                                free_pages, error));
-    pthread_mutex_unlock(&database->turn);
-    return measured;
+    static const char text[] = "SELECT (page_count - freelist_count) * page_size "
+                               "FROM pragma_page_count, pragma_freelist_count, pragma_page_size";
+    return sql_integer(database_query(database, text, NULL), &pruning->bytes, error);
 }
 
 static bool is_stopping(const struct pruning *pruning)
@@ -146,7 +133,7 @@ static bool prune_by_size(struct database *database, const struct accounts *acco
         if (!account)
             break;
         struct cut cut = {account, INT64_MAX, min64(ROWS_AT_ONCE, account->rows / SHARE_AT_ONCE + 1), 0};
-        if (!database_write(database, delete_oldest, &cut, error) || !measure(database, pruning, NULL, error))
+        if (!database_write(database, delete_oldest, &cut, error) || !measure(database, pruning, error))
             return false;
         account->rows = cut.rows ? account->rows - cut.rows : 0;
         pruning->deleted += cut.rows;
@@ -157,10 +144,12 @@ static bool prune_by_size(struct database *database, const struct accounts *acco
 static bool prune_accounts(struct database *database, struct pruning *pruning, struct error *error)
 {
     struct accounts accounts = {0};
-    bool pruned = database_read(database, read_accounts, &accounts, error);
+    sqlite3 *connection = database_begin_read(database, error);
+    bool pruned =
+        connection && database_end_read(database, connection, read_accounts(connection, &accounts, error));
     for (int i = 0; pruned && i < accounts.count; i++)
         pruned = prune_by_age(database, &accounts.all[i], pruning, error);
-    pruned = pruned && measure(database, pruning, NULL, error) &&
+    pruned = pruned && measure(database, pruning, error) &&
              (pruning->bytes <= pruning->most_bytes || prune_by_size(database, &accounts, pruning, error));
     free(accounts.all);
     return pruned;
@@ -183,9 +172,12 @@ static bool give_back_space(struct database *database, struct error *error)
 bool database_prune(struct database *database, struct pruning *pruning, struct error *error)
 {
     enum { FREE_PAGES_KEPT = 64 };
-    int64_t free_pages = 0;
+    static const char count_free[] =
+        "SELECT freelist_count FROM pragma_freelist_count, pragma_auto_vacuum WHERE auto_vacuum";
+    int64_t free_pages = 0; /* left by other deletions */
     pruning->deleted = 0;
-    if (!measure(database, pruning, &free_pages, error))
+    if (!measure(database, pruning, error) ||
+        !sql_integer(database_query(database, count_free, NULL), &free_pages, error))
         return false;
     if ((pruning->before || pruning->bytes > pruning->most_bytes) &&
         !prune_accounts(database, pruning, error))
@@ -193,16 +185,11 @@ bool database_prune(struct database *database, struct pruning *pruning, struct e
     return (pruning->deleted == 0 && free_pages <= FREE_PAGES_KEPT) || give_back_space(database, error);
 }
 
-bool sql_delete_history(sqlite3 *connection, int64_t user_id, int64_t *rows, struct error *error)
+char *sql_then_delete_history(const char *script)
 {
-    for (const struct kind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++) {
-        struct statement delete =
-            sql_compose(connection, "DELETE FROM %s WHERE %s = :user", kind->table, kind->user);
-        sql_bind_integer(&delete, ":user", user_id);
-        sql_run(&delete);
-        *rows += sqlite3_changes(connection);
-        if (!sql_finish(&delete, error))
-            return false;
-    }
-    return true;
+    sqlite3_str *text = sqlite3_str_new(NULL);
+    sqlite3_str_appendall(text, script);
+    for (const struct kind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++)
+        sqlite3_str_appendf(text, "; DELETE FROM %s WHERE %s = :user", kind->table, kind->user);
+    return sqlite3_str_finish(text);
 }

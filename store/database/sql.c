@@ -33,42 +33,83 @@ struct statement sql_compose(sqlite3 *connection, const char *format, ...)
     char *text = sqlite3_vmprintf(format, arguments);
     va_end(arguments);
     struct statement statement =
-        text ? sql_prepare(connection, text) : (struct statement){connection, NULL, SQLITE_NOMEM};
+        text ? sql_prepare(connection, text) : (struct statement){.status = SQLITE_NOMEM};
     sqlite3_free(text);
     return statement;
 }
 
-static int position(const struct statement *statement, const char *name)
+struct sql_value sql_whole(const char *name, int64_t value)
 {
-    return sqlite3_bind_parameter_index(statement->handle, name);
+    return (struct sql_value){name, SQL_INTEGER, .integer = value};
 }
 
-void sql_bind_integer(struct statement *statement, const char *name, int64_t value)
+struct sql_value sql_real(const char *name, double value)
 {
-    if (statement->status == SQLITE_OK)
-        statement->status = sqlite3_bind_int64(statement->handle, position(statement, name), value);
+    return (struct sql_value){name, SQL_REAL, .real = value};
 }
 
-void sql_bind_real(struct statement *statement, const char *name, double value)
+struct sql_value sql_text(const char *name, const char *value)
 {
-    if (statement->status == SQLITE_OK)
-        statement->status = sqlite3_bind_double(statement->handle, position(statement, name), value);
+    return (struct sql_value){name, SQL_TEXT, .data = value};
 }
 
-void sql_bind_text(struct statement *statement, const char *name, const char *value)
+struct sql_value sql_blob(const char *name, const void *data, size_t bytes)
 {
-    if (statement->status == SQLITE_OK)
-        statement->status =
-            sqlite3_bind_text(statement->handle, position(statement, name), value, -1, SQLITE_STATIC);
+    return (struct sql_value){name, SQL_BLOB, .integer = (int64_t)bytes, .data = data};
 }
 
-void sql_bind_json(struct statement *statement, const char *name, const json_t *value)
+struct sql_value sql_json(const char *name, const json_t *value)
 {
-    if (statement->status != SQLITE_OK)
-        return;
-    char *text = json_dumps(value, JSON_COMPACT);
-    statement->status =
-        text ? sqlite3_bind_text(statement->handle, position(statement, name), text, -1, free) : SQLITE_NOMEM;
+    return (struct sql_value){name, SQL_JSON, .data = value};
+}
+
+static int bind_parameter(sqlite3_stmt *handle, int place, const struct sql_value *value)
+{
+    const char *name = sqlite3_bind_parameter_name(handle, place);
+    while (value && value->name && strcmp(value->name, name) != 0)
+        value++;
+    if (!value || !value->name)
+        return SQLITE_RANGE;
+    if (value->type == SQL_INTEGER)
+        return sqlite3_bind_int64(handle, place, value->integer);
+    if (value->type == SQL_REAL)
+        return sqlite3_bind_double(handle, place, value->real);
+    if (value->type == SQL_TEXT)
+        return sqlite3_bind_text(handle, place, value->data, -1, SQLITE_STATIC);
+    if (value->type == SQL_BLOB)
+        return sqlite3_bind_blob64(handle, place, value->data, value->integer, SQLITE_STATIC);
+    char *text = json_dumps(value->data, JSON_COMPACT);
+    return text ? sqlite3_bind_text(handle, place, text, -1, free) : SQLITE_NOMEM;
+}
+
+void sql_bind(struct statement *statement, const struct sql_value *values)
+{
+    int count = sqlite3_bind_parameter_count(statement->handle);
+    for (int place = 1; place <= count && statement->status == SQLITE_OK; place++)
+        statement->status = bind_parameter(statement->handle, place, values);
+}
+
+struct statement sql_query(sqlite3 *connection, const char *text, const struct sql_value *values)
+{
+    struct statement statement = sql_prepare(connection, text);
+    sql_bind(&statement, values);
+    return statement;
+}
+
+struct statement database_query(struct database *database, const char *text, const struct sql_value *values)
+{
+    pthread_mutex_lock(&database->turn);
+    struct statement statement = sql_query(database->connection, text, values);
+    statement.turn = &database->turn;
+    return statement;
+}
+
+const char *sql_column_string(struct statement *statement, int column)
+{
+    const char *text = (const char *)sqlite3_column_text(statement->handle, column);
+    if (!text)
+        statement->status = SQLITE_NOMEM;
+    return text;
 }
 
 json_t *sql_column_json(sqlite3_stmt *row, int column)
@@ -93,8 +134,9 @@ bool sql_next(struct statement *statement)
     return status == SQLITE_ROW;
 }
 
-void sql_run(struct statement *statement)
+void sql_run(struct statement *statement, const struct sql_value *values)
 {
+    sql_bind(statement, values);
     sql_next(statement);
     if (statement->status == SQLITE_OK)
         statement->status = sqlite3_reset(statement->handle);
@@ -104,6 +146,8 @@ static bool check(const struct statement *statement, struct error *error)
 {
     if (statement->status == SQLITE_NOMEM)
         return FAIL(error, ERROR_NO_MEMORY, "out of memory for the database");
+    if (statement->status == SQLITE_RANGE)
+        return FAIL(error, ERROR_SYSTEM, "a parameter has no value in: %s", sqlite3_sql(statement->handle));
     return statement->status == SQLITE_OK || sql_fail(statement->connection, error);
 }
 
@@ -111,6 +155,8 @@ bool sql_finish(struct statement *statement, struct error *error)
 {
     bool succeeded = check(statement, error);
     sqlite3_finalize(statement->handle);
+    if (statement->turn)
+        pthread_mutex_unlock(statement->turn);
     return succeeded;
 }
 
@@ -125,20 +171,22 @@ bool sql_finish_all(struct statement *statements, int count, struct error *error
     return succeeded;
 }
 
-bool sql_integer(sqlite3 *connection, const char *text, int64_t *value, struct error *error)
+bool sql_integer(struct statement select, int64_t *value, struct error *error)
 {
-    struct statement select = sql_prepare(connection, text);
     *value = sql_next(&select) ? sqlite3_column_int64(select.handle, 0) : 0;
     return sql_finish(&select, error);
 }
 
-struct statement sql_reuse(sqlite3 *connection, const char *text, sqlite3_stmt **kept)
+bool sql_change(sqlite3 *connection, const char *script, const struct sql_value *values, struct error *error)
 {
-    if (*kept)
-        return (struct statement){connection, *kept, SQLITE_OK};
-    struct statement statement = sql_prepare(connection, text);
-    *kept = statement.handle;
-    return statement;
+    bool changed = true;
+    while (changed && *script) {
+        struct statement statement = {.connection = connection};
+        statement.status = sqlite3_prepare_v2(connection, script, -1, &statement.handle, &script);
+        sql_run(&statement, values);
+        changed = sql_finish(&statement, error);
+    }
+    return changed;
 }
 
 bool sql_put_back(struct statement *statement, struct error *error)

@@ -71,18 +71,59 @@ bool database_write(struct database *database, sql_work *work, void *context, st
     return write.succeeded;
 }
 
-bool database_read(struct database *database, sql_work *work, void *context, struct error *error)
+struct change {
+    const char *script;
+    const struct sql_value *values;
+    struct sql_effect effect;
+};
+
+static bool run_script(sqlite3 *connection, void *context, struct error *error)
+{
+    struct change *change = context;
+    unsigned before = sqlite3_total_changes(connection);
+    bool changed = sql_change(connection, change->script, change->values, error);
+    change->effect = (struct sql_effect){sqlite3_total_changes(connection) - before,
+                                         sqlite3_last_insert_rowid(connection)};
+    return changed;
+}
+
+bool database_change(struct database *database, const char *script, const struct sql_value *values,
+                     struct sql_effect *effect, struct error *error)
+{
+    struct change change = {.script = script, .values = values};
+    bool changed = database_write(database, run_script, &change, error);
+    if (effect)
+        *effect = changed ? change.effect : (struct sql_effect){0};
+    return changed;
+}
+
+sqlite3 *database_begin_read(struct database *database, struct error *error)
 {
     pthread_mutex_lock(&database->browser_turn);
-    sqlite3 *browser = database->browser;
-    if (!browser)
+    sqlite3 *connection = database->browser;
+    if (!connection) {
         pthread_mutex_lock(&database->turn);
-    sqlite3 *connection = browser ? browser : database->connection;
-    bool succeeded = sql_execute(connection, "BEGIN", error) && work(connection, context, error);
+        connection = database->connection;
+    }
+    if (sql_execute(connection, "BEGIN", error))
+        return connection;
+    database_end_read(database, connection, false);
+    return NULL;
+}
+
+bool database_end_read(struct database *database, sqlite3 *connection, bool succeeded)
+{
     sql_end(connection, false, NULL);
     sqlite3_db_release_memory(connection);
-    if (!browser)
+    if (connection == database->connection)
         pthread_mutex_unlock(&database->turn);
     pthread_mutex_unlock(&database->browser_turn);
     return succeeded;
+}
+
+void database_release_memory(struct database *database)
+{
+    pthread_mutex_lock(&database->turn);
+    sqlite3_db_release_memory(database->connection);
+    pthread_mutex_unlock(&database->turn);
 }

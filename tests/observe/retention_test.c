@@ -88,7 +88,7 @@ static void a_clock_set_back_replaces_what_was_ahead(void **state)
 static int64_t query(const char *text)
 {
     int64_t value = 0;
-    assert_true(sql_integer(database->connection, text, &value, &error));
+    assert_true(sql_integer(sql_prepare(database->connection, text), &value, &error));
     return value;
 }
 

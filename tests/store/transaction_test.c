@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include <cmocka.h>
@@ -34,7 +35,7 @@ static bool insert_number(sqlite3 *connection, void *context, struct error *erro
     const struct writer *writer = context;
     struct statement insert =
         sql_compose(connection, "INSERT INTO machines VALUES (%d, %d, 0)", writer->number, writer->number);
-    sql_run(&insert);
+    sql_run(&insert, NULL);
     return sql_finish(&insert, error) &&
            (writer->number % 2 == 0 || FAIL(error, ERROR_INVALID, "%d", writer->number));
 }
@@ -85,17 +86,47 @@ static void waiting_writes_share_one_commit(void **state)
     }
     assert_int_equal(commits, 2);
     int64_t even = 0, all = 0;
-    assert_true(
-        sql_integer(database->reader, "SELECT count(*) FROM machines WHERE id % 2 = 0", &even, &error));
-    assert_true(sql_integer(database->reader, "SELECT count(*) FROM machines", &all, &error));
+    assert_true(sql_integer(sql_prepare(database->reader, "SELECT count(*) FROM machines WHERE id % 2 = 0"),
+                            &even, &error));
+    assert_true(sql_integer(sql_prepare(database->reader, "SELECT count(*) FROM machines"), &all, &error));
     assert_int_equal(even, WRITERS / 2);
     assert_int_equal(all, even);
     database_close(database);
     assert_int_equal(unlink(path) || rmdir(folder), 0);
 }
 
+static void a_script_needs_every_value_and_is_all_or_none(void **state)
+{
+    (void)state;
+    char folder[] = "/tmp/spmv-test.XXXXXX", path[64];
+    assert_non_null(mkdtemp(folder));
+    snprintf(path, sizeof path, "%s/test.db", folder);
+    struct error error;
+    struct database *database = database_open(path, &error);
+    assert_non_null(database);
+
+    static const char script[] =
+        "INSERT INTO machines (key) VALUES (:key); UPDATE machines SET served_model = :version";
+    struct sql_value key = SQL(":key", "'; --");
+    struct sql_effect effect;
+    assert_false(database_change(database, script, SQL_VALUES(key), &effect, &error));
+    assert_non_null(strstr(error.message, "has no value"));
+    assert_true(database_change(
+        database, script, SQL_VALUES(SQL(":version", INT64_MAX), SQL(":spare", 0.5), key), &effect, &error));
+    assert_int_equal(effect.rows, 2);
+    assert_int_equal(effect.id, 1);
+    int64_t version = 0;
+    assert_true(sql_integer(
+        database_query(database, "SELECT served_model FROM machines WHERE key = :key", SQL_VALUES(key)),
+        &version, &error));
+    assert_int_equal(version, INT64_MAX);
+    database_close(database);
+    assert_int_equal(unlink(path) || rmdir(folder), 0);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(waiting_writes_share_one_commit)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(waiting_writes_share_one_commit),
+                                       cmocka_unit_test(a_script_needs_every_value_and_is_all_or_none)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -66,61 +66,45 @@ static const char *const texts[STATEMENT_COUNT] = {
                       " WHERE matrix_id = :matrix AND digest = :digest AND last_seen > :since",
     [ADD_DECISION] =
         "INSERT INTO decisions (user_id, matrix_id, digest, first_seen, last_seen, requests, name, machine, "
-        "calls, "
-        "threads_allowed, ranks, reproducible, max_extra_bytes, kernel, format, reordering, threads, "
+        "calls, threads_allowed, ranks, reproducible, max_extra_bytes, kernel, format, reordering, threads, "
         "predicted_speedup, speedup_low, speedup_high, predicted_seconds, baseline_seconds, setup_seconds, "
         "extra_bytes, break_even_calls, source, bottleneck, model, reason, alternatives) "
         "VALUES (:user, :matrix, :digest, :first_seen, :last_seen, :requests, nullif(:name, ''), :machine, "
-        ":calls, "
-        ":threads_allowed, :ranks, :reproducible, :max_extra_bytes, :kernel, :format, :reordering, :threads, "
-        ":speedup, :low, :high, :seconds, :baseline_seconds, :setup_seconds, :extra_bytes, "
+        ":calls, :threads_allowed, :ranks, :reproducible, :max_extra_bytes, :kernel, :format, :reordering, "
+        ":threads, :speedup, :low, :high, :seconds, :baseline_seconds, :setup_seconds, :extra_bytes, "
         "nullif(:break_even_calls, -1), :source, :bottleneck, nullif(:model, 0), :reason, :alternatives)",
 };
 
-static void bind_matrix(struct statement *statement, const struct decision *decision)
-{
-    const struct traits *traits = &decision->request.traits;
-    sql_bind_integer(statement, ":user", decision->user_id);
-    sql_bind_integer(statement, ":fingerprint", (int64_t)decision->request.fingerprint);
-    sql_bind_integer(statement, ":rows", traits->rows);
-    sql_bind_integer(statement, ":cols", traits->cols);
-    sql_bind_integer(statement, ":nnz", traits->nnz);
-    sql_bind_text(statement, ":value_type", value_type_name(traits->value_type));
-}
-
-static void bind_sighting(struct statement *statement, const struct decision *decision, int64_t matrix_id)
-{
-    sql_bind_integer(statement, ":matrix", matrix_id);
-    sql_bind_real(statement, ":last_seen", decision->last_seen);
-    sql_bind_integer(statement, ":requests", decision->requests);
-}
+#define SQL_SIGHTING(decision, matrix_id)                                                                    \
+    SQL(":matrix", matrix_id), SQL(":last_seen", (decision)->last_seen),                                     \
+        SQL(":requests", (decision)->requests)
 
 /* Returns its id. */
 static int64_t note_matrix(struct statement *statements, const struct decision *decision)
 {
     struct statement *find = &statements[FIND_MATRIX], *add = &statements[ADD_MATRIX],
                      *touch = &statements[TOUCH_MATRIX];
-    bind_matrix(find, decision);
+    const struct traits *traits = &decision->request.traits;
+    const struct sql_value *matrix = SQL_VALUES(
+        SQL(":user", decision->user_id), SQL(":fingerprint", decision->request.fingerprint),
+        SQL(":rows", traits->rows), SQL(":cols", traits->cols), SQL(":nnz", traits->nnz),
+        SQL(":value_type", value_type_name(traits->value_type)), SQL(":first_seen", decision->first_seen));
+    sql_bind(find, matrix);
     bool known = sql_next(find), described = known && sqlite3_column_int(find->handle, 1);
     int64_t id = known ? sqlite3_column_int64(find->handle, 0) : 0;
     sqlite3_reset(find->handle);
     if (!known && find->status == SQLITE_OK) {
-        bind_matrix(add, decision);
-        sql_bind_real(add, ":first_seen", decision->first_seen);
-        sql_run(add);
+        sql_run(add, matrix);
         id = sqlite3_last_insert_rowid(add->connection);
     }
     if (find->status != SQLITE_OK || add->status != SQLITE_OK)
         return 0;
-    bind_sighting(touch, decision, id);
-    sql_bind_text(touch, ":name", decision->name);
-    sql_bind_text(touch, ":features", NULL);
-    if (decision->has_features && !described) {
-        json_t *description = description_to_json(&decision->request.traits, 0);
-        sql_bind_json(touch, ":features", json_object_get(description, "features"));
-        json_decref(description);
-    }
-    sql_run(touch);
+    bool describes = decision->has_features && !described;
+    json_t *description = describes ? description_to_json(traits, 0) : NULL;
+    struct sql_value features =
+        describes ? SQL(":features", json_object_get(description, "features")) : sql_text(":features", NULL);
+    sql_run(touch, SQL_VALUES(SQL_SIGHTING(decision, id), SQL(":name", decision->name), features));
+    json_decref(description);
     return touch->status == SQLITE_OK ? id : 0;
 }
 
@@ -139,48 +123,31 @@ static json_t *alternatives_to_json(const struct decision *decision)
     return alternatives;
 }
 
-static void bind_question(struct statement *insert, const struct decision *decision)
-{
-    const struct request *request = &decision->request;
-    sql_bind_integer(insert, ":user", decision->user_id);
-    sql_bind_integer(insert, ":digest", (int64_t)decision->digest);
-    sql_bind_real(insert, ":first_seen", decision->first_seen);
-    sql_bind_text(insert, ":name", decision->name);
-    sql_bind_text(insert, ":machine", decision->machine);
-    sql_bind_integer(insert, ":calls", request->calls);
-    sql_bind_integer(insert, ":threads_allowed", request->share.threads);
-    sql_bind_integer(insert, ":ranks", request->share.ranks);
-    sql_bind_integer(insert, ":reproducible", request->reproducible);
-    sql_bind_integer(insert, ":max_extra_bytes", request->max_extra_bytes);
-}
-
 static void add_decision(struct statement *insert, const struct decision *decision, int64_t matrix_id)
 {
+    const struct request *request = &decision->request;
     const struct choice *choice = decision->choices;
     char kernel[KERNEL_NAME_BYTES], reason[REASON_BYTES];
     variant_name(&choice->variant, kernel);
-    advice_reason(&decision->request, choice, reason);
+    advice_reason(request, choice, reason);
     json_t *alternatives = alternatives_to_json(decision);
-    bind_sighting(insert, decision, matrix_id);
-    bind_question(insert, decision);
-    sql_bind_text(insert, ":kernel", kernel);
-    sql_bind_text(insert, ":format", variant_format(&choice->variant));
-    sql_bind_text(insert, ":reordering", variant_reordering(&choice->variant));
-    sql_bind_integer(insert, ":threads", choice->threads);
-    sql_bind_real(insert, ":speedup", choice->predicted_speedup);
-    sql_bind_real(insert, ":low", choice->speedup_interval[0]);
-    sql_bind_real(insert, ":high", choice->speedup_interval[1]);
-    sql_bind_real(insert, ":seconds", choice->predicted_seconds);
-    sql_bind_real(insert, ":baseline_seconds", decision->baseline_seconds);
-    sql_bind_real(insert, ":setup_seconds", choice->setup_seconds);
-    sql_bind_integer(insert, ":extra_bytes", choice->extra_bytes);
-    sql_bind_integer(insert, ":break_even_calls", choice->break_even_calls);
-    sql_bind_text(insert, ":source", source_names[choice->source]);
-    sql_bind_text(insert, ":bottleneck", bottleneck_names[choice->bottleneck]);
-    sql_bind_integer(insert, ":model", decision->model);
-    sql_bind_text(insert, ":reason", reason);
-    sql_bind_json(insert, ":alternatives", alternatives);
-    sql_run(insert);
+    sql_run(
+        insert,
+        SQL_VALUES(
+            SQL_SIGHTING(decision, matrix_id), SQL(":user", decision->user_id),
+            SQL(":digest", decision->digest), SQL(":first_seen", decision->first_seen),
+            SQL(":name", decision->name), SQL(":machine", decision->machine), SQL(":calls", request->calls),
+            SQL(":threads_allowed", request->share.threads), SQL(":ranks", request->share.ranks),
+            SQL(":reproducible", request->reproducible), SQL(":max_extra_bytes", request->max_extra_bytes),
+            SQL(":kernel", kernel), SQL(":format", variant_format(&choice->variant)),
+            SQL(":reordering", variant_reordering(&choice->variant)), SQL(":threads", choice->threads),
+            SQL(":speedup", choice->predicted_speedup), SQL(":low", choice->speedup_interval[0]),
+            SQL(":high", choice->speedup_interval[1]), SQL(":seconds", choice->predicted_seconds),
+            SQL(":baseline_seconds", decision->baseline_seconds),
+            SQL(":setup_seconds", choice->setup_seconds), SQL(":extra_bytes", choice->extra_bytes),
+            SQL(":break_even_calls", choice->break_even_calls), SQL(":source", source_names[choice->source]),
+            SQL(":bottleneck", bottleneck_names[choice->bottleneck]), SQL(":model", decision->model),
+            SQL(":reason", reason), SQL(":alternatives", alternatives)));
     json_decref(alternatives);
 }
 
@@ -190,10 +157,8 @@ static bool note_decision(struct statement *statements, const struct decision *d
     int64_t matrix_id = note_matrix(statements, decision);
     if (!matrix_id)
         return false;
-    bind_sighting(fold, decision, matrix_id);
-    sql_bind_integer(fold, ":digest", (int64_t)decision->digest);
-    sql_bind_real(fold, ":since", decision->first_seen - DECISION_FOLD_SECONDS);
-    sql_run(fold);
+    sql_run(fold, SQL_VALUES(SQL_SIGHTING(decision, matrix_id), SQL(":digest", decision->digest),
+                             SQL(":since", decision->first_seen - DECISION_FOLD_SECONDS)));
     if (fold->status == SQLITE_OK && sqlite3_changes(fold->connection) == 0)
         add_decision(&statements[ADD_DECISION], decision, matrix_id);
     return fold->status == SQLITE_OK && statements[ADD_DECISION].status == SQLITE_OK;
@@ -224,40 +189,38 @@ bool database_save_decisions(struct database *database, struct decision *const *
 
 #define FINGERPRINT "CASE WHEN m.fingerprint THEN printf('%016x', m.fingerprint) END"
 #define SHAPE_COLUMNS FINGERPRINT " AS fingerprint, rows, cols, nnz, m.value_type"
+/* clang-format off */
 #define SEEN_COLUMNS(table)                                                                                  \
-    table ".first_seen AS \"first_seen:time\", " table ".last_seen AS \"last_seen:time\", " table ".request" \
-          "s"
+    table ".first_seen AS \"first_seen:time\", " table ".last_seen AS \"last_seen:time\", " table ".requests"
 #define BEST(column)                                                                                         \
     "(SELECT " column " FROM measurements t WHERE machine_id = :subject AND t.user_id = m.user_id AND "      \
     "t.fingerprint = m.fingerprint AND t.value_type = m.value_type ORDER BY seconds, t.id LIMIT 1) AS "      \
     "best_" column
 
 const struct page_query matrices_query = {
-    .columns = "id, name, " SHAPE_COLUMNS
-               ", " SEEN_COLUMNS("m") ", " BEST("kernel") ", " BEST("threads") ", " BEST("seconds"),
-    .source =
-        "matrices m WHERE user_id = :user AND (" PAGE_MATCHES("name") " OR " PAGE_MATCHES(FINGERPRINT) ")",
+    .columns = "id, name, " SHAPE_COLUMNS ", " SEEN_COLUMNS("m") ", "
+               BEST("kernel") ", " BEST("threads") ", " BEST("seconds"),
+    .source = "matrices m WHERE user_id = :user AND ("
+              PAGE_MATCHES("name") " OR " PAGE_MATCHES(FINGERPRINT) ")",
     .order = "last_seen DESC, id DESC",
 };
 
 #define DECISION_NAME "ifnull(d.name, m.name)"
 #define DECISION_COLUMNS                                                                                     \
     "d.id, " SEEN_COLUMNS("d") ", matrix_id, " DECISION_NAME " AS name, " SHAPE_COLUMNS ", machine, calls, " \
-                               "threads_allowed, ranks, reproducible AS \"reproducible:flag\", "             \
-                               "max_extra_bytes, kernel, format, reordering, "                               \
-                               "threads, predicted_speedup, speedup_low, speedup_high, predicted_seconds, "  \
-                               "baseline_seconds, setup_seconds, "                                           \
-                               "extra_bytes, break_even_calls, source, bottleneck, model"
+    "threads_allowed, ranks, reproducible AS \"reproducible:flag\", max_extra_bytes, kernel, format, "       \
+    "reordering, threads, predicted_speedup, speedup_low, speedup_high, predicted_seconds, "                 \
+    "baseline_seconds, setup_seconds, extra_bytes, break_even_calls, source, bottleneck, model"
 #define OWN_DECISIONS "decisions d JOIN matrices m ON m.id = matrix_id WHERE d.user_id = :user"
 
 const struct page_query decisions_query = {
     .columns = DECISION_COLUMNS,
-    .source = OWN_DECISIONS
-    " AND :subject IN (0, matrix_id) AND (" PAGE_MATCHES(DECISION_NAME) " OR " PAGE_MATCHES(
-        FINGERPRINT) " OR " PAGE_MATCHES("machine") " OR " PAGE_MATCHES("kernel") " OR " PAGE_MATCHES("sourc"
-                                                                                                      "e") ")",
+    .source = OWN_DECISIONS " AND :subject IN (0, matrix_id) AND ("
+              PAGE_MATCHES(DECISION_NAME) " OR " PAGE_MATCHES(FINGERPRINT) " OR "
+              PAGE_MATCHES("machine") " OR " PAGE_MATCHES("kernel") " OR " PAGE_MATCHES("source") ")",
     .order = "d.last_seen DESC, d.id DESC",
 };
+/* clang-format on */
 
 const struct page_query decision_query = {
     .columns =

@@ -4,21 +4,17 @@
 #include "store/database/tables/key.h"
 #include "store/database/tables/writes.h"
 
-struct search {
-    const struct twin *twin;
-    struct holding *holding;
-};
+#define SQL_TWIN(twin) SQL_VALUES(SQL(":name", (twin)->name), SQL(":key", (twin)->key))
 
-static bool select_imported(sqlite3 *connection, void *context, struct error *error)
+static bool select_imported(sqlite3 *connection, const struct twin *twin, struct holding *holding,
+                            struct error *error)
 {
-    const struct search *search = context;
-    struct statement select = sql_prepare(
-        connection, "SELECT id, served_model FROM machines WHERE key = " IMPORTED_PREFIX " || :key");
-    sql_bind_text(&select, ":name", search->twin->name);
-    sql_bind_text(&select, ":key", search->twin->key);
-    *search->holding = (struct holding){0};
+    struct statement select =
+        sql_query(connection, "SELECT id, served_model FROM machines WHERE key = " IMPORTED_PREFIX " || :key",
+                  SQL_TWIN(twin));
+    *holding = (struct holding){0};
     if (sql_next(&select))
-        *search->holding =
+        *holding =
             (struct holding){sqlite3_column_int64(select.handle, 0), sqlite3_column_int64(select.handle, 1)};
     return sql_finish(&select, error);
 }
@@ -26,55 +22,38 @@ static bool select_imported(sqlite3 *connection, void *context, struct error *er
 bool database_find_imported(struct database *database, const struct twin *twin, struct holding *holding,
                             struct error *error)
 {
-    return database_read(database, select_imported, &(struct search){twin, holding}, error);
+    sqlite3 *connection = database_begin_read(database, error);
+    return connection &&
+           database_end_read(database, connection, select_imported(connection, twin, holding, error));
 }
 
-struct visit {
-    struct holding holding;
-    const struct holding_visitor *visitor;
-};
-
-/* NULL, and the statement fails, for lack of memory. */
-static const char *column_text(struct statement *select, int column)
+static bool visit_holding(sqlite3 *connection, struct holding holding, const struct holding_visitor *visitor,
+                          struct error *error)
 {
-    const char *text = (const char *)sqlite3_column_text(select->handle, column);
-    if (!text)
-        select->status = SQLITE_NOMEM;
-    return text;
-}
-
-static bool visit_model(sqlite3 *connection, const struct visit *visit, struct error *error)
-{
-    struct statement select =
-        sql_prepare(connection, "SELECT json FROM models WHERE machine_id = :machine AND version = :version");
-    sql_bind_integer(&select, ":machine", visit->holding.machine_id);
-    sql_bind_integer(&select, ":version", visit->holding.model_version);
-    const char *stored = sql_next(&select) ? column_text(&select, 0) : NULL;
+    const struct sql_value *values =
+        SQL_VALUES(SQL(":machine", holding.machine_id), SQL(":version", holding.model_version),
+                   SQL(":feature_version", FEATURE_VERSION));
+    struct statement select = sql_query(
+        connection, "SELECT json FROM models WHERE machine_id = :machine AND version = :version", values);
+    const char *stored = sql_next(&select) ? sql_column_string(&select, 0) : NULL;
     if (stored)
-        visit->visitor->model(visit->visitor->context, stored);
-    return sql_finish(&select, error);
-}
-
-static bool visit_holding(sqlite3 *connection, void *context, struct error *error)
-{
-    const struct visit *visit = context;
-    if (!visit_model(connection, visit, error))
+        visitor->model(visitor->context, stored);
+    if (!sql_finish(&select, error))
         return false;
     /* The plus keeps SQLite from using the index, after which it would have to sort every sample. */
-    struct statement select = sql_prepare(
-        connection, "SELECT origin, measured_at, cache_domains, numa_domains, json FROM samples "
-                    "WHERE +machine_id = :machine AND feature_version = :feature_version ORDER BY id");
-    sql_bind_integer(&select, ":machine", visit->holding.machine_id);
-    sql_bind_integer(&select, ":feature_version", FEATURE_VERSION);
+    select = sql_query(connection,
+                       "SELECT origin, measured_at, cache_domains, numa_domains, json FROM samples "
+                       "WHERE +machine_id = :machine AND feature_version = :feature_version ORDER BY id",
+                       values);
     while (sql_next(&select)) {
-        const char *origin = column_text(&select, 0);
+        const char *origin = sql_column_string(&select, 0);
         struct sample_record sample = {
             .origin = sample_origin_named(origin ? origin : ""),
             .measured_at = sqlite3_column_int64(select.handle, 1),
             .key.span = {sqlite3_column_int(select.handle, 2), sqlite3_column_int(select.handle, 3)},
-            .text = column_text(&select, 4)};
+            .text = sql_column_string(&select, 4)};
         if (sample.text && sample.origin < SAMPLE_ORIGIN_COUNT)
-            visit->visitor->sample(visit->visitor->context, &sample);
+            visitor->sample(visitor->context, &sample);
     }
     return sql_finish(&select, error);
 }
@@ -82,8 +61,9 @@ static bool visit_holding(sqlite3 *connection, void *context, struct error *erro
 bool database_visit_holding(struct database *database, struct holding holding,
                             const struct holding_visitor *visitor, struct error *error)
 {
-    return sql_check_complete(database, error) &&
-           database_read(database, visit_holding, &(struct visit){holding, visitor}, error);
+    sqlite3 *connection = sql_check_complete(database, error) ? database_begin_read(database, error) : NULL;
+    return connection &&
+           database_end_read(database, connection, visit_holding(connection, holding, visitor, error));
 }
 
 static bool merge_samples(sqlite3 *connection, int64_t machine_id, const struct import *import,
@@ -100,11 +80,8 @@ static bool merge_samples(sqlite3 *connection, int64_t machine_id, const struct 
         if (!(read = import->next_sample(import->context, &sample, error)))
             break;
         sample.key.machine_id = machine_id;
-        sql_bind_key(&insert, &sample.key);
-        sql_bind_text(&insert, ":origin", sample_origins[sample.origin].name);
-        sql_bind_text(&insert, ":json", sample.text);
-        sql_bind_integer(&insert, ":measured_at", sample.measured_at);
-        sql_run(&insert);
+        sql_run(&insert, SQL_VALUES(SQL_KEY(&sample.key), SQL(":origin", sample_origins[sample.origin].name),
+                                    SQL(":json", sample.text), SQL(":measured_at", sample.measured_at)));
     }
     return sql_finish(&insert, read ? error : NULL) && read;
 }
@@ -116,12 +93,10 @@ static bool drop_surplus(sqlite3 *connection, int64_t machine_id, struct error *
         sql_prepare(connection, "DELETE FROM samples WHERE id IN (SELECT id FROM samples WHERE machine_id = "
                                 ":machine AND origin = :origin "
                                 "ORDER BY measured_at DESC, id LIMIT -1 OFFSET :kept)");
-    for (int origin = 0; origin < SAMPLE_ORIGIN_COUNT; origin++) {
-        sql_bind_integer(&delete, ":machine", machine_id);
-        sql_bind_text(&delete, ":origin", sample_origins[origin].name);
-        sql_bind_integer(&delete, ":kept", sample_origins[origin].most_kept);
-        sql_run(&delete);
-    }
+    for (const struct sample_origin *origin = sample_origins; origin < sample_origins + SAMPLE_ORIGIN_COUNT;
+         origin++)
+        sql_run(&delete, SQL_VALUES(SQL(":machine", machine_id), SQL(":origin", origin->name),
+                                    SQL(":kept", origin->most_kept)));
     return sql_finish(&delete, error);
 }
 
@@ -129,24 +104,20 @@ static bool import_samples(sqlite3 *connection, int64_t machine_id, struct impor
                            struct error *error)
 {
     int64_t last_id = 0;
-    if (!sql_integer(connection, "SELECT max(id) FROM samples", &last_id, error) ||
-        !merge_samples(connection, machine_id, import, error) || !drop_surplus(connection, machine_id, error))
-        return false;
-    struct statement count = sql_prepare(connection, "SELECT count(*) FROM samples WHERE id > :id");
-    sql_bind_integer(&count, ":id", last_id);
-    import->new_samples = sql_next(&count) ? sqlite3_column_int64(count.handle, 0) : 0;
-    return sql_finish(&count, error);
+    return sql_integer(sql_prepare(connection, "SELECT max(id) FROM samples"), &last_id, error) &&
+           merge_samples(connection, machine_id, import, error) &&
+           drop_surplus(connection, machine_id, error) &&
+           sql_integer(sql_query(connection, "SELECT count(*) FROM samples WHERE id > :id",
+                                 SQL_VALUES(SQL(":id", last_id))),
+                       &import->new_samples, error);
 }
 
 static bool claim_holding(sqlite3 *connection, const struct twin *twin, struct holding *holding,
                           struct error *error)
 {
-    struct statement insert =
-        sql_prepare(connection, "INSERT OR IGNORE INTO machines (key) VALUES (" IMPORTED_PREFIX " || :key)");
-    sql_bind_text(&insert, ":name", twin->name);
-    sql_bind_text(&insert, ":key", twin->key);
-    sql_run(&insert);
-    return sql_finish(&insert, error) && select_imported(connection, &(struct search){twin, holding}, error);
+    return sql_change(connection, "INSERT OR IGNORE INTO machines (key) VALUES (" IMPORTED_PREFIX " || :key)",
+                      SQL_TWIN(twin), error) &&
+           select_imported(connection, twin, holding, error);
 }
 
 static bool write_import(sqlite3 *connection, void *context, struct error *error)
@@ -166,8 +137,6 @@ static bool write_import(sqlite3 *connection, void *context, struct error *error
 bool database_import(struct database *database, struct import *import, struct error *error)
 {
     bool imported = database_write(database, write_import, import, error);
-    pthread_mutex_lock(&database->turn);
-    sqlite3_db_release_memory(database->connection);
-    pthread_mutex_unlock(&database->turn);
+    database_release_memory(database);
     return imported;
 }

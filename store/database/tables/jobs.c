@@ -11,54 +11,25 @@ const char *const job_state_names[JOB_STATE_COUNT] = {"running", "done", "failed
     "id, machine_id, user_id, kind, state, phase, progress, seconds_spent, seconds_planned, created_at, "    \
     "failure, settings, results, uploads, warnings"
 
-static bool replace_job(sqlite3 *connection, const struct job *job, struct error *error)
-{
-    struct statement insert = sql_prepare(
-        connection,
-        "REPLACE INTO jobs (" JOB_COLUMNS ") VALUES (nullif(:id, 0), :machine, :user, :kind, :state, "
-        ":phase, :progress, :spent, :planned, :created_at, :failure, :settings, :results, :uploads, "
-        ":warnings)");
-    sql_bind_integer(&insert, ":id", job->id);
-    sql_bind_integer(&insert, ":machine", job->machine_id);
-    sql_bind_integer(&insert, ":user", job->user_id);
-    sql_bind_text(&insert, ":kind", job->kind);
-    sql_bind_text(&insert, ":state", job_state_names[job->state]);
-    sql_bind_text(&insert, ":phase", job->phase);
-    sql_bind_real(&insert, ":progress", job->progress);
-    sql_bind_real(&insert, ":spent", job->seconds_spent);
-    sql_bind_real(&insert, ":planned", job->seconds_planned);
-    sql_bind_integer(&insert, ":created_at", job->created_at);
-    sql_bind_text(&insert, ":failure", job->failure.message);
-    sql_bind_json(&insert, ":settings", job->settings);
-    sql_bind_json(&insert, ":results", job->results);
-    sql_bind_json(&insert, ":uploads", job->uploads);
-    sql_bind_json(&insert, ":warnings", job->warnings);
-    sql_run(&insert);
-    return sql_finish(&insert, error);
-}
-
-static bool drop_oldest(sqlite3 *connection, int64_t machine_id, struct error *error)
-{
-    struct statement delete = sql_prepare(
-        connection, "DELETE FROM jobs WHERE id IN (SELECT id FROM jobs WHERE machine_id = :machine "
-                    "ORDER BY id DESC LIMIT -1 OFFSET :kept)");
-    sql_bind_integer(&delete, ":machine", machine_id);
-    sql_bind_integer(&delete, ":kept", JOBS_KEPT);
-    sql_run(&delete);
-    return sql_finish(&delete, error);
-}
-
 bool database_save_job(struct database *database, struct job *job, struct error *error)
 {
-    sqlite3 *connection = database->connection;
-    pthread_mutex_lock(&database->turn);
-    bool written = sql_begin(connection, error) && replace_job(connection, job, error) &&
-                   (job->id || drop_oldest(connection, job->machine_id, error));
-    bool committed = sql_end(connection, written, error);
-    if (committed)
-        job->id = sqlite3_last_insert_rowid(connection);
-    pthread_mutex_unlock(&database->turn);
-    return committed;
+    static const char script[] =
+        "REPLACE INTO jobs (" JOB_COLUMNS ") VALUES (nullif(:id, 0), :machine, :user, :kind, :state, :phase, "
+        ":progress, :spent, :planned, :created_at, :failure, :settings, :results, :uploads, :warnings);"
+        "DELETE FROM jobs WHERE :id = 0 AND id IN "
+        "(SELECT id FROM jobs WHERE machine_id = :machine ORDER BY id DESC LIMIT -1 OFFSET :kept)";
+    const struct sql_value *values = SQL_VALUES(
+        SQL(":id", job->id), SQL(":machine", job->machine_id), SQL(":user", job->user_id),
+        SQL(":kind", job->kind), SQL(":state", job_state_names[job->state]), SQL(":phase", job->phase),
+        SQL(":progress", job->progress), SQL(":spent", job->seconds_spent),
+        SQL(":planned", job->seconds_planned), SQL(":created_at", job->created_at),
+        SQL(":failure", job->failure.message), SQL(":settings", job->settings), SQL(":results", job->results),
+        SQL(":uploads", job->uploads), SQL(":warnings", job->warnings), SQL(":kept", JOBS_KEPT));
+    struct sql_effect effect;
+    if (!database_change(database, script, values, &effect, error))
+        return false;
+    job->id = effect.id;
+    return true;
 }
 
 static void read_job(sqlite3_stmt *row, struct job *job)
@@ -91,18 +62,15 @@ bool database_load_job(struct database *database, int64_t machine_id, int64_t id
                        struct error *error)
 {
     *job = (struct job){0};
-    pthread_mutex_lock(&database->turn);
-    struct statement select =
-        sql_prepare(database->connection, "SELECT " JOB_COLUMNS " FROM jobs WHERE machine_id = :machine AND "
-                                          "id <= :id ORDER BY id DESC LIMIT 1");
-    sql_bind_integer(&select, ":machine", machine_id);
-    sql_bind_integer(&select, ":id", id);
+    struct statement select = database_query(
+        database,
+        "SELECT " JOB_COLUMNS " FROM jobs WHERE machine_id = :machine AND id <= :id ORDER BY id DESC LIMIT 1",
+        SQL_VALUES(SQL(":machine", machine_id), SQL(":id", id)));
     if (sql_next(&select))
         read_job(select.handle, job);
-    bool succeeded = sql_finish(&select, error);
-    pthread_mutex_unlock(&database->turn);
-    return succeeded && (!job->id || (job->settings && job->results && job->uploads && job->warnings) ||
-                         FAIL(error, ERROR_SYSTEM, "cannot read the record of job %" PRId64, job->id));
+    return sql_finish(&select, error) &&
+           (!job->id || (job->settings && job->results && job->uploads && job->warnings) ||
+            FAIL(error, ERROR_SYSTEM, "cannot read the record of job %" PRId64, job->id));
 }
 
 void job_free(struct job *job)

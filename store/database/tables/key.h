@@ -12,7 +12,12 @@
     ":machine, :user, :fingerprint, :feature_version, :value_type, :operation, :share_threads, :ranks, "     \
     ":isas, :cache_domains, :numa_domains"
 
-/* Binds KEY_VALUES. */
-void sql_bind_key(struct statement *statement, const struct measurement_key *key);
+/* The values of KEY_VALUES, for a list. */
+#define SQL_KEY(key)                                                                                         \
+    SQL(":machine", (key)->machine_id), SQL(":user", (key)->user_id),                                        \
+        SQL(":fingerprint", (key)->fingerprint), SQL(":feature_version", (key)->feature_version),            \
+        SQL(":value_type", value_type_name((key)->value_type)), SQL(":operation", (key)->operation),         \
+        SQL(":share_threads", (key)->threads), SQL(":ranks", (key)->ranks), SQL(":isas", (key)->isas),       \
+        SQL(":cache_domains", (key)->span.cache_domains), SQL(":numa_domains", (key)->span.numa_domains)
 
 #endif

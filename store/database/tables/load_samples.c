@@ -10,37 +10,28 @@
 
 enum { TIME, SECONDS, WATTS, COARSE_WATTS, LOAD, FREQUENCY, NODES };
 
-static void bind_blob(struct statement *statement, int column, const void *data, size_t bytes)
-{
-    if (statement->status == SQLITE_OK)
-        statement->status = sqlite3_bind_blob64(statement->handle, column + 1, data, bytes, SQLITE_STATIC);
-}
-
 static bool insert_samples(sqlite3 *connection, struct load_sample *const *samples, int count,
                            struct error *error)
 {
-    struct statement insert = sql_prepare(connection, "INSERT INTO load_samples (" LOAD_COLUMNS
-                                                      ") VALUES (:time, :seconds, :watts, :coarse, ?, ?, ?)");
+    struct statement insert =
+        sql_prepare(connection, "INSERT INTO load_samples (" LOAD_COLUMNS ") "
+                                "VALUES (:time, :seconds, :watts, :coarse, :load, :frequency, :nodes)");
     for (int i = 0; i < count; i++) {
         const struct load_sample *sample = samples[i];
-        sql_bind_integer(&insert, ":time", sample->time_ms);
-        sql_bind_real(&insert, ":seconds", sample->seconds);
-        sql_bind_real(&insert, ":watts", sample->watts);
-        sql_bind_real(&insert, ":coarse", sample->coarse_watts);
-        bind_blob(&insert, LOAD, sample->load_percent, sample->cpu_count);
-        bind_blob(&insert, FREQUENCY, sample->frequency_mhz, sample->cpu_count * sizeof(uint16_t));
-        bind_blob(&insert, NODES, sample->nodes, sample->node_count * sizeof(struct node_memory));
-        sql_run(&insert);
+        sql_run(
+            &insert,
+            SQL_VALUES(SQL(":time", sample->time_ms), SQL(":seconds", sample->seconds),
+                       SQL(":watts", sample->watts), SQL(":coarse", sample->coarse_watts),
+                       sql_blob(":load", sample->load_percent, sample->cpu_count),
+                       sql_blob(":frequency", sample->frequency_mhz, sample->cpu_count * sizeof(uint16_t)),
+                       sql_blob(":nodes", sample->nodes, sample->node_count * sizeof(struct node_memory))));
     }
     return sql_finish(&insert, error);
 }
 
 static bool drop(sqlite3 *connection, const char *text, int64_t bound, struct error *error)
 {
-    struct statement delete = sql_prepare(connection, text);
-    sql_bind_integer(&delete, ":bound", bound);
-    sql_run(&delete);
-    return sql_finish(&delete, error);
+    return sql_change(connection, text, SQL_VALUES(SQL(":bound", bound)), error);
 }
 
 /* With the other columns, the index, and the part of a page that rows leave empty. */
@@ -109,32 +100,22 @@ static struct load_sample *read_sample(sqlite3_stmt *row)
     return sample;
 }
 
-struct tour {
-    int64_t after_ms, until_ms;
-    load_visitor *visit;
-    void *context;
-};
-
-static bool visit_rows(sqlite3 *connection, void *context, struct error *error)
+bool database_visit_load(struct database *database, int64_t after_ms, int64_t until_ms, load_visitor *visit,
+                         void *context, struct error *error)
 {
-    const struct tour *tour = context;
-    struct statement select =
-        sql_prepare(connection, "SELECT " LOAD_COLUMNS " FROM load_samples WHERE time_ms > :after "
-                                "AND time_ms <= :until ORDER BY time_ms DESC");
-    sql_bind_integer(&select, ":after", tour->after_ms);
-    sql_bind_integer(&select, ":until", tour->until_ms);
+    sqlite3 *connection = database_begin_read(database, error);
+    if (!connection)
+        return false;
+    struct statement select = sql_query(connection,
+                                        "SELECT " LOAD_COLUMNS " FROM load_samples WHERE time_ms > :after "
+                                        "AND time_ms <= :until ORDER BY time_ms DESC",
+                                        SQL_VALUES(SQL(":after", after_ms), SQL(":until", until_ms)));
     for (bool wanted = true; wanted && sql_next(&select);) {
         struct load_sample *sample = read_sample(select.handle);
         if (!sample)
             select.status = SQLITE_NOMEM;
-        wanted = sample && tour->visit(tour->context, sample);
+        wanted = sample && visit(context, sample);
         free(sample);
     }
-    return sql_finish(&select, error);
-}
-
-bool database_visit_load(struct database *database, int64_t after_ms, int64_t until_ms, load_visitor *visit,
-                         void *context, struct error *error)
-{
-    return database_read(database, visit_rows, &(struct tour){after_ms, until_ms, visit, context}, error);
+    return database_end_read(database, connection, sql_finish(&select, error));
 }

@@ -1,47 +1,24 @@
 #include "store/database/database.h"
 
+#include "profiler/core/features/features.h"
 #include "profiler/json/timings.h"
 #include "store/database/tables/key.h"
 
 #define TIMING_COLUMNS "kernel, revision, threads, seconds, setup_seconds, extra_bytes, tuned_calls"
 
-static struct statement prepare_with_key(sqlite3 *connection, const char *text,
-                                         const struct measurement_key *key)
+struct measurement_key measurement_key_of(const struct request *request, struct domain_count span)
 {
-    struct statement statement = sql_prepare(connection, text);
-    sql_bind_key(&statement, key);
-    return statement;
-}
-
-static bool insert_timings(sqlite3 *connection, const struct measurement_key *key,
-                           const struct timing *timings, int count, struct error *error)
-{
-    static const char text[] =
-        "REPLACE INTO measurements (" KEY_COLUMNS ", " TIMING_COLUMNS ", measured_at) VALUES (" KEY_VALUES
-        ", :kernel, :revision, :threads, :seconds, :setup_seconds, :extra_bytes, :tuned_calls, "
-        "strftime('%s', 'now'))";
-    struct statement insert = prepare_with_key(connection, text, key);
-    char name[KERNEL_NAME_BYTES];
-    for (const struct timing *timing = timings; timing < timings + count; timing++) {
-        variant_name(&timing->variant, name);
-        sql_bind_text(&insert, ":kernel", name);
-        sql_bind_integer(&insert, ":revision", timing->revision);
-        sql_bind_integer(&insert, ":threads", timing->threads);
-        sql_bind_real(&insert, ":seconds", timing->seconds);
-        sql_bind_real(&insert, ":setup_seconds", timing->setup_seconds);
-        sql_bind_integer(&insert, ":extra_bytes", timing->extra_bytes);
-        sql_bind_integer(&insert, ":tuned_calls", timing->tuned_calls);
-        sql_run(&insert);
-    }
-    return sql_finish(&insert, error);
-}
-
-static bool delete_timings(sqlite3 *connection, const struct measurement_key *key, struct error *error)
-{
-    struct statement delete = prepare_with_key(
-        connection, "DELETE FROM measurements WHERE (" KEY_COLUMNS ") = (" KEY_VALUES ")", key);
-    sql_run(&delete);
-    return sql_finish(&delete, error);
+    struct measurement_key key = {
+        .fingerprint = request->fingerprint,
+        .feature_version = FEATURE_VERSION,
+        .value_type = request->traits.value_type,
+        .threads = request->share.threads,
+        .ranks = request->share.ranks,
+        .isas = request->share.isas,
+        .span = span,
+    };
+    request_name_operation(request, key.operation);
+    return key;
 }
 
 struct report {
@@ -53,8 +30,26 @@ struct report {
 static bool replace_timings(sqlite3 *connection, void *context, struct error *error)
 {
     const struct report *report = context;
-    return (report->count == 0 || delete_timings(connection, report->key, error)) &&
-           insert_timings(connection, report->key, report->timings, report->count, error);
+    if (report->count > 0 &&
+        !sql_change(connection, "DELETE FROM measurements WHERE (" KEY_COLUMNS ") = (" KEY_VALUES ")",
+                    SQL_VALUES(SQL_KEY(report->key)), error))
+        return false;
+    static const char text[] =
+        "REPLACE INTO measurements (" KEY_COLUMNS ", " TIMING_COLUMNS ", measured_at) VALUES (" KEY_VALUES
+        ", :kernel, :revision, :threads, :seconds, :setup_seconds, :extra_bytes, :tuned_calls, "
+        "strftime('%s', 'now'))";
+    struct statement insert = sql_prepare(connection, text);
+    char name[KERNEL_NAME_BYTES];
+    for (const struct timing *timing = report->timings; timing < report->timings + report->count; timing++) {
+        variant_name(&timing->variant, name);
+        sql_run(&insert,
+                SQL_VALUES(SQL_KEY(report->key), SQL(":kernel", name), SQL(":revision", timing->revision),
+                           SQL(":threads", timing->threads), SQL(":seconds", timing->seconds),
+                           SQL(":setup_seconds", timing->setup_seconds),
+                           SQL(":extra_bytes", timing->extra_bytes),
+                           SQL(":tuned_calls", timing->tuned_calls)));
+    }
+    return sql_finish(&insert, error);
 }
 
 bool database_save_timings(struct database *database, const struct measurement_key *key,
@@ -85,8 +80,11 @@ bool database_load_timings(struct database *database, const struct measurement_k
     static const char text[] = "SELECT " TIMING_COLUMNS " FROM measurements WHERE (" KEY_COLUMNS
                                ") = (" KEY_VALUES ") ORDER BY id DESC";
     pthread_mutex_lock(&database->reader_turn);
-    struct statement select = sql_reuse(database->reader, text, &database->recall);
-    sql_bind_key(&select, key);
+    struct statement select = database->recall
+                                  ? (struct statement){database->reader, .handle = database->recall}
+                                  : sql_prepare(database->reader, text);
+    database->recall = select.handle;
+    sql_bind(&select, SQL_VALUES(SQL_KEY(key)));
     *count = 0;
     while (*count < TIMINGS_MAX && sql_next(&select))
         *count += read_timing(select.handle, &timings[*count]);

@@ -12,11 +12,9 @@ enum { PIECE_BYTES = 32 << 10 };
 #define AFTER_NAME(X)                                                                                        \
     X(rows) X(cols) X(nnz) X(parts) X(objective) X(tool) X(tolerance) X(seed) X(cut) X(cut_nets) X(volume)   \
     X(max_volume) X(messages) X(max_neighbours) X(mean_neighbours) X(imbalance) X(seconds) X(file_bytes)
-#define COLUMN(name) ", " #name
-#define MEMBER(name) ", json_extract(:record, '$." #name "')"
 #define FILTER(name) "json_extract(:filters, '$." #name "')"
 #define AND_EQUAL(name) " AND " #name " = ifnull(" FILTER(name) ", " #name ")"
-#define COLUMNS "id, stored_at AS \"stored_at:time\", name" AFTER_NAME(COLUMN)
+#define COLUMNS "id, stored_at AS \"stored_at:time\", name" AFTER_NAME(SQL_COLUMN)
 #define OWN "partitions WHERE user_id = :user"
 
 const struct page_query partitions_query = {
@@ -29,8 +27,8 @@ const struct page_query partitions_query = {
 const struct page_query partition_query = {COLUMNS, OWN " AND id = :subject", "id"};
 
 static const char insertion[] =
-    "INSERT INTO partitions (user_id, stored_at, name" AFTER_NAME(COLUMN) ", packed) "
-    "VALUES (:user, strftime('%s')" MEMBER(name) AFTER_NAME(MEMBER) ", zeroblob(:bytes))";
+    "INSERT INTO partitions (user_id, stored_at, name" AFTER_NAME(SQL_COLUMN) ", packed) "
+    "VALUES (:user, strftime('%s')" SQL_MEMBER(name) AFTER_NAME(SQL_MEMBER) ", zeroblob(:bytes))";
 /* clang-format on */
 
 static bool copy_piece(sqlite3 *connection, sqlite3_blob *blob, int file, int offset, bool inwards,
@@ -68,13 +66,13 @@ struct saving {
 static bool save(sqlite3 *connection, void *context, struct error *error)
 {
     const struct saving *saving = context;
-    struct statement insert = sql_prepare(connection, insertion);
-    sql_bind_integer(&insert, ":user", saving->partition->user_id);
-    sql_bind_json(&insert, ":record", saving->record);
-    sql_bind_integer(&insert, ":bytes", saving->packed_bytes);
-    sql_run(&insert);
+    if (!sql_change(connection, insertion,
+                    SQL_VALUES(SQL(":user", saving->partition->user_id), SQL(":record", saving->record),
+                               SQL(":bytes", saving->packed_bytes)),
+                    error))
+        return false;
     saving->partition->id = sqlite3_last_insert_rowid(connection);
-    return sql_finish(&insert, error) && copy_packed(connection, saving->partition, true, error);
+    return copy_packed(connection, saving->partition, true, error);
 }
 
 bool database_save_partition(struct database *database, struct stored_partition *partition,
@@ -83,41 +81,27 @@ bool database_save_partition(struct database *database, struct stored_partition 
     return database_write(database, save, &(struct saving){partition, record, packed_bytes}, error);
 }
 
-static struct statement about(sqlite3 *connection, const char *verb, const struct stored_partition *partition)
-{
-    struct statement statement = sql_compose(connection, "%s FROM " OWN " AND id = :id", verb);
-    sql_bind_integer(&statement, ":user", partition->user_id);
-    sql_bind_integer(&statement, ":id", partition->id);
-    return statement;
-}
-
-static bool fetch(sqlite3 *connection, void *context, struct error *error)
-{
-    struct stored_partition *partition = context;
-    struct statement select = about(connection, "SELECT 1", partition);
-    if (!sql_next(&select))
-        partition->id = 0;
-    return sql_finish(&select, error) && (!partition->id || copy_packed(connection, partition, false, error));
-}
-
 bool database_fetch_partition(struct database *database, struct stored_partition *partition,
                               struct error *error)
 {
-    return sql_check_complete(database, error) && database_read(database, fetch, partition, error);
-}
-
-static bool erase(sqlite3 *connection, void *context, struct error *error)
-{
-    struct stored_partition *partition = context;
-    struct statement delete = about(connection, "DELETE", partition);
-    sql_run(&delete);
-    if (delete.status == SQLITE_OK && sqlite3_changes(connection) == 0)
-        partition->id = 0;
-    return sql_finish(&delete, error);
+    sqlite3 *connection = sql_check_complete(database, error) ? database_begin_read(database, error) : NULL;
+    if (!connection)
+        return false;
+    struct statement select =
+        sql_query(connection, "SELECT id FROM " OWN " AND id = :id",
+                  SQL_VALUES(SQL(":user", partition->user_id), SQL(":id", partition->id)));
+    bool fetched = sql_integer(select, &partition->id, error) &&
+                   (!partition->id || copy_packed(connection, partition, false, error));
+    return database_end_read(database, connection, fetched);
 }
 
 bool database_delete_partition(struct database *database, struct stored_partition *partition,
                                struct error *error)
 {
-    return database_erase(database, erase, partition, error);
+    bool found = false;
+    bool erased =
+        database_erase_record(database, "partitions", partition->user_id, partition->id, &found, error);
+    if (erased && !found)
+        partition->id = 0;
+    return erased;
 }

@@ -4,62 +4,35 @@
 
 #include <string.h>
 
-static bool delete_by(sqlite3 *connection, const char *text, int64_t value, struct error *error)
-{
-    struct statement delete = sql_prepare(connection, text);
-    sql_bind_integer(&delete, ":value", value);
-    sql_run(&delete);
-    return sql_finish(&delete, error);
-}
-
-static bool insert_token(sqlite3 *connection, struct token *token, struct error *error)
-{
-    struct statement insert = sql_prepare(
-        connection, "INSERT INTO tokens (digest, user_id, label, created_at, expires_at, privileged, "
-                    "admin_group) VALUES (:digest, :user, :label, :created, :expires, :privileged, :group)");
-    if (insert.status == SQLITE_OK)
-        insert.status = sqlite3_bind_blob(insert.handle, 1, token->digest, TOKEN_DIGEST_BYTES, SQLITE_STATIC);
-    sql_bind_integer(&insert, ":user", token->user);
-    sql_bind_text(&insert, ":label", token->label);
-    sql_bind_integer(&insert, ":created", token->created_at);
-    sql_bind_integer(&insert, ":expires", token->expires_at);
-    sql_bind_integer(&insert, ":privileged", token->privileged);
-    sql_bind_integer(&insert, ":group", token->admin_group);
-    sql_run(&insert);
-    token->id = sqlite3_last_insert_rowid(connection);
-    return sql_finish(&insert, error);
-}
-
 bool database_add_token(struct database *database, struct token *token, struct error *error)
 {
-    static const char expired[] = "DELETE FROM tokens WHERE expires_at BETWEEN 1 AND :value";
-    sqlite3 *connection = database->connection;
-    pthread_mutex_lock(&database->turn);
-    bool written = sql_begin(connection, error) && delete_by(connection, expired, token->created_at, error) &&
-                   insert_token(connection, token, error);
-    bool committed = sql_end(connection, written, error);
-    pthread_mutex_unlock(&database->turn);
-    return committed;
+    static const char script[] =
+        "DELETE FROM tokens WHERE expires_at BETWEEN 1 AND :created;"
+        "INSERT INTO tokens (digest, user_id, label, created_at, expires_at, privileged, admin_group) "
+        "VALUES (:digest, :user, :label, :created, :expires, :privileged, :group)";
+    const struct sql_value *values = SQL_VALUES(
+        sql_blob(":digest", token->digest, TOKEN_DIGEST_BYTES), SQL(":user", token->user),
+        SQL(":label", token->label), SQL(":created", token->created_at), SQL(":expires", token->expires_at),
+        SQL(":privileged", token->privileged), SQL(":group", token->admin_group));
+    struct sql_effect effect;
+    bool added = database_change(database, script, values, &effect, error);
+    token->id = effect.id;
+    return added;
 }
 
 bool database_remove_token(struct database *database, int64_t id, struct error *error)
 {
-    sqlite3 *connection = database->connection;
-    pthread_mutex_lock(&database->turn);
-    bool written = sql_begin(connection, error) &&
-                   delete_by(connection, "DELETE FROM tokens WHERE id = :value", id, error);
-    bool committed = sql_end(connection, written, error);
-    pthread_mutex_unlock(&database->turn);
-    return committed;
+    return database_change(database, "DELETE FROM tokens WHERE id = :id", SQL_VALUES(SQL(":id", id)), NULL,
+                           error);
 }
 
 bool database_load_tokens(struct database *database, bool (*take)(void *context, const struct token *token),
                           void *context, struct error *error)
 {
-    pthread_mutex_lock(&database->turn);
-    struct statement select =
-        sql_prepare(database->connection, "SELECT id, user_id, created_at, expires_at, privileged, "
-                                          "admin_group, label, digest FROM tokens ORDER BY id");
+    struct statement select = database_query(database,
+                                             "SELECT id, user_id, created_at, expires_at, privileged, "
+                                             "admin_group, label, digest FROM tokens ORDER BY id",
+                                             NULL);
     while (sql_next(&select)) {
         sqlite3_stmt *row = select.handle;
         struct token token = {
@@ -78,7 +51,5 @@ bool database_load_tokens(struct database *database, bool (*take)(void *context,
         if (!take(context, &token))
             select.status = SQLITE_NOMEM;
     }
-    bool succeeded = sql_finish(&select, error);
-    pthread_mutex_unlock(&database->turn);
-    return succeeded;
+    return sql_finish(&select, error);
 }

@@ -1,39 +1,14 @@
 #include "store/database/tables/twins.h"
 
-#include "kernels/base/numbers.h"
 #include "store/database/tables/writes.h"
 
 #define THE_ROW "(name = :name OR (:name IS NULL AND name IS NULL AND machine_id = :machine))"
+#define SQL_ROW(row) SQL(":machine", (row).machine_id), SQL(":name", (row).name)
 
-static struct statement about_row(sqlite3 *connection, const char *text, struct twin_row row)
-{
-    struct statement statement = sql_prepare(connection, text);
-    sql_bind_integer(&statement, ":machine", row.machine_id);
-    if (row.name)
-        sql_bind_text(&statement, ":name", row.name);
-    return statement;
-}
-
-/* Unless it is of the kind of machine that `kept_key` names; that may be NULL. */
-static bool drop_imported(sqlite3 *connection, const char *name, const char *kept_key, struct error *error)
-{
-    static const char *const actions[] = {"DELETE FROM samples WHERE machine_id",
-                                          "DELETE FROM models WHERE machine_id",
-                                          "UPDATE machines SET served_model = 0 WHERE id"};
-    bool dropped = true;
-    for (size_t i = 0; name && dropped && i < COUNT_OF(actions); i++) {
-        struct statement drop = sql_compose(connection,
-                                            "%s IN (SELECT id FROM machines WHERE instr(key, " IMPORTED_PREFIX
-                                            ") = 1 AND key IS NOT " IMPORTED_PREFIX " || :key)",
-                                            actions[i]);
-        sql_bind_text(&drop, ":name", name);
-        if (kept_key)
-            sql_bind_text(&drop, ":key", kept_key);
-        sql_run(&drop);
-        dropped = sql_finish(&drop, error);
-    }
-    return dropped;
-}
+/* What came with this name, unless it is of the kind of machine that :key names; that may be NULL. */
+#define IMPORTED                                                                                             \
+    "(SELECT id FROM machines WHERE instr(key, " IMPORTED_PREFIX ") = 1 AND key IS NOT " IMPORTED_PREFIX     \
+    " || :key)"
 
 struct twin_write {
     struct twin_row row;
@@ -43,41 +18,36 @@ struct twin_write {
 
 static bool delete_row(sqlite3 *connection, void *context, struct error *error)
 {
+    static const char script[] = "DELETE FROM samples WHERE machine_id IN " IMPORTED ";"
+                                 "DELETE FROM models WHERE machine_id IN " IMPORTED ";"
+                                 "UPDATE machines SET served_model = 0 WHERE id IN " IMPORTED ";"
+                                 "DELETE FROM twins WHERE " THE_ROW;
     struct twin_write *write = context;
-    struct statement delete = about_row(connection, "DELETE FROM twins WHERE " THE_ROW, write->row);
-    sql_run(&delete);
-    write->existed = sqlite3_changes(connection) > 0;
-    return sql_finish(&delete, error) &&
-           drop_imported(connection, write->row.name, write->twin ? write->twin->key : NULL, error);
-}
-
-/* Takes over `json`, which may be NULL for lack of memory. */
-static void bind_part(struct statement *statement, const char *name, json_t *json)
-{
-    sql_bind_json(statement, name, json);
-    json_decref(json);
+    bool deleted = sql_change(
+        connection, script,
+        SQL_VALUES(SQL_ROW(write->row), SQL(":key", write->twin ? write->twin->key : NULL)), error);
+    write->existed = deleted && sqlite3_changes(connection) > 0;
+    return deleted;
 }
 
 static bool replace_row(sqlite3 *connection, void *context, struct error *error)
 {
+    static const char insert[] = "INSERT INTO twins (machine_id, name, summary, curves, topology) "
+                                 "SELECT :machine, :name, :summary, :curves, :topology "
+                                 "WHERE :name IS NULL OR (SELECT count(name) FROM twins) < :most";
     struct twin_write *write = context;
     const struct twin *twin = write->twin;
-    if (!delete_row(connection, write, error))
-        return false;
-    struct statement insert = about_row(connection,
-                                        "INSERT INTO twins (machine_id, name, summary, curves, topology) "
-                                        "SELECT :machine, :name, :summary, :curves, :topology "
-                                        "WHERE :name IS NULL OR (SELECT count(name) FROM twins) < :most",
-                                        write->row);
-    bind_part(&insert, ":summary", twin_to_json(twin, TWIN_BRIEF));
-    bind_part(&insert, ":curves", curves_to_json(&twin->curves, &twin->machine, ""));
-    bind_part(&insert, ":topology", graph_to_json(&twin->graph, COMPONENT_TYPE_COUNT));
-    sql_bind_integer(&insert, ":most", NAMED_TWINS_MAX);
-    sql_run(&insert);
-    bool inserted = sqlite3_changes(connection) > 0;
-    return sql_finish(&insert, error) &&
-           (inserted || FAIL(error, ERROR_NOT_APPLICABLE, "%d machines are stored already; delete one first",
-                             NAMED_TWINS_MAX));
+    json_auto_t *summary = twin_to_json(twin, TWIN_BRIEF);
+    json_auto_t *curves = curves_to_json(&twin->curves, &twin->machine, "");
+    json_auto_t *topology = graph_to_json(&twin->graph, COMPONENT_TYPE_COUNT);
+    return delete_row(connection, write, error) &&
+           sql_change(connection, insert,
+                      SQL_VALUES(SQL_ROW(write->row), SQL(":summary", summary), SQL(":curves", curves),
+                                 SQL(":topology", topology), SQL(":most", NAMED_TWINS_MAX)),
+                      error) &&
+           (sqlite3_changes(connection) > 0 ||
+            FAIL(error, ERROR_NOT_APPLICABLE, "%d machines are stored already; delete one first",
+                 NAMED_TWINS_MAX));
 }
 
 bool sql_save_twin(sqlite3 *connection, struct twin_row row, const struct twin *twin, struct error *error)
@@ -105,48 +75,33 @@ bool database_delete_twin(struct database *database, struct twin_row row, struct
     return database_write(database, delete_row, &write, error) && (write.existed || fail_as_missing(error));
 }
 
-struct twin_read {
-    struct twin_row row;
-    bool found;
-    json_t *json;
-};
-
-static bool select_row(sqlite3 *connection, void *context, struct error *error)
-{
-    struct twin_read *read = context;
-    struct statement select =
-        about_row(connection, "SELECT summary, curves, topology FROM twins WHERE " THE_ROW, read->row);
-    read->found = sql_next(&select);
-    if (read->found) {
-        read->json =
-            with_member(sql_column_json(select.handle, 0), "curves", sql_column_json(select.handle, 1));
-        read->json = with_member(read->json, "topology", sql_column_json(select.handle, 2));
-    }
-    return sql_finish(&select, error);
-}
-
 bool database_load_twin(struct database *database, struct twin_row row, struct twin *twin,
                         struct error *error)
 {
     *twin = (struct twin){0};
-    struct twin_read read = {.row = row};
+    sqlite3 *connection = database_begin_read(database, error);
+    if (!connection)
+        return false;
+    struct statement select = sql_query(
+        connection, "SELECT summary, curves, topology FROM twins WHERE " THE_ROW, SQL_VALUES(SQL_ROW(row)));
+    bool found = sql_next(&select);
+    json_auto_t *json = NULL;
+    if (found) {
+        json = with_member(sql_column_json(select.handle, 0), "curves", sql_column_json(select.handle, 1));
+        json = with_member(json, "topology", sql_column_json(select.handle, 2));
+    }
     struct error cause;
-    bool loaded = database_read(database, select_row, &read, error) &&
-                  (read.found || fail_as_missing(error)) &&
-                  (twin_from_json(read.json, twin, &cause) ||
-                   FAIL(error, ERROR_SYSTEM, "a stored twin is damaged: %s", cause.message));
-    json_decref(read.json);
-    return loaded;
+    return database_end_read(database, connection, sql_finish(&select, error)) &&
+           (found || fail_as_missing(error)) &&
+           (twin_from_json(json, twin, &cause) ||
+            FAIL(error, ERROR_SYSTEM, "a stored twin is damaged: %s", cause.message));
 }
 
-struct twin_tour {
-    twin_visitor *visit;
-    void *context;
-};
-
-static bool visit_rows(sqlite3 *connection, void *context, struct error *error)
+bool database_visit_twins(struct database *database, twin_visitor *visit, void *context, struct error *error)
 {
-    const struct twin_tour *tour = context;
+    sqlite3 *connection = database_begin_read(database, error);
+    if (!connection)
+        return false;
     struct statement select =
         sql_prepare(connection, "SELECT machine_id, name, summary FROM twins ORDER BY name, machine_id");
     while (sql_next(&select)) {
@@ -155,14 +110,9 @@ static bool visit_rows(sqlite3 *connection, void *context, struct error *error)
         json_t *summary = sql_column_json(select.handle, 2);
         struct twin twin;
         if (twin_from_json(summary, &twin, NULL))
-            tour->visit(tour->context, row, &twin);
+            visit(context, row, &twin);
         twin_free(&twin);
         json_decref(summary);
     }
-    return sql_finish(&select, error);
-}
-
-bool database_visit_twins(struct database *database, twin_visitor *visit, void *context, struct error *error)
-{
-    return database_read(database, visit_rows, &(struct twin_tour){visit, context}, error);
+    return database_end_read(database, connection, sql_finish(&select, error));
 }

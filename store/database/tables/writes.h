@@ -21,7 +21,7 @@ bool sql_serve_model(sqlite3 *connection, int64_t machine_id, const json_t *stor
 /* The row with that key, which is added if it is new. */
 bool sql_find_machine(sqlite3 *connection, const char *key, int64_t *machine_id, struct error *error);
 
-/* Every kind of the user's history that is pruned. Adds to `rows`. */
-bool sql_delete_history(sqlite3 *connection, int64_t user_id, int64_t *rows, struct error *error);
+/* The script, and then the deletion of every kind of :user's history that is pruned. For sqlite3_free. */
+char *sql_then_delete_history(const char *script);
 
 #endif
