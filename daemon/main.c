@@ -2,6 +2,7 @@
  * hands what the areas of the API offer to the router, the worker and the job runner. */
 #include "daemon/api/area.h"
 
+#include "daemon/api/about/openapi.h"
 #include "daemon/config/load.h"
 #include "daemon/config/print.h"
 #include "daemon/lifecycle.h"
@@ -22,11 +23,7 @@
     ROW(advice) \
     ROW(machines) \
     ROW(probe) \
-    ROW(scaling) \
-    ROW(explain) \
-    ROW(bench) \
-    ROW(reorder) \
-    ROW(describe) \
+    ROW(questions) \
     ROW(history) \
     ROW(monitor) \
     ROW(observations) \
@@ -51,7 +48,7 @@ static const struct area *const areas[] = {EACH_AREA(ADDRESS)};
 struct tables {
     const struct route *routes[COUNT_OF(areas) + 1];
     const struct task_kind *tasks[COUNT_OF(areas) + 2];
-    const struct job_kind *job_kinds[COUNT_OF(areas) + 1];
+    const struct job_kind *job_kinds[COUNT_OF(areas) * COUNT_OF(areas[0]->job_kinds) + 1];
 };
 
 static struct tables gather_tables(void)
@@ -62,8 +59,8 @@ static struct tables gather_tables(void)
             tables.routes[routes++] = areas[i]->routes;
         if (areas[i]->tasks)
             tables.tasks[tasks++] = areas[i]->tasks;
-        if (areas[i]->job_kind)
-            tables.job_kinds[job_kinds++] = areas[i]->job_kind;
+        for (size_t kind = 0; kind < COUNT_OF(areas[i]->job_kinds) && areas[i]->job_kinds[kind]; kind++)
+            tables.job_kinds[job_kinds++] = areas[i]->job_kinds[kind];
     }
     return tables;
 }
@@ -94,6 +91,14 @@ static bool check(const struct settings *settings, struct error *error)
     return usable;
 }
 
+static bool print_openapi(const struct tables *tables, struct error *error)
+{
+    json_t *document = openapi_document(tables->routes, tables->job_kinds);
+    bool printed = json_dumpf(document, stdout, REPLY_INDENTED) == 0 && putchar('\n') != EOF;
+    json_decref(document);
+    return printed || FAIL(error, ERROR_SYSTEM, "cannot print the description of the API");
+}
+
 static bool run(enum action action, struct settings *settings, char **argv, const struct tables *tables,
                 struct error *error)
 {
@@ -103,7 +108,7 @@ static bool run(enum action action, struct settings *settings, char **argv, cons
         settings_print_help();
     else if (action == ACTION_VERSION)
         printf("spmvd %s\n", daemon_version);
-    else if (!check(settings, error))
+    else if (!(action == ACTION_OPENAPI ? print_openapi(tables, error) : check(settings, error)))
         return false;
     return fflush(stdout) == 0 || FAIL(error, ERROR_SYSTEM, "cannot write to standard output: %m");
 }

@@ -14,9 +14,9 @@ format-web: node-modules
 	$(PRETTIER) --write --log-level warn
 
 # The dashboard is type-checked against the daemon's own description of its answers.
-lint-web: node-modules
+lint-web: node-modules $(BUILD)/bin/spmvd
 	@mkdir -p $(GENERATED_API)
-	jq -s 'reduce .[] as $$part ({}; . * $$part)' daemon/api/*/*.json > $(GENERATED_API)/openapi.json
+	$(BUILD)/bin/spmvd --openapi > $(GENERATED_API)/openapi.json
 	REDOCLY_TELEMETRY=off REDOCLY_SUPPRESS_UPDATE_NOTICE=true $(NODE_TOOL)redocly lint --extends minimal \
 		$(GENERATED_API)/openapi.json > $(GENERATED_API)/findings 2>&1 || { cat $(GENERATED_API)/findings; false; }
 	$(NODE_TOOL)openapi-typescript $(GENERATED_API)/openapi.json --root-types --root-types-no-schema-prefix \

@@ -1,4 +1,4 @@
-/* An area of the API is a folder with its routes, its workers' tasks, its kind of job and its OpenAPI file,
+/* An area of the API is a folder with its routes, its workers' tasks, its kinds of job and its OpenAPI files,
  * which a test holds to the routes. It includes no other area. */
 #ifndef SPMV_DAEMON_API_AREA_H
 #define SPMV_DAEMON_API_AREA_H
@@ -11,7 +11,7 @@
 struct area {
     const struct route *routes;
     const struct task_kind *tasks;
-    const struct job_kind *job_kind;
+    const struct job_kind *job_kinds[2];
 };
 
 #endif

@@ -30,14 +30,16 @@ static bool take_bare_flag(const char *word, struct settings *settings, struct c
         line->action = ACTION_HELP;
     else if (strcmp(word, "--version") == 0)
         line->action = ACTION_VERSION;
+    else if (strcmp(word, "--openapi") == 0)
+        line->action = ACTION_OPENAPI;
     else
         return false;
     return true;
 }
 
 /* Takes --NAME VALUE or --NAME=VALUE, and moves to its last word. */
-static bool take_flag(char ***words, struct settings *settings, struct command_line *line,
-                      struct error *error)
+static bool take_valued_flag(char ***words, struct settings *settings, struct command_line *line,
+                             struct error *error)
 {
     const char *word = **words;
     if (word[0] != '-')
@@ -65,7 +67,7 @@ static bool take_flag(char ***words, struct settings *settings, struct command_l
 static bool take_flags(char **argv, struct settings *settings, struct command_line *line, struct error *error)
 {
     for (char **words = argv + 1; *words && line->action <= ACTION_CHECK; words++)
-        if (!take_bare_flag(*words, settings, line) && !take_flag(&words, settings, line, error))
+        if (!take_bare_flag(*words, settings, line) && !take_valued_flag(&words, settings, line, error))
             return false;
     return true;
 }

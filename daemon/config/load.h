@@ -7,7 +7,7 @@
 enum { EXIT_USAGE = 2 };
 
 /* What the command line asks for besides settings. */
-enum action { ACTION_SERVE, ACTION_CHECK, ACTION_HELP, ACTION_VERSION };
+enum action { ACTION_SERVE, ACTION_CHECK, ACTION_HELP, ACTION_VERSION, ACTION_OPENAPI };
 
 /* The defaults, the file over them, and the flags over that. Returns an exit status, which for a fault in the
  * flags is EXIT_USAGE. */

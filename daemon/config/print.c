@@ -39,6 +39,7 @@ void settings_print_help(void)
                                 "/etc/spmvd/spmvd.conf for root and the user spmvd, and "
                                 "~/.config/spmvd/spmvd.conf for others");
     print_flag("--check-config", "check the configuration, print the settings in effect, and exit");
+    print_flag("--openapi", "print the OpenAPI document of the HTTP interface, and exit");
     print_flag("--probe", "measure the machine again, as on the first start");
     print_flag("--help", "print this help");
     print_flag("--version", "print the version");

@@ -1,30 +1,32 @@
-/* Query parameters, checked against the list that each route gives. */
+/* The options of a query, of a job's settings or of a worker's arguments, taken into their structs. */
 #ifndef SPMV_DAEMON_HTTP_QUERY_H
 #define SPMV_DAEMON_HTTP_QUERY_H
 
-#include "kernels/base/error.h"
+#include "profiler/questions/question.h"
+#include "store/matrix/read_options.h"
 
-#include <jansson.h>
-#include <stdint.h>
+/* For a route's own table. Its handler reads it with call_text or call_count. */
+#define PARAMETER(name, placeholder, help, ...) OWN(name, placeholder, help, __VA_ARGS__, .home = HOME_NONE)
 
-enum parameter_kind {
-    PARAMETER_COUNT, /* also written as 1e6 */
-    PARAMETER_FLAG,
-    PARAMETER_TEXT,
-    PARAMETER_LIST,    /* a text that may be repeated; the repeats are joined with commas */
-    PARAMETER_READING, /* stands for the readers' options, whose texts are gathered in an object of its name
-                        */
+struct asked {
+    const struct question *question; /* or NULL */
+    struct common_options common;
+    struct read_options reading;
+    void *settings; /* the question's own */
 };
 
-struct parameter {
-    const char *name; /* NULL ends a list */
-    enum parameter_kind kind;
-    int64_t maximum; /* of a count */
-};
+/* Those of the question, which may be NULL, then `own`, and then the readers' if they apply. */
+struct option_list query_options(const struct question *question, const struct option_spec *const *own,
+                                 bool reads_matrix);
 
-/* Adds one parameter to `query` as a JSON value of its kind. `text` is NULL for a name with no "=". An
- * unknown name is an error, so that a misspelling cannot pass for a default. `known` may be NULL. */
-bool query_add(json_t *query, const struct parameter *known, const char *name, const char *text,
-               struct error *error);
+/* Borrows `given`. Free the result in either case. */
+bool asked_read(struct asked *asked, const struct question *question, const struct option_list *options,
+                const json_t *given, struct error *error);
+
+/* The same for a job or a worker, which has only the question's options. */
+bool asked_read_question(struct asked *asked, const struct question *question, const json_t *given,
+                         struct error *error);
+
+void asked_free(struct asked *asked);
 
 #endif

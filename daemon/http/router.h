@@ -3,7 +3,6 @@
 #define SPMV_DAEMON_HTTP_ROUTER_H
 
 #include "daemon/http/call.h"
-#include "daemon/http/query.h"
 
 enum { ALLOW_BYTES = 64 };
 
@@ -27,11 +26,17 @@ struct route {
     const char *path;   /* one segment may be a {parameter} */
     enum access access;
     enum accepts accepts;
-    const struct parameter *parameters;
+    const struct option_spec *const *parameters; /* its own; may be NULL */
     struct reply (*handle)(const struct call *call);
+    const struct question *question; /* whose options it has too, with the readers'; may be NULL */
     enum route_pace pace;
     const char *waits_with; /* a parameter that makes its pace PACE_WAITING, or NULL */
 };
+
+static inline struct option_list route_options(const struct route *route)
+{
+    return query_options(route->question, route->parameters, route->question != NULL);
+}
 
 enum route_pace route_pace(const struct route *route, const json_t *query);
 

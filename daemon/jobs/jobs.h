@@ -23,10 +23,13 @@ struct job_run {
     bool ended;   /* the next save is its last */
 };
 
+struct question;
+
 struct job_kind {
     const char *name;
     const char *const *members; /* of a request, besides "kind" and "uploads"; ends with NULL, or is NULL */
-    bool is_private;            /* its results describe a matrix, and so are shown to its owner alone */
+    const struct question *question; /* whose options are such members too; may be NULL */
+    bool is_private;                 /* its results describe a matrix, and so are shown to its owner alone */
     /* Checks the request and the job's uploads, and fills in its settings, results, phase and planned time.
      */
     bool (*prepare)(const json_t *request, struct job *job, struct error *error);

@@ -27,24 +27,18 @@ static bool hear_progress(void *context, const json_t *news, struct error *error
     return job_run_save(run, error);
 }
 
-bool matrix_job_run(struct job_run *run, const char *task, json_t *more, struct error *error)
+json_t *matrix_job_run(struct job_run *run, const char *task, json_t *more, struct error *error)
 {
-    struct job *job = &run->job;
-    const json_t *upload = json_array_get(job->uploads, 0);
+    const json_t *upload = json_array_get(run->job.uploads, 0);
     json_t *reading = json_object_get(upload, "reading"), *result = NULL;
     json_t *arguments = with_member(more, "reading", reading ? json_incref(reading) : json_null());
-    json_object_update_missing(arguments, job->settings);
     int file = upload_open(run->jobs->state_folder, upload, error);
     if (file < 0) {
         json_decref(arguments);
-        return false;
+        return NULL;
     }
     struct supervision supervision = {.bind_threads = true, .hear = hear_progress, .context = run};
     enum outcome outcome = job_run_work(run, task, arguments, file, supervision, &result, error);
     close(file);
-    if (outcome != OUTCOME_DONE)
-        return false;
-    json_decref(job->results);
-    job->results = result;
-    return true;
+    return outcome == OUTCOME_DONE ? result : NULL;
 }

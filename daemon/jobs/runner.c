@@ -3,6 +3,7 @@
 #include "daemon/jobs/uploads.h"
 #include "daemon/process/log.h"
 #include "profiler/json/fields.h"
+#include "profiler/questions/question.h"
 
 #include <inttypes.h>
 #include <malloc.h>
@@ -126,7 +127,9 @@ static bool has_member(const struct job_kind *kind, const char *name)
     for (const char *const *member = kind->members; member && *member; member++)
         if (strcmp(*member, name) == 0)
             return true;
-    return strcmp(name, "kind") == 0 || strcmp(name, "uploads") == 0;
+    struct option_list options = {.audience = FOR_API};
+    options_add(&options, kind->question ? kind->question->options : NULL);
+    return options_find(&options, name) || strcmp(name, "kind") == 0 || strcmp(name, "uploads") == 0;
 }
 
 /* A misspelt budget would otherwise take the whole node for the default time. */

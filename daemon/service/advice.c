@@ -5,11 +5,9 @@
 #include "daemon/service/twins.h"
 #include "kernels/base/numbers.h"
 #include "kernels/base/team.h"
-#include "profiler/json/advice.h"
-#include "profiler/json/fields.h"
+#include "profiler/questions/advise.h"
 #include "store/database/condition.h"
 
-#include <math.h>
 #include <string.h>
 
 struct share presume_share(const struct call *call)
@@ -40,46 +38,33 @@ static int recall(struct service *service, const struct caller *caller, const st
     return 0;
 }
 
-/* What a ranking rests on. */
-struct grounds {
-    const char *name;
-    const struct machine *machine;
-    const struct served *served;
-    const struct timing *timings;
-    int timing_count;
-};
-
-static json_t *rank_on(struct grounds grounds, const struct request *request, int alternatives, bool brief,
-                       struct advice *advice)
+bool question_resolve(struct service *service, const struct asked *asked, struct twin *twin,
+                      struct error *error)
 {
-    const struct served *served = grounds.served;
-    advice_rank(request, grounds.machine, served->version ? &served->predictor : NULL, grounds.timings,
-                grounds.timing_count, advice);
-    double rcm_chance = served->version ? model_rcm_chance(served->model, request, grounds.machine) : NAN;
-    json_t *json = advice_to_json(request, advice, grounds.name, alternatives, brief);
-    return with_member(with_member(json, "rcm_chance", number_to_json(rcm_chance)), "model",
-                       version_to_json(served->version));
+    const struct common_options *common = &asked->common;
+    *twin = (struct twin){.origin = TWIN_HOST};
+    if (question_needs_twin(asked->question, common, service->topology.cpus) &&
+        !twins_choose(service, common->machine, common->changes, question_threads(asked->question, common),
+                      twin, error))
+        return false;
+    if (question_check(asked->question, common, asked->settings, twin, error))
+        return true;
+    error->code = ERROR_INVALID;
+    return false;
 }
 
-json_t *advise_on_host(struct service *service, const struct caller *caller, const struct request *request,
-                       int alternatives, bool brief, struct advice *advice)
+json_t *service_advise(struct service *service, const struct caller *caller, const struct twin *twin,
+                       const struct request *request, int alternatives, bool brief, struct advice *advice)
 {
     struct timing timings[TIMINGS_MAX];
-    int count = recall(service, caller, request, timings);
-    struct machine machine = twins_host(service).machine;
-    struct grounds grounds = {service->host_name, &machine, models_hold(&service->models), timings, count};
-    json_t *json = rank_on(grounds, request, alternatives, brief, advice);
-    models_release(&service->models);
+    struct machine host = twins_host(service).machine;
+    struct grounds grounds = {twin_if_other(twin), service->host_name, &host, .timings = timings};
+    grounds.timing_count = grounds.twin ? 0 : recall(service, caller, request, timings);
+    const struct served *served =
+        grounds.twin ? imported_hold(&service->models, twin) : models_hold(&service->models);
+    grounds.model = served->model;
+    grounds.model_version = served->version;
+    json_t *json = advise_on(grounds, request, alternatives, brief, advice);
+    (grounds.twin ? imported_release : models_release)(&service->models);
     return json;
-}
-
-json_t *advise_on_twin(struct service *service, const struct twin *twin, const struct request *request,
-                       int alternatives, bool brief, struct advice *advice)
-{
-    struct grounds grounds = {twin->name, &twin->machine, .served = imported_hold(&service->models, twin)};
-    bool has_model = grounds.served->version;
-    json_t *json = has_model ? rank_on(grounds, request, alternatives, brief, advice) : NULL;
-    imported_release(&service->models);
-    return has_model ? with_member(json, "assumptions", remarks_to_json(&twin->assumptions))
-                     : twin_advise(twin, request, alternatives, brief, advice);
 }

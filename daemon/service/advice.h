@@ -9,14 +9,14 @@
 /* For a caller that does not state its share. curl in a job script runs on the job's CPUs, so those count. */
 struct share presume_share(const struct call *call);
 
-/* The answer of POST /v1/recommend for this host, less "warnings": by the served model and the caller's own
- * timings. */
-json_t *advise_on_host(struct service *service, const struct caller *caller, const struct request *request,
-                       int alternatives, bool brief, struct advice *advice);
+/* Finds the twin that a question is about, and has the question check its options. If it needs no twin, that
+ * is this host's by its origin alone. Fails as twins_choose does. Free the twin in any case. */
+bool question_resolve(struct service *service, const struct asked *asked, struct twin *twin,
+                      struct error *error);
 
-/* The same for another machine, to which the request has been adapted: by the model that was imported with
- * it, or else by the cost model. */
-json_t *advise_on_twin(struct service *service, const struct twin *twin, const struct request *request,
-                       int alternatives, bool brief, struct advice *advice);
+/* The answer of POST /v1/recommend to a posed request, less "warnings". For this host it goes by the served
+ * model and the caller's own timings, and for another machine by any model that was imported with it. */
+json_t *service_advise(struct service *service, const struct caller *caller, const struct twin *twin,
+                       const struct request *request, int alternatives, bool brief, struct advice *advice);
 
 #endif

@@ -37,8 +37,7 @@ const struct served *imported_hold(struct models *models, const struct twin *twi
         return &slot->served;
     struct model *model = models_read(models->database, holding.machine_id, holding.model_version, &error);
     if (model)
-        slot->served = (struct served){
-            .version = holding.model_version, .model = model, .predictor = model_predictor(model)};
+        slot->served = (struct served){.version = holding.model_version, .model = model};
     else
         log_warning("%s: %s; going on with the cost model", twin->name, error.message);
     /* A stale model stays so, and is not read again. */

@@ -6,7 +6,21 @@
 #include <string.h>
 #include <unistd.h>
 
-const struct parameter listing_parameters[] = {LISTING_PARAMETERS, {0}};
+/* clang-format off */
+const struct option_spec search_parameter = {
+    "search", "TEXT", "only records that hold this text. It is no pattern; the case of ASCII letters is ignored",
+    take_text, .home = HOME_NONE};
+const struct option_spec limit_parameter = {
+    "limit", "N", "the most records to give: by default 50 as JSON, and otherwise all", take_count,
+    .home = HOME_NONE, .most = LISTING_LIMIT_MAX};
+const struct option_spec offset_parameter = {
+    "offset", "N", "how many records to pass over", take_count, .home = HOME_NONE, .most = UNBOUNDED};
+const struct option_spec format_parameter = {
+    "format", "NAME",
+    "json by default. csv is RFC 4180 with a header row and times in ISO 8601. Text that a spreadsheet would "
+    "take for a formula gains a leading apostrophe",
+    take_word, .home = HOME_NONE, .words = (const char *const[]){"json", "csv", NULL}};
+/* clang-format on */
 
 static const char *text_or(const struct call *call, const char *name, const char *absent)
 {
@@ -39,10 +53,7 @@ static struct reply reply_csv(const struct call *call, const struct listing *lis
 
 struct reply reply_listing(const struct call *call, const struct listing *listing, int64_t subject)
 {
-    const char *format = text_or(call, "format", "json");
-    bool as_csv = strcmp(format, "csv") == 0;
-    if (!as_csv && strcmp(format, "json") != 0)
-        return reply_problem(HTTP_BAD_REQUEST, "format must be json or csv");
+    bool as_csv = strcmp(text_or(call, "format", ""), "csv") == 0;
     const json_t *limit = json_object_get(call->query, "limit");
     struct page page = {
         .user_id = call->caller.user,

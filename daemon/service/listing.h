@@ -7,16 +7,9 @@
 
 enum { LISTING_LIMIT_DEFAULT = 50, LISTING_LIMIT_MAX = 1000 };
 
-/* clang-format off */
-#define LISTING_PARAMETERS                                                                                   \
-    {"search", PARAMETER_TEXT, 0},                                                                           \
-    {"limit", PARAMETER_COUNT, LISTING_LIMIT_MAX},                                                           \
-    {"offset", PARAMETER_COUNT, INT64_MAX},                                                                  \
-    {"format", PARAMETER_TEXT, 0}
-/* clang-format on */
+extern const struct option_spec search_parameter, limit_parameter, offset_parameter, format_parameter;
 
-/* Just those. */
-extern const struct parameter listing_parameters[];
+#define LISTING_PARAMETERS &search_parameter, &limit_parameter, &offset_parameter, &format_parameter
 
 struct listing {
     const char *member;    /* of the answer, beside "total" and "offset" */

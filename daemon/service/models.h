@@ -12,7 +12,6 @@ struct served {
     int64_t version;
     int64_t created_at; /* seconds since 1970; 0 if unknown */
     struct model *model;
-    struct predictor predictor;
 };
 
 enum { IMPORTED_SLOTS = 8 };

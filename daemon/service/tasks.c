@@ -1,9 +1,8 @@
 #include "daemon/service/tasks.h"
 
-#include "profiler/core/features/features.h"
 #include "profiler/core/measure/timing.h"
-#include "profiler/json/request.h"
 #include "profiler/machine/probe/probe.h"
+#include "profiler/questions/describe.h"
 
 #include <string.h>
 
@@ -43,19 +42,9 @@ static json_t *task_probe(struct task *task, struct error *error)
     return probed ? twin_to_json(&twin, TWIN_FULL) : NULL;
 }
 
-json_t *task_describe_matrix(struct task *task, const struct csr *a, struct error *error)
-{
-    (void)task;
-    struct traits traits;
-    uint64_t fingerprint = 0;
-    return features_extract(a, 1, FEATURES_THOROUGH, NULL, &traits, &fingerprint, error)
-               ? description_to_json(&traits, fingerprint)
-               : NULL;
-}
-
 static json_t *task_describe(struct task *task, struct error *error)
 {
-    return task_analyse_upload(task, task_describe_matrix, error);
+    return task_answer(task, &describe_question, NULL, error);
 }
 
 const struct task_kind shared_tasks[] = {{"probe", task_probe}, {"describe", task_describe}, {0}};

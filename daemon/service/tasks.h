@@ -7,6 +7,4 @@
 /* "probe" measures the machine. "describe" gives what `spmv info --json` prints, with "warnings". */
 extern const struct task_kind shared_tasks[];
 
-matrix_analysis task_describe_matrix;
-
 #endif

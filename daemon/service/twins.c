@@ -58,16 +58,6 @@ struct reply twins_refusal(const struct error *error)
     return reply_error(status, error);
 }
 
-bool twins_resolve(const struct call *call, struct twin *twin, struct reply *refusal)
-{
-    struct error error;
-    if (twins_choose(call->service, call_text(call, "machine"), call_text(call, "set"),
-                     (int)call_count(call, "threads"), twin, &error))
-        return true;
-    *refusal = twins_refusal(&error);
-    return false;
-}
-
 struct listing {
     int64_t own_machine_id;
     json_t *list;

@@ -28,9 +28,6 @@ void twins_serve(struct service *service, const struct twin *twin);
 bool twins_choose(struct service *service, const char *name, const char *changes, int threads,
                   struct twin *twin, struct error *error);
 
-/* The same by a call's "machine", "set" and "threads" parameters. */
-bool twins_resolve(const struct call *call, struct twin *twin, struct reply *refusal);
-
 /* For a failure of twins_choose. */
 struct reply twins_refusal(const struct error *error);
 

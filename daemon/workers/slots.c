@@ -50,28 +50,28 @@ static void grant(struct slots *slots)
 }
 
 /* A hang-up signals nothing here, so it is looked for every second. */
-static enum verdict await(struct slots *slots, struct slot_claim *claim)
+static enum claim_result await(struct slots *slots, struct slot_claim *claim)
 {
     struct timespec until;
     clock_gettime(CLOCK_MONOTONIC, &until);
     for (int seconds = 0; !claim->granted; seconds++) {
         if (slots->closed)
-            return VERDICT_CLOSED;
+            return CLAIM_CLOSED;
         struct pollfd watched[] = {{.fd = claim->connection ? claim->connection : -1},
                                    {.fd = claim->cancel_event ? claim->cancel_event : -1, .events = POLLIN}};
         if (poll(watched, 2, 0) > 0)
-            return VERDICT_WITHDRAWN;
+            return CLAIM_WITHDRAWN;
         if (seconds >= claim->seconds)
-            return standing(slots, claim) == INT_MAX ? VERDICT_USER_BUSY : VERDICT_ALL_BUSY;
+            return standing(slots, claim) == INT_MAX ? CLAIM_USER_BUSY : CLAIM_ALL_BUSY;
         until.tv_sec++;
         while (!claim->granted && !slots->closed)
             if (pthread_cond_timedwait(&claim->decided, &slots->lock, &until) != 0)
                 break;
     }
-    return VERDICT_GRANTED;
+    return CLAIM_GRANTED;
 }
 
-enum verdict slots_claim(struct slots *slots, struct slot_claim *claim)
+enum claim_result slots_claim(struct slots *slots, struct slot_claim *claim)
 {
     condition_init_monotonic(&claim->decided);
     claim->granted = false;
@@ -80,9 +80,9 @@ enum verdict slots_claim(struct slots *slots, struct slot_claim *claim)
     TAILQ_INSERT_TAIL(&slots->waiting, claim, peers);
     slots->waiting_count++;
     grant(slots);
-    enum verdict verdict = await(slots, claim);
+    enum claim_result verdict = await(slots, claim);
     slots->waiting_count--;
-    if (verdict != VERDICT_GRANTED)
+    if (verdict != CLAIM_GRANTED)
         TAILQ_REMOVE(&slots->waiting, claim, peers);
     pthread_mutex_unlock(&slots->lock);
     pthread_cond_destroy(&claim->decided);

@@ -28,12 +28,12 @@ struct slots {
     bool closed;
 };
 
-enum verdict { VERDICT_GRANTED, VERDICT_ALL_BUSY, VERDICT_USER_BUSY, VERDICT_WITHDRAWN, VERDICT_CLOSED };
+enum claim_result { CLAIM_GRANTED, CLAIM_ALL_BUSY, CLAIM_USER_BUSY, CLAIM_WITHDRAWN, CLAIM_CLOSED };
 
 void slots_open(struct slots *slots, int count);
 
 /* Waits. A claim that is granted must be given back. */
-enum verdict slots_claim(struct slots *slots, struct slot_claim *claim);
+enum claim_result slots_claim(struct slots *slots, struct slot_claim *claim);
 void slots_give_back(struct slots *slots, struct slot_claim *claim);
 
 /* Refuses every claim, present and future. */

@@ -228,19 +228,20 @@ static enum outcome run_worker(struct workers *workers, const struct slot_claim 
     return outcome;
 }
 
-static enum outcome explain_verdict(enum verdict verdict, const struct slot_claim *claim, struct error *error)
+static enum outcome explain_verdict(enum claim_result verdict, const struct slot_claim *claim,
+                                    struct error *error)
 {
-    if (verdict == VERDICT_ALL_BUSY) {
+    if (verdict == CLAIM_ALL_BUSY) {
         error_set(error, ERROR_SYSTEM, "no worker came free within %d seconds", claim->seconds);
         return OUTCOME_BUSY;
     }
-    if (verdict == VERDICT_USER_BUSY) {
+    if (verdict == CLAIM_USER_BUSY) {
         error_set(error, ERROR_SYSTEM,
                   "one user can have at most %d workers, and none came free within %d seconds",
                   claim->per_user, claim->seconds);
         return OUTCOME_USER_BUSY;
     }
-    error_set(error, ERROR_SYSTEM, "%s", verdict == VERDICT_CLOSED ? "the daemon is stopping" : "cancelled");
+    error_set(error, ERROR_SYSTEM, "%s", verdict == CLAIM_CLOSED ? "the daemon is stopping" : "cancelled");
     return OUTCOME_STOPPED;
 }
 
@@ -272,8 +273,8 @@ static enum outcome run_large(struct workers *workers, const struct slot_claim *
     struct slot_claim large = {.seconds = claim ? claim->seconds : INT_MAX,
                                .connection = claim ? claim->connection : 0,
                                .cancel_event = claim ? 0 : supervision->cancel_event};
-    enum verdict verdict = slots_claim(&workers->large_slot, &large);
-    if (verdict != VERDICT_GRANTED)
+    enum claim_result verdict = slots_claim(&workers->large_slot, &large);
+    if (verdict != CLAIM_GRANTED)
         return explain_verdict(verdict, &large, error);
     enum outcome outcome =
         run_capped(share_free_bytes() / 2 + 1, workers, claim, assignment, supervision, result, error);
@@ -302,8 +303,8 @@ enum outcome workers_serve(struct workers *workers, struct slot_claim *claim,
 {
     static const struct supervision none = {.cancel_event = -1};
     *result = NULL;
-    enum verdict verdict = slots_claim(&workers->slots, claim);
-    if (verdict != VERDICT_GRANTED)
+    enum claim_result verdict = slots_claim(&workers->slots, claim);
+    if (verdict != CLAIM_GRANTED)
         return explain_verdict(verdict, claim, error);
     int64_t bytes = share_free_bytes() / 2 / workers->slots.count + 1;
     off_t input_offset = lseek(assignment->input, 0, SEEK_CUR);

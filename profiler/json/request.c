@@ -114,7 +114,7 @@ bool description_retype(struct traits *traits, enum value_type type, struct erro
     return true;
 }
 
-static const char *const layout_names[] = {"row-major", "column-major"};
+const char *const vector_layout_names[] = {"row-major", "column-major", NULL};
 
 json_t *with_operation(json_t *json, struct operation operation)
 {
@@ -122,14 +122,14 @@ json_t *with_operation(json_t *json, struct operation operation)
         return json;
     json = with_member(json, "vectors", json_integer(operation.vectors));
     return with_member(json, "vector_layout",
-                       json_string(layout_names[operation.kind == MULTIPLY_COLUMN_MAJOR]));
+                       json_string(vector_layout_names[operation.kind == MULTIPLY_COLUMN_MAJOR]));
 }
 
 void fields_operation(struct fields *fields, struct operation *operation)
 {
     int vectors = operation->vectors, column_major = operation->kind == MULTIPLY_COLUMN_MAJOR;
     fields_int(fields, "vectors", 0, INT32_MAX, &vectors);
-    fields_choice(fields, "vector_layout", layout_names, 2, &column_major);
+    fields_choice(fields, "vector_layout", vector_layout_names, 2, &column_major);
     *operation = operation_multiply(vectors, column_major);
 }
 

@@ -36,6 +36,8 @@ bool request_from_json(const json_t *json, struct request *request, struct error
 /* Reads only those four. */
 bool request_options_from_json(const json_t *json, struct request *request, struct error *error);
 
+extern const char *const vector_layout_names[]; /* ending with NULL */
+
 /* "vectors" and "vector_layout", which a product with one vector goes without. */
 json_t *with_operation(json_t *json, struct operation operation);
 void fields_operation(struct fields *fields, struct operation *operation);

@@ -1,13 +1,12 @@
 #include "store/matrix/read_options.h"
 
+#include "profiler/options/option.h"
 #include "profiler/text/number.h"
 #include "store/matrix/formats/formats.h"
 
 #include <math.h>
 #include <string.h>
 #include <strings.h>
-
-#define TAKES(error, what, text) FAIL(error, ERROR_INVALID, "takes %s, not '%.60s'", what, text)
 
 /* The place of text[0, length) among `words`, which end with NULL, or -1. */
 static int find_word(const char *text, size_t length, const char *const *words)
@@ -28,17 +27,20 @@ static double number_in(const char *text, size_t length)
     return form == NUMBER_PLAIN || form == NUMBER_POINT ? value : NAN;
 }
 
-static bool parse_format(struct read_options *options, const char *text, struct error *error)
+static bool take_format(const struct option_spec *option, const char *text, void *field, struct error *error)
 {
+    (void)option;
+    struct read_options *options = field;
     options->format = format_named(text);
     return options->format || strcasecmp(text, "auto") == 0 || TAKES(error, FORMAT_KEYS, text);
 }
 
-static bool parse_base(struct read_options *options, const char *text, struct error *error)
+static bool take_base(const struct option_spec *option, const char *text, void *field, struct error *error)
 {
-    int base = FIND_WORD(text, strlen(text), "0", "1");
-    options->base = base == 1 ? BASE_ONE : BASE_ZERO;
-    return base >= 0 || TAKES(error, "0 or 1", text);
+    int first = 0;
+    bool valid = take_word(option, text, &first, error);
+    *(enum index_base *)field = first ? BASE_ONE : BASE_ZERO;
+    return valid;
 }
 
 static bool parse_side(const char *text, size_t length, int64_t *side)
@@ -49,8 +51,10 @@ static bool parse_side(const char *text, size_t length, int64_t *side)
     return valid;
 }
 
-static bool parse_shape(struct read_options *options, const char *text, struct error *error)
+static bool take_shape(const struct option_spec *option, const char *text, void *field, struct error *error)
 {
+    (void)option;
+    struct read_options *options = field;
     options->shape = strcasecmp(text, "fit") == 0 ? SHAPE_FIT : SHAPE_GIVEN;
     size_t length = strcspn(text, "xX");
     const char *cols = text[length] ? text + length + 1 : text;
@@ -59,26 +63,21 @@ static bool parse_shape(struct read_options *options, const char *text, struct e
            TAKES(error, "N, ROWSxCOLS or fit", text);
 }
 
-static bool parse_switch(const char *text, bool *is_on, bool *is_off, struct error *error)
+/* Each of two switches says the opposite of the other. */
+static bool take_direction(const struct option_spec *option, const char *text, void *field,
+                           struct error *error)
 {
-    int word = text && *text ? FIND_WORD(text, strlen(text), "false", "true", "0", "1") : 1;
-    *is_on = word % 2 == 1;
-    *is_off = !*is_on;
-    return word >= 0 || TAKES(error, "true or false", text);
+    struct read_options *options = field;
+    bool is_on = false, valid = take_flag(option, text, &is_on, error);
+    options->directed = is_on == (strcmp(option->name, "directed") == 0);
+    options->undirected = !options->directed;
+    return valid;
 }
 
-static bool parse_undirected(struct read_options *options, const char *text, struct error *error)
+static bool take_columns(const struct option_spec *option, const char *text, void *field, struct error *error)
 {
-    return parse_switch(text, &options->undirected, &options->directed, error);
-}
-
-static bool parse_directed(struct read_options *options, const char *text, struct error *error)
-{
-    return parse_switch(text, &options->directed, &options->undirected, error);
-}
-
-static bool parse_columns(struct read_options *options, const char *text, struct error *error)
-{
+    (void)option;
+    struct read_options *options = field;
     int uses[COLUMN_SKIPPED + 1] = {0};
     bool valid = true;
     options->column_count = 0;
@@ -97,28 +96,18 @@ static bool parse_columns(struct read_options *options, const char *text, struct
            TAKES(error, "a list of row, col and perhaps value, imag and skip, such as row,col,skip", text);
 }
 
-static bool parse_type(struct stated_type *stated, const char *text, struct error *error)
+static bool take_type(const struct option_spec *option, const char *text, void *field, struct error *error)
 {
-    for (enum value_type type = 0; type < VALUE_TYPE_COUNT; type++) {
-        *stated = (struct stated_type){strcasecmp(text, value_type_name(type)) == 0, type};
-        if (stated->is_stated)
-            return true;
-    }
-    return TAKES(error, "float32, float64, complex64 or complex128", text);
+    int type = 0;
+    bool valid = take_word(option, text, &type, error);
+    *(struct stated_type *)field = (struct stated_type){valid, type};
+    return valid;
 }
 
-static bool parse_petsc_scalar(struct read_options *options, const char *text, struct error *error)
+static bool take_memory(const struct option_spec *option, const char *text, void *field, struct error *error)
 {
-    return parse_type(&options->petsc_scalar, text, error);
-}
-
-static bool parse_value_type(struct read_options *options, const char *text, struct error *error)
-{
-    return parse_type(&options->value_type, text, error);
-}
-
-static bool parse_memory(struct read_options *options, const char *text, struct error *error)
-{
+    (void)option;
+    struct read_options *options = field;
     size_t length = strcspn(text, "kKmMgGtTbB");
     int unit = FIND_WORD(text + length, strlen(text + length), "", "b", "b", "k", "kb", "kib", "m", "mb",
                          "mib", "g", "gb", "gib", "t", "tb", "tib");
@@ -129,27 +118,32 @@ static bool parse_memory(struct read_options *options, const char *text, struct 
     return true;
 }
 
-const struct read_option read_option_table[READ_OPTION_COUNT] = {
-    {"input-format", "NAME", FORMAT_KEYS, .parse = parse_format},
-    {"index-base", "0|1", "the first id (default: 0 in a table, 1 in mtx)", .parse = parse_base},
-    {"shape", "ROWSxCOLS", "a table's size, or 'fit' (default: largest id, square)", .parse = parse_shape},
-    {"undirected", NULL, "each edge of a table goes both ways", .parse = parse_undirected},
-    {"directed", NULL, "entries stand as listed, whatever the comments say", .parse = parse_directed},
-    {"columns", "LIST", "a table's columns, of row, col, value, imag and skip", .parse = parse_columns},
-    {"value-type", "TYPE", "convert to float32, float64, complex64 or complex128", .parse = parse_value_type},
-    {"petsc-scalar", "TYPE", "which of those a PETSc file holds", .parse = parse_petsc_scalar},
-    {"read-memory", "SIZE", "the most memory for reading, as 8G (default: all free)", .parse = parse_memory,
-     .local = true},
-};
+/* In the order of enum value_type. */
+static const char *const type_names[VALUE_TYPE_COUNT + 1] = {"float64", "float32", "complex128", "complex64"};
 
-const struct read_option *read_option_find(const char *name)
-{
-    for (int i = 0; i < READ_OPTION_COUNT; i++) {
-        const char *known = read_option_table[i].name, *given = name;
-        while (*known && *known == (*given == '_' ? '-' : *given))
-            known++, given++;
-        if (!*known && !*given)
-            return &read_option_table[i];
-    }
-    return NULL;
-}
+#define FIELD(name) .offset = offsetof(struct read_options, name), .home = HOME_READING
+
+const struct option_spec *const reading_options[] = {
+    OWN("input-format", "NAME", FORMAT_KEYS, take_format, .home = HOME_READING, .example = "mtx",
+        .api_help = "The file's format, in place of recognising it by content: " FORMAT_KEYS "."),
+    OWN("index-base", "0|1", "the first id (default: 0 in a table, 1 in mtx)", take_base, FIELD(base),
+        .words = (const char *const[]){"0", "1", NULL}),
+    OWN("shape", "ROWSxCOLS", "a table's size, or 'fit' (default: largest id, square)", take_shape,
+        .home = HOME_READING, .example = "100x200"),
+    OWN("undirected", NULL, "each edge of a table goes both ways", take_direction, .home = HOME_READING),
+    OWN("directed", NULL, "entries stand as listed, whatever the comments say", take_direction,
+        .home = HOME_READING),
+    OWN("columns", "LIST", "a table's columns, of row, col, value, imag and skip", take_columns,
+        .home = HOME_READING, .example = "col,row,value"),
+    OWN("value-type", "TYPE", "convert to float32, float64, complex64 or complex128", take_type,
+        FIELD(value_type), .words = type_names,
+        .api_help =
+            "The type in which the matrix will be multiplied. By default it is that of the file or the "
+            "description. A complex matrix cannot be made real."),
+    OWN("petsc-scalar", "TYPE", "which of those a PETSc file holds", take_type, FIELD(petsc_scalar),
+        .words = type_names, .api_help = "The type of a PETSc file's values, which it does not record."),
+    NULL};
+
+const struct option_spec read_memory_option = {"read-memory", "SIZE",
+                                               "the most memory for reading, as 8G (default: all free)",
+                                               take_memory, .home = HOME_READING};

@@ -55,21 +55,11 @@ struct read_options {
     bool matrix_is_complex;
 };
 
-struct read_option {
-    const char *name;        /* "input-format" */
-    const char *placeholder; /* for its value; NULL for a switch, whose text is NULL, "", true or false */
-    const char *help;
-    /* Fails with what should follow the option's name, such as "takes 0 or 1, not '2'". Keeps no pointer into
-     * `text`. */
-    bool (*parse)(struct read_options *options, const char *text, struct error *error);
-    bool local; /* it spends the reader's resources, so a daemon's caller may not set it */
-};
+struct option_spec;
 
-enum { READ_OPTION_COUNT = 9 };
+extern const struct option_spec *const reading_options[];
 
-extern const struct read_option read_option_table[READ_OPTION_COUNT];
-
-/* NULL if there is none. An underscore may stand for a hyphen. */
-const struct read_option *read_option_find(const char *name);
+/* Apart from those, since it spends the reader's resources, which a daemon's caller may not do. */
+extern const struct option_spec read_memory_option;
 
 #endif

@@ -36,7 +36,7 @@ refused 2 "not '-1'" advise "$SMALL" --threads -1
 refused 2 "not 'yaml'" advise "$SMALL" --format=yaml
 refused 2 "exclude each other" bench "$SMALL" --all --kernel csr/plain
 refused 2 "exclude each other" multiply "$SMALL" --transpose --conjugate-transpose
-refused 2 "does not go with --machine all" advise "$SMALL" --machine all --set llc=2x
+refused 2 "does not go with all machines" advise "$SMALL" --machine all --set llc=2x
 refused 2 "solve needs --method" solve "$SMALL"
 refused 2 "not 'gmres'" solve "$SMALL" --method gmres
 refused 2 "not 'ilu'" solve "$SMALL" --method cg --preconditioner ilu

@@ -16,14 +16,17 @@ expect "health gives the TCP address" 200 ".url == \"$url\"" /v1/health
 expect "health on TCP" 200 '.status == "ok"' "$url/v1/health"
 expect "the machine has been probed" 200 '.probed_at > 0 and .memory_levels[-1].name == "memory"' /v1/machine
 expect "openapi.json is served" 200 true /v1/openapi.json
-check_equal "it is the repository's" "$(jq -S . "$OPENAPI")" "$(jq -S . <<<"$answer")"
+check_equal "it is what spmvd --openapi prints" "$(jq -S . "$OPENAPI")" "$(jq -S . <<<"$answer")"
 check_equal "its routes are the table's" \
     "$(sed -n 's/^ *{"\([A-Z]*\)", "\(\/[^"]*\)".*/\1 \2/p' daemon/api/*/*.c | sort)" \
     "$(jq -r '.paths | to_entries[] | "\(.value | keys[] | ascii_upcase) \(.key)"' <<<"$answer" | sort)"
-check_equal "and so are its parameters" \
-    "$({ grep -rohE '"[a-z_]+", (.kind = )?PARAMETER_[A-Z]+' daemon | grep -v READING | cut -d '"' -f 2
-        "$SPMV" train --help | sed -n '/^  --quiet/,/^  --server/s/^  --\([a-z-]*\).*/\1/p' | sed '1d; $d; s/-/_/g'; } | sort -u)" \
-    "$(jq -r '.paths[][].parameters[]?, .components.parameters[] | select(.in == "query").name' <<<"$answer" | sort -u)"
+check_equal "no file declares a query parameter" '' "$(grep -lE '"in": *"query"' daemon/api/*/*.json)"
+check_json "they follow from the tables of options" '.paths["/v1/partitions"].post.parameters | map({(.name): .}) | add |
+    .parts.required and (.parts.schema | .type == "integer" and .minimum == 1 and .maximum == 1048576) and
+    .tolerance.schema.default == 0.03 and .quick.schema.type == "boolean" and .name.schema.maxLength == 255 and
+    .index_base.schema.enum == ["0", "1"] and (has("read_memory") | not)' "$answer"
+check_json "as do a job's settings" '.components.schemas.BenchRequest.properties |
+    .kind.const == "bench" and .kernels.type == "array" and (has("all") | not)' "$answer"
 check_equal "the conformance check does find faults" 3 "$(jq -r --slurpfile api "$OPENAPI" \
     --arg method GET --arg path /v1/health --arg code 200 --arg type application/json \
     -f tests/daemon/conforms.jq <<<'{"status": "ok", "version": 1, "url": null, "model": 1, "job": 1,

@@ -4,10 +4,8 @@
 source tests/support/shell.sh
 require curl jq
 
-# The description that the daemon serves, put together from its parts.
 OPENAPI=$SCRATCH/openapi.json
-jq -s 'reduce .[] as $part ({}; . * $part) | .["x-common-responses"] as $common |
-    (.paths[][] | objects).responses |= $common + . | del(.["x-common-responses"])' daemon/api/*/*.json >"$OPENAPI"
+"$SPMVD" --openapi >"$OPENAPI"
 
 # ledger_of SCRIPT: where it lists the requests that succeeded, for tests/whole/coverage_test.sh.
 ledger_of() {

@@ -1,6 +1,7 @@
 /* Explanations on a machine that is only described, where every figure is the same on every run. */
 #include "kernels/base/numbers.h"
 #include "profiler/explain/explanation.h"
+#include "profiler/questions/common.h"
 #include "tests/explain/built.h"
 
 #include <math.h>
@@ -52,7 +53,7 @@ static void prepare(struct trial *trial, enum build build, int64_t rows, enum va
 
 static const struct explanation *ask(struct trial *trial, int threads, const char *kernel)
 {
-    twin_adapt_request(&trial->twin, threads, &trial->built.request);
+    request_pose(&trial->built.request, &(struct common_options){.threads = threads}, &trial->twin);
     free(trial->explanation);
     struct speed_inquiry inquiry = {&trial->built.a, &trial->built.request, &trial->twin, NULL, kernel, true};
     trial->explanation = explain_matrix(&inquiry, &trial->error);

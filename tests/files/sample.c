@@ -1,4 +1,5 @@
 #include "tests/files/sample.h"
+#include "profiler/options/list.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -39,14 +40,25 @@ struct outcome read_matrix_bytes(const void *data, size_t bytes)
     return read_matrix((struct read_options){0}, data, bytes);
 }
 
+bool take_reading(struct read_options *options, const char *name, const char *text, struct error *error)
+{
+    struct option_list list = {.audience = FOR_COMMAND};
+    options_add(&list, reading_options);
+    options_add(&list, OPTIONS(&read_memory_option));
+    const struct option_spec *option = options_find(&list, name);
+    void *homes[OPTION_HOMES] = {[HOME_READING] = options};
+    return option ? option_take(option, FOR_COMMAND, text, homes, error)
+                  : FAIL(error, ERROR_NOT_FOUND, "no option");
+}
+
 struct outcome read_matrix_with(const char *options, const void *data, size_t bytes)
 {
     struct read_options parsed = {0};
     char copy[200], *rest = NULL;
     snprintf(copy, sizeof copy, "%s", options);
     for (char *value = strtok_r(copy, "&", &rest); value; value = strtok_r(NULL, "&", &rest)) {
-        const struct read_option *option = read_option_find(strsep(&value, "="));
-        assert_true(option && option->parse(&parsed, value, NULL));
+        const char *name = strsep(&value, "=");
+        assert_true(take_reading(&parsed, name, value, NULL));
     }
     return read_matrix(parsed, data, bytes);
 }

@@ -26,6 +26,9 @@ struct outcome {
 
 /* Under the name "sample", and within SAMPLE_LIMIT_BYTES. */
 struct outcome read_matrix_bytes(const void *data, size_t bytes);
+/* Fails with ERROR_NOT_FOUND if the readers have no such option. */
+bool take_reading(struct read_options *options, const char *name, const char *text, struct error *error);
+
 /* `options` are as in a query: "index-base=1&undirected". */
 struct outcome read_matrix_with(const char *options, const void *data, size_t bytes);
 struct outcome read_matrix_on(int threads, const char *text);

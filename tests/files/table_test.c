@@ -208,10 +208,12 @@ static void refuses_bad_options(void **state)
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
         struct error error;
-        assert_false(read_option_find(cases[i][0])->parse(&(struct read_options){0}, cases[i][1], &error));
+        assert_false(take_reading(&(struct read_options){0}, cases[i][0], cases[i][1], &error));
         assert_non_null(strstr(error.message, cases[i][1]));
     }
-    assert_null(read_option_find("index"));
+    struct error error;
+    assert_false(take_reading(&(struct read_options){0}, "index", "1", &error));
+    assert_int_equal(error.code, ERROR_NOT_FOUND);
 }
 
 int main(void)

@@ -10,6 +10,10 @@
 #include "profiler/machine/twin/dtdl.h"
 #include "profiler/machine/twin/sheet.h"
 #include "profiler/machine/twin/what_if.h"
+#include "profiler/questions/advise.h"
+#include "profiler/questions/bench.h"
+#include "profiler/questions/partition.h"
+#include "profiler/questions/scaling.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -37,21 +41,25 @@ static struct request usual_request(void)
 
 struct fuzz_outcome fuzz_query(const char *data, size_t bytes)
 {
-    static const struct parameter parameters[] = {
-        {"calls", PARAMETER_COUNT, CALLS_MAX}, {"max_extra_bytes", PARAMETER_COUNT, INT64_MAX},
-        {"reproducible", PARAMETER_FLAG, 0},   {"value_type", PARAMETER_TEXT, 0},
-        {"reading", PARAMETER_READING, 0},     {0},
-    };
+    const struct question *question = memmem(data, bytes, "ranks", 5)     ? &scaling_question
+                                      : memmem(data, bytes, "parts", 5)   ? &partition_question
+                                      : memmem(data, bytes, "kernels", 7) ? &bench_question
+                                                                          : &advise_question;
+    struct option_list options = query_options(question, NULL, true);
     char *text = strndup(data, bytes);
     json_t *query = json_object();
     struct error error = {0};
     bool valid = true;
     for (char *rest = text; valid && rest;) {
         char *value = strsep(&rest, "&"), *name = strsep(&value, "=");
-        valid = query_add(query, parameters, name, value, &error);
+        valid = options_add_parameter(&options, name, value, query, &error);
     }
     struct request request = usual_request();
-    valid = valid && request_options_from_json(query, &request, &error);
+    struct asked asked = {0};
+    valid = valid && asked_read(&asked, question, &options, query, &error);
+    if (valid)
+        request_pose(&request, &asked.common, NULL);
+    asked_free(&asked);
     json_decref(query);
     free(text);
     if (!valid)
@@ -162,9 +170,9 @@ static const char *check_twin(const struct twin *twin)
     if (!request_from_json(shape, &request, NULL))
         abort();
     json_decref(shape);
-    twin_adapt_request(twin, 0, &request);
+    request_pose(&request, &(struct common_options){.threads = 0}, twin);
     struct advice advice;
-    json_decref(twin_advise(twin, &request, ALTERNATIVES_DEFAULT, false, &advice));
+    json_decref(advise_on((struct grounds){.twin = twin}, &request, ALTERNATIVES_DEFAULT, false, &advice));
 
     json_decref(dtdl_graph(twin));
     json_decref(twin_to_json(twin, TWIN_FULL));

@@ -25,8 +25,8 @@ check_contains "and the figures to standard error" "120 in 6 messages; at most 8
 refused 2 "needs the number of parts" --seed 1
 refused 2 "parts" --parts 0
 refused 2 "objective" --parts 2 --objective speed
-refused 2 "tolerance must be" --parts 2 --tolerance 3
-refused 2 "tolerance must be" --parts 2 --tolerance nan
+refused 2 "tolerance takes a number from 0.001 to 1" --parts 2 --tolerance 3
+refused 2 "tolerance takes a number from 0.001 to 1" --parts 2 --tolerance nan
 refused 2 "cannot both" --parts 2 --output - --json
 refused 1 "more parts \(401\) than rows \(400\)" --parts 401 --objective blocks
 run "$SPMV" partition "$GRID" --parts 2 --objective blocks --output "$GRID"

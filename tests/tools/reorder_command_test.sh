@@ -55,8 +55,8 @@ check_json "gray moves the rows of any shape" '.moves_columns == false' "$stdout
 check_equal "the shorter first" "1 0" "$(xargs <wide.txt)"
 refused 1 "square matrix, not 2 x 5; gray" reorder "$WIDE" --method rcm --output none.mtx
 check "and nothing is written" test ! -e none.mtx
-refused 2 "needs one --method" reorder "$TANGLED"
-refused 2 "unknown ordering 'best'" reorder "$TANGLED" --method best
+refused 2 "needs a method, as in --method rcm" reorder "$TANGLED"
+refused 2 "amd or metis, not 'best'" reorder "$TANGLED" --method best
 refused 2 "same file" reorder "$TANGLED" --method rcm --output a.mtx --permutation ./a.mtx
 refused 2 "standard output" reorder "$TANGLED" --method rcm --output - --json
 before=$(<"$TANGLED")

@@ -1,5 +1,6 @@
 /* Changes to a twin, and advice for it. */
 #include "profiler/json/request.h"
+#include "profiler/questions/advise.h"
 #include "tests/support/draw.h"
 #include "tests/twin/twins.h"
 
@@ -122,9 +123,9 @@ static struct advice advise(const struct twin *machine, int threads)
         json_pack("{s:{s:i, s:i, s:i}}", "matrix", "rows", 20000000, "cols", 20000000, "nnz", 500000000);
     assert_true(request_from_json(json, &request, &error));
     json_decref(json);
-    twin_adapt_request(machine, threads, &request);
+    request_pose(&request, &(struct common_options){.threads = threads}, machine);
     struct advice advice;
-    json = twin_advise(machine, &request, 0, true, &advice);
+    json = advise_on((struct grounds){.twin = machine}, &request, 0, true, &advice);
     assert_true(json_array_size(json_object_get(json, "assumptions")) > 0);
     json_decref(json);
     return advice;

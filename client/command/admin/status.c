@@ -1,5 +1,5 @@
 /* spmv status */
-#include "client/command/advice/consult.h"
+#include "client/command/advice/ask.h"
 #include "client/command/cli/table.h"
 #include "client/command/transport/remote.h"
 #include "kernels/base/numbers.h"
@@ -21,20 +21,20 @@ struct status {
     json_t *profile; /* the machine as the daemon describes it, or as it is assumed */
 };
 
-static json_t *ask(const char *target, struct error *error)
+static json_t *fetch(const char *target, struct error *error)
 {
     return remote_ask(target, NULL, COMMAND_TIMEOUT_SECONDS, error);
 }
 
 static bool ask_daemon(struct status *status, struct error *error)
 {
-    if (!(status->health = ask("/v1/health", error)) || !(status->profile = ask("/v1/machine", error)) ||
+    if (!(status->health = fetch("/v1/health", error)) || !(status->profile = fetch("/v1/machine", error)) ||
         !machine_from_json(status->profile, &status->machine, error))
         return false;
     /* The rest is worth printing without these. */
-    status->caller = ask("/v1/caller", error);
+    status->caller = fetch("/v1/caller", error);
     if (member_integer(status->health, "model"))
-        status->model = ask("/v1/models/current", error);
+        status->model = fetch("/v1/models/current", error);
     return true;
 }
 

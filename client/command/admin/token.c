@@ -13,12 +13,10 @@ struct token_settings {
     bool unprivileged, all;
 };
 
-bool take_lifetime(const struct command_option *option, const char *argument, void *field,
-                   struct error *error)
+bool take_lifetime(const struct option_spec *option, const char *argument, void *field, struct error *error)
 {
-    struct error cause;
-    return units_parse(argument, UNITS_SECONDS, 1, INT64_C(3650) * 86400, field, &cause) ||
-           FAIL(error, ERROR_INVALID, "--%s %s", option->name, cause.message);
+    (void)option;
+    return units_parse(argument, UNITS_SECONDS, 1, INT64_C(3650) * 86400, field, error);
 }
 
 json_t *token_create(const char *label, int64_t lifetime_seconds, bool unprivileged, struct error *error)

@@ -1,28 +1,25 @@
 /* spmv advise */
+#include "profiler/questions/advise.h"
 #include "client/command/advice/advise_ranks.h"
-#include "client/command/advice/consult.h"
+#include "client/command/advice/ask.h"
 #include "client/command/advice/ranking.h"
 #include "client/command/cli/shell.h"
 #include "client/command/cli/table.h"
+#include "client/command/machine/choice.h"
 #include "client/command/machine/print.h"
-#include "client/command/matrix/subject.h"
 #include "client/command/transport/remote.h"
-#include "profiler/json/advice.h"
-#include "profiler/machine/twin/sheet.h"
+#include "profiler/questions/scaling.h"
 
 #include <inttypes.h>
-#include <string.h>
 
-static void print_environment(const struct invocation *invocation, const struct request *request,
-                              const struct consultation *consultation)
+static void print_environment(const struct asking *asking, const struct choice *best)
 {
-    const struct choice *best = &consultation->advice.choices[0];
     char reason[REASON_BYTES];
-    advice_reason(request, best, reason);
+    advice_reason(&asking->inquiry.request, best, reason);
     bool pays = best->break_even_calls != NEVER_BREAKS_EVEN;
     struct phrase break_even = phrase("%" PRId64, best->break_even_calls);
 
-    export_variable("MATRIX", invocation->operands[0]);
+    export_variable("MATRIX", asking->path);
     export_variable("KERNEL", spell_kernel(&best->variant).text);
     export_variable("FORMAT", variant_format(&best->variant));
     export_variable("REORDERING", variant_reordering(&best->variant));
@@ -34,7 +31,7 @@ static void print_environment(const struct invocation *invocation, const struct 
     export_variable("BREAK_EVEN_CALLS", pays ? break_even.text : "");
     export_variable("SOURCE", source_names[best->source]);
     export_variable("REASON", reason);
-    export_variable("USED_DAEMON", consultation->used_daemon ? "1" : "0");
+    export_variable("USED_DAEMON", asking->used_daemon ? "1" : "0");
 }
 
 static void print_recommendation(const struct request *request, const struct advice *advice)
@@ -83,12 +80,12 @@ static void fill_alternative(const void *advice, int row, struct phrase cells[TA
     cells[7] = phrase("%s", source_names[choice->source]);
 }
 
-static void print_alternatives(const struct advice *advice)
+static void print_alternatives(const struct advice *advice, int most)
 {
     static const struct table_column columns[] = {
         {"Alternative", false}, {"Threads", true},    {"Speedup", true}, {"Multiply", true}, {"Set-up", true},
         {"Memory", true},       {"Break-even", true}, {"Source", false}, {NULL, false}};
-    int count = advice->count - 1 < ALTERNATIVES_DEFAULT ? advice->count - 1 : ALTERNATIVES_DEFAULT;
+    int count = (int)min64(advice->count - 1, most);
     if (count == 0)
         return;
     putchar('\n');
@@ -125,88 +122,61 @@ static void print_assumptions(const struct invocation *invocation, const json_t 
         print_remarks("Assumed", assumptions);
 }
 
-static bool answer(const struct invocation *invocation, const struct subject *subject,
-                   const struct twin *twin, struct error *error)
+static bool show(const struct asking *asking, json_t *json, const void *findings, struct error *error)
 {
-    struct request request = subject->request;
-    const char *path = invocation->operands[0];
-    struct inquiry inquiry = {.request = &request,
-                              .alternatives = ALTERNATIVES_DEFAULT,
-                              .matrix_name = strcmp(path, "-") == 0 ? NULL : basename(path)};
-    if (twin->origin != TWIN_HOST) {
-        inquiry.twin = twin;
-        inquiry.choice = invocation->settings;
-        twin_adapt_request(twin, invocation->threads, &request);
-        if (!twin->local)
-            request.max_extra_bytes = twin->machine.levels[twin->machine.level_count - 1].size_bytes / 2 + 1;
-    }
-    struct consultation consultation;
-    consult_about(&consultation, invocation, &inquiry);
-    if (invocation->format == OUTPUT_JSON)
-        return print_json(consultation.answer, error);
-
-    if (invocation->format == OUTPUT_ENV) {
-        print_environment(invocation, &request, &consultation);
+    (void)error;
+    const struct inquiry *inquiry = &asking->inquiry;
+    const struct advice *advice = findings;
+    if (asking->invocation->format == OUTPUT_JSON)
+        return true;
+    if (asking->invocation->format == OUTPUT_ENV) {
+        print_environment(asking, &advice->choices[0]);
     } else {
-        subject_print(subject);
-        if (inquiry.twin)
-            print_fact("Machine", "%s", member_text(consultation.answer, "machine").text);
-        print_recommendation(&request, &consultation.advice);
-        print_alternatives(&consultation.advice);
-        print_suggestions(&consultation.advice);
+        asking_print_subject(asking);
+        if (twin_if_other(inquiry->twin))
+            print_fact("Machine", "%s", member_text(json, "machine").text);
+        print_recommendation(&inquiry->request, advice);
+        print_alternatives(advice, inquiry->common->alternatives);
+        print_suggestions(advice);
     }
-    print_assumptions(invocation, consultation.answer);
-    json_decref(consultation.answer);
+    print_assumptions(asking->invocation, json);
     return true;
 }
 
+/* --ranks chooses between two questions, and an option of the other would go unheeded. */
 static bool check_advise(const struct invocation *invocation, struct error *error)
 {
-    const struct advise_settings *settings = invocation->settings;
-    if (ranking_is_chosen(&settings->choice) && *settings->choice.changes)
-        return FAIL(error, ERROR_INVALID, "--set changes one machine, so it does not go with --machine all");
-    return advise_ranks_check(invocation, error);
+    bool has_ranks = is_given(invocation, "ranks");
+    struct option_list chosen = {.audience = FOR_COMMAND};
+    options_add(&chosen, (has_ranks ? scaling_question : advise_question).options);
+    for (const struct option_spec *const *other = (has_ranks ? advise_question : scaling_question).options;
+         *other; other++)
+        if (option_given(*other, invocation->common.given) && !options_find(&chosen, (*other)->name))
+            return FAIL(error, ERROR_INVALID, "--%s %s --ranks", (*other)->name,
+                        has_ranks ? "does not go with" : "needs");
+    if (has_ranks && common_names_all_machines(&invocation->common))
+        return FAIL(error, ERROR_INVALID, "--ranks is for one machine at a time, not for all");
+    return !has_ranks || invocation->format != OUTPUT_ENV ||
+           FAIL(error, ERROR_INVALID, "--ranks gives a table or JSON, not env");
 }
 
-/* The machine comes first, so that a mistake in it is found before a large matrix is read. */
 static bool run_advise(const struct invocation *invocation, struct error *error)
 {
-    const struct advise_settings *settings = invocation->settings;
-    const struct machine_choice *choice = &settings->choice;
-    if (settings->counts.count > 0)
+    if (is_given(invocation, "ranks"))
         return advise_ranks(invocation, error);
-    if (ranking_is_chosen(choice))
-        return ranking_run(invocation, error);
-    struct twin twin = {.origin = TWIN_HOST};
-    machine_assume(&twin.machine);
-    bool plain =
-        !server_url() && !choice->name && !*choice->changes && invocation->threads <= twin.machine.cpus;
-    struct subject subject = {0};
-    bool chosen = plain || machine_choose(choice, invocation->threads, &twin, error);
-    if (server_url())
-        twin_detach(&twin); /* the server's host does not have this process's CPUs */
-    bool advised = chosen && read_matrix_file(&subject.matrix, invocation->operands[0], invocation, error) &&
-                   subject_describe(&subject, invocation, error) &&
-                   answer(invocation, &subject, &twin, error);
-    matrix_free(&subject.matrix);
-    twin_free(&twin);
-    return advised;
+    return common_names_all_machines(&invocation->common) ? ranking_run(invocation, error)
+                                                          : ask(invocation, &advise_question, show, error);
 }
-
-static const struct command_option format_option = {"format",
-                                                    "FORMAT",
-                                                    "table (the default), json, or env for a shell to eval",
-                                                    take_word,
-                                                    SHARED_FIELD(format),
-                                                    .words =
-                                                        (const char *const[]){"table", "json", "env", NULL}};
 
 const struct subcommand advise_subcommand = {
     .name = "advise",
     ONE_MATRIX_FILE,
-    .options = OPTIONS(&calls_option, &threads_option, &reproducible_option, MACHINE_OPTIONS(0),
-                       RANKS_OPTIONS, &format_option, &json_option, &quiet_option),
-    .settings_bytes = sizeof(struct advise_settings),
+    .questions = {&advise_question, &scaling_question},
+    .options =
+        OPTIONS(OWN("format", "FORMAT", "table (the default), json, or env for a shell to eval", take_word,
+                    INVOCATION_FIELD(format), .words = (const char *const[]){"table", "json", "env", NULL}),
+                &json_option, &quiet_option),
+    .settings_bytes = sizeof(struct scaling_settings),
     .check = check_advise,
     .run = run_advise,
     .more_help = machine_choice_help,

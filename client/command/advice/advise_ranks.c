@@ -1,43 +1,11 @@
 #include "client/command/advice/advise_ranks.h"
 
-#include "client/command/advice/ranking.h"
+#include "client/command/advice/ask.h"
 #include "client/command/cli/table.h"
 #include "client/command/machine/print.h"
-#include "client/command/matrix/subject.h"
+#include "profiler/questions/scaling.h"
 
 #include <unistd.h>
-
-bool take_rank_counts(const struct command_option *option, const char *argument, void *field,
-                      struct error *error)
-{
-    struct error cause;
-    return rank_counts_parse(argument, field, &cause) ||
-           FAIL(error, cause.code, "--%s %s", option->name, cause.message);
-}
-
-bool take_objective(const struct command_option *option, const char *argument, void *field,
-                    struct error *error)
-{
-    if (!take_word(option, argument, field, error))
-        return false;
-    ++*(int *)field;
-    return true;
-}
-
-bool advise_ranks_check(const struct invocation *invocation, struct error *error)
-{
-    const struct advise_settings *settings = invocation->settings;
-    if (settings->counts.count == 0)
-        return !(settings->seating.order || settings->seating.per_node || settings->objective ||
-                 settings->partition_each || settings->per_rank) ||
-               FAIL(error, ERROR_INVALID,
-                    "--placement, --ranks-per-node, --objective, --partition-each and --per-rank need "
-                    "--ranks");
-    if (ranking_is_chosen(&settings->choice))
-        return FAIL(error, ERROR_INVALID, "--ranks is for one machine at a time, not for all");
-    return invocation->format != OUTPUT_ENV ||
-           FAIL(error, ERROR_INVALID, "--ranks gives a table or JSON, not env");
-}
 
 static struct phrase spell_exchange(double seconds)
 {
@@ -115,45 +83,20 @@ static void tell_progress(int ranks)
     say("partitioning for %s rank%s", spell_count(ranks).text, plural(ranks));
 }
 
-static bool answer(const struct invocation *invocation, const struct subject *subject,
-                   const struct twin *twin, struct scaling_request *request, struct error *error)
+static bool show(const struct asking *asking, json_t *json, const void *scaling, struct error *error)
 {
-    const struct advise_settings *settings = invocation->settings;
-    const struct csr *a = &subject->matrix.csr;
-    if (!invocation->quiet && a->nnz > SCALING_MERGE_ENTRIES && isatty(STDERR_FILENO))
-        request->progress = tell_progress;
-    struct scaling scaling;
-    bool ok = scaling_predict(&scaling, a, twin, request, error);
-    if (ok && invocation->format == OUTPUT_JSON) {
-        ok = print_json(
-            with_member(scaling_to_json(&scaling, a, twin, settings->per_rank), "warnings", json_array()),
-            error);
-    } else if (ok) {
-        subject_print(subject);
-        print_scaling(&scaling, twin, settings->per_rank);
-    }
-    scaling_free(&scaling);
-    return ok;
+    const struct scaling_settings *settings = asking->inquiry.settings;
+    if (asking->invocation->format == OUTPUT_JSON)
+        return json_object_set_new(json, "warnings", json_array()) == 0 || fail_for_memory(error);
+    asking_print_subject(asking);
+    print_scaling(scaling, asking->inquiry.twin, settings->per_rank);
+    return true;
 }
 
 bool advise_ranks(const struct invocation *invocation, struct error *error)
 {
-    const struct advise_settings *settings = invocation->settings;
-    struct scaling_request request = {.counts = settings->counts,
-                                      .seating = settings->seating,
-                                      .objective =
-                                          settings->objective ? settings->objective - 1 : OBJECTIVE_DEFAULT,
-                                      .partition_each = settings->partition_each,
-                                      .reproducible = invocation->reproducible,
-                                      .calls = invocation->calls};
-    request.seating.threads = invocation->threads;
-    struct twin twin;
-    struct subject subject = {0};
-    bool advised = machine_choose(&settings->choice, 0, &twin, error) &&
-                   seating_fits(&request.seating, &twin, error) &&
-                   read_matrix_file(&subject.matrix, invocation->operands[0], invocation, error) &&
-                   answer(invocation, &subject, &twin, &request, error);
-    matrix_free(&subject.matrix);
-    twin_free(&twin);
-    return advised;
+    struct scaling_settings *settings = invocation->settings;
+    if (!invocation->quiet && isatty(STDERR_FILENO))
+        settings->request.progress = tell_progress;
+    return ask(invocation, &scaling_question, show, error);
 }

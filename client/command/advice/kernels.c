@@ -1,14 +1,15 @@
 /* spmv kernels */
+#include "client/command/advice/ask.h"
 #include "client/command/cli/output.h"
-#include "client/command/matrix/subject.h"
+#include "profiler/core/features/features.h"
 
-static bool list_candidates(const struct invocation *invocation, const struct subject *subject,
-                            struct error *error)
+static bool list_candidates(struct inquiry *inquiry, struct error *error)
 {
-    (void)invocation;
-    (void)error;
+    if (!inquiry_describe(inquiry, FEATURES_THOROUGH, error))
+        return false;
+    struct problem problem = request_problem(&inquiry->request, inquiry->threads);
     struct variant candidates[CANDIDATES_MAX];
-    int count = subject_candidates(subject, candidates);
+    int count = registry_candidates(&problem, candidates);
     for (int i = 0; i < count; i++)
         puts(spell_kernel(&candidates[i]).text);
     return true;
@@ -16,7 +17,7 @@ static bool list_candidates(const struct invocation *invocation, const struct su
 
 static bool run_kernels(const struct invocation *invocation, struct error *error)
 {
-    return with_subject(invocation, list_candidates, error);
+    return ask(invocation, &(struct question){.answer = list_candidates}, NULL, error);
 }
 
 const struct subcommand kernels_subcommand = {

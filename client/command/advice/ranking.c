@@ -1,19 +1,15 @@
 #include "client/command/advice/ranking.h"
 
+#include "client/command/advice/ask.h"
 #include "client/command/cli/shell.h"
 #include "client/command/cli/table.h"
-#include "client/command/matrix/subject.h"
 #include "client/command/transport/remote.h"
+#include "profiler/core/features/features.h"
 #include "profiler/json/request.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-
-bool ranking_is_chosen(const struct machine_choice *choice)
-{
-    return choice->name && strcmp(choice->name, "all") == 0;
-}
 
 static bool holds(const json_t *place, const char *name)
 {
@@ -42,14 +38,14 @@ static void fill_place(const void *places, int row, struct phrase cells[TABLE_CO
                holds(place, "fits") ? "" : "; TOO LITTLE MEMORY");
 }
 
-static void print_table(const struct subject *subject, const json_t *places)
+static void print_table(const struct asking *asking, const json_t *places)
 {
     static const struct table_column columns[] = {
         {"Machine", false}, {"Origin", false}, {"Total", true},         {"Multiply", true},
         {"Kernel", false},  {"Threads", true}, {"Predicted by", false}, {NULL, false}};
-    subject_print(subject);
-    print_fact("Ranked by", "the set-up and %s call%s", spell_count(subject->request.calls).text,
-               plural(subject->request.calls));
+    asking_print_subject(asking);
+    print_fact("Ranked by", "the set-up and %s call%s", spell_count(asking->inquiry.request.calls).text,
+               plural(asking->inquiry.request.calls));
     putchar('\n');
     table_print(columns, (int)json_array_size(places), fill_place, places);
 }
@@ -83,27 +79,34 @@ static bool print_environment(const struct invocation *invocation, const json_t 
     return true;
 }
 
-static bool rank(const struct invocation *invocation, const struct subject *subject, struct error *error)
+static bool show(const struct asking *asking, json_t *json, const void *places, struct error *error)
 {
-    struct target target = {"/v1/recommend?machine=all"};
-    target_add(&target, "threads", phrase("%d", invocation->threads).text);
-    json_t *answer = remote_request("POST", target.text, request_to_json(&subject->request), error);
-    if (!answer || invocation->format == OUTPUT_JSON)
-        return answer && print_json(answer, error);
-    const json_t *places = json_object_get(answer, "machines");
-    bool printed = true;
-    if (invocation->format == OUTPUT_ENV)
-        printed = print_environment(invocation, places, error);
-    else
-        print_table(subject, places);
+    (void)json;
+    const struct invocation *invocation = asking->invocation;
+    if (invocation->format == OUTPUT_JSON)
+        return true;
+    if (invocation->format == OUTPUT_TABLE)
+        print_table(asking, places);
     if (json_array_size(places) == 1 && !invocation->quiet)
         say("the daemon knows no other machine; 'spmv import' adds one");
-    json_decref(answer);
-    return printed;
+    return invocation->format == OUTPUT_TABLE || print_environment(invocation, places, error);
+}
+
+/* The request's own threads and cap are this host's, so those that hold for each machine go in the query. */
+static bool rank(struct inquiry *inquiry, struct error *error)
+{
+    struct target target = {"/v1/recommend?machine=" ALL_MACHINES};
+    target_add_count(&target, "threads", inquiry->common->threads);
+    target_add_count(&target, "max_extra_bytes", inquiry->common->max_extra_bytes);
+    json_t *answer = inquiry_describe(inquiry, FEATURES_THOROUGH, error)
+                         ? remote_request("POST", target.text, request_to_json(&inquiry->request), error)
+                         : NULL;
+    const json_t *places = json_object_get(answer, "machines");
+    return answer && inquiry->present(inquiry, with_transposition(answer, inquiry->common), places, error);
 }
 
 bool ranking_run(const struct invocation *invocation, struct error *error)
 {
     /* Before a large matrix is read. */
-    return remote_require(error) && with_subject(invocation, rank, error);
+    return remote_require(error) && ask(invocation, &(struct question){.answer = rank}, show, error);
 }

@@ -35,8 +35,8 @@ static void start_threads(int most)
 void allowance_impose(const struct invocation *invocation, const struct csr *a)
 {
     allowance_lift();
-    start_threads(invocation->threads);
-    int64_t free_bytes = max64(share_free_bytes(), invocation->reading.options.max_bytes);
+    start_threads(invocation->common.threads);
+    int64_t free_bytes = max64(share_free_bytes(), invocation->reading.max_bytes);
     allowance.free_bytes = min64(
         free_bytes, min64(memory_headroom_bytes(MEMORY_WRITABLE), memory_headroom_bytes(MEMORY_MAPPED)));
     allowance.is_imposed = getrlimit(RLIMIT_DATA, &allowance.inherited) == 0 &&

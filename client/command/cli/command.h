@@ -3,19 +3,19 @@
 #define SPMV_CLIENT_COMMAND_CLI_COMMAND_H
 
 #include "client/command/cli/action.h"
-#include "client/command/cli/option.h"
 #include "client/command/matrix/reading.h"
 #include "client/command/transport/server.h"
 #include "kernels/catalog/registry.h"
+#include "profiler/questions/question.h"
 
 #include <limits.h>
 #include <stdio.h>
 
-enum { EXIT_USAGE = 2, OPTIONS_MAX = 48 };
+enum { EXIT_USAGE = 2 };
 
 enum output_format { OUTPUT_TABLE, OUTPUT_JSON, OUTPUT_ENV, OUTPUT_CSV };
 
-/* A command line, parsed. Zero is the default of every option. */
+/* A command line, parsed. */
 struct invocation {
     const struct subcommand *subcommand;
     int operand_count;
@@ -23,34 +23,30 @@ struct invocation {
     const void *action; /* the row of the subcommand's actions, if it has any */
     void *settings;     /* the subcommand's own */
 
-    struct reading reading;
+    struct common_options common;
+    struct read_options reading;
     struct server_options server;
     int format; /* enum output_format */
-    int64_t calls;
-    int threads;
-    const char *kernel;
-    bool reproducible, quiet, help;
+    bool quiet, help;
 };
 
-/* Those that several subcommands have. */
-extern const struct command_option calls_option, threads_option, kernel_option, reproducible_option,
-    json_option, quiet_option;
+/* Those that several subcommands have, beside the questions' common ones. */
+extern const struct option_spec kernel_option, json_option, quiet_option;
 
-#define SHARED_FIELD(field) .offset = offsetof(struct invocation, field), .shared = true
-
-/* For a subcommand's list: OWN("name", "VALUE", "help", take_text, offsetof(struct settings, field)). */
-#define OWN(option_name, ...) (&(const struct command_option){.name = option_name, __VA_ARGS__})
-#define OPTIONS(...) ((const struct command_option *const[]){__VA_ARGS__, NULL})
+#define INVOCATION_FIELD(field) .offset = offsetof(struct invocation, field), .home = HOME_INVOCATION
 
 struct subcommand {
     const char *name;
     const char *operands; /* as in the usage line; NULL for none */
     const char *needs;    /* what to ask for if there are too few, such as "a matrix file" */
     int fewest_operands, most_operands;
-    bool reads_matrices;                         /* and so has the readers' options */
-    bool runs_command;                           /* so its first operand ends the options */
-    const struct command_option *const *options; /* ending with NULL; --help goes without saying */
-    struct action_table actions;                 /* among which the first operand chooses; may be empty */
+    bool reads_matrices;   /* and so has the readers' options */
+    bool forwards_reading; /* has them for the daemon's readers */
+    bool runs_command;     /* so its first operand ends the options */
+    /* Those that it asks. Their options come first, and its settings start with theirs. */
+    const struct question *questions[2];
+    const struct option_spec *const *options; /* ending with NULL; --help goes without saying */
+    struct action_table actions;              /* among which the first operand chooses; may be empty */
     size_t settings_bytes;
     /* Refuses wrong usage that no single option shows. May be NULL. */
     bool (*check)(const struct invocation *invocation, struct error *error);
@@ -84,13 +80,18 @@ enum reach {
 
 enum reach subcommand_reach(const struct subcommand *subcommand);
 
-/* All that it has, in the order of its help. Returns how many. */
-int subcommand_options(const struct subcommand *subcommand,
-                       const struct command_option *options[OPTIONS_MAX]);
+/* All that it has, in the order of its help. */
+struct option_list subcommand_options(const struct subcommand *subcommand);
 
 /* `argv` starts at the subcommand's name. A failure is wrong usage. Free the invocation in either case. */
 bool invocation_parse(struct invocation *invocation, const struct subcommand *subcommand, int argc,
                       char **argv, struct error *error);
+
+/* Whether the command line has that option, whose name is written with underscores. */
+static inline bool is_given(const struct invocation *invocation, const char *name)
+{
+    return json_object_get(invocation->common.given, name);
+}
 
 void invocation_free(struct invocation *invocation);
 

@@ -3,7 +3,6 @@
 #include "kernels/base/numbers.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* A group runs from its first command to the next group's, in the order of subcommand_table. The manual pages
  * and the completion know these headings by their first word. */
@@ -40,11 +39,10 @@ void help_overview(FILE *stream)
 
 static void print_words(const struct subcommand *subcommand, const char *option_name)
 {
-    const struct command_option *options[OPTIONS_MAX];
-    for (int i = 0, count = subcommand_options(subcommand, options); i < count; i++)
-        if (strcmp(options[i]->name, option_name) == 0)
-            for (const char *const *word = options[i]->words; word && *word; word++)
-                puts(*word);
+    struct option_list options = subcommand_options(subcommand);
+    const struct option_spec *option = options_find(&options, option_name);
+    for (const char *const *word = option ? option->words : NULL; word && *word; word++)
+        puts(*word);
 }
 
 /* The manual pages and the completion in packaging/ are made from this text. */
@@ -63,10 +61,12 @@ void help_subcommand(const struct subcommand *subcommand)
         print_paragraph(stdout, about_files);
     }
     puts("\nOptions:");
-    const struct command_option *options[OPTIONS_MAX];
-    for (int i = 0, count = subcommand_options(subcommand, options); i < count; i++) {
-        const char *placeholder = options[i]->placeholder ? options[i]->placeholder : "";
-        printf("  %-21s  %s\n", phrase("--%s %s", options[i]->name, placeholder).text, options[i]->help);
+    struct option_list options = subcommand_options(subcommand);
+    for (int i = 0; i < options.count; i++) {
+        const struct option_spec *option = options.at[i];
+        printf("  %-21s  %s%s\n",
+               phrase("--%s %s", option->name, option->placeholder ? option->placeholder : "").text,
+               option->help, option->preset ? phrase(" (default: %s)", option->preset).text : "");
     }
     if (subcommand->actions.rows)
         actions_print(subcommand->actions);

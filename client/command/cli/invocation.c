@@ -1,15 +1,11 @@
 /* Parses a command line by its subcommand's descriptor. */
 #include "client/command/cli/command.h"
 
-#include "kernels/base/numbers.h"
-#include "kernels/base/team.h"
-#include "profiler/core/cost/advice.h"
-
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 
-static bool take_json(const struct command_option *option, const char *argument, void *field,
+static bool take_json(const struct option_spec *option, const char *argument, void *field,
                       struct error *error)
 {
     (void)option, (void)argument, (void)error;
@@ -17,62 +13,42 @@ static bool take_json(const struct command_option *option, const char *argument,
     return true;
 }
 
-const struct command_option calls_option = {"calls",
-                                            "N",
-                                            "multiplies that will share one set-up (default: 1000)",
-                                            take_count,
-                                            SHARED_FIELD(calls),
-                                            .most = CALLS_MAX};
-const struct command_option threads_option = {"threads",
-                                              "N",
-                                              "the most threads to use (default: all of this job's)",
-                                              take_int,
-                                              SHARED_FIELD(threads),
-                                              .most = THREADS_MAX};
-const struct command_option kernel_option = {"kernel", "NAME",
-                                             "force this kernel; parts of the name may be left out",
-                                             take_text, SHARED_FIELD(kernel)};
-const struct command_option reproducible_option = {
-    "reproducible", NULL, "only kernels that all give the same bits", take_flag, SHARED_FIELD(reproducible)};
-const struct command_option json_option = {"json", NULL, "print JSON", take_json, SHARED_FIELD(format)};
-const struct command_option quiet_option = {"quiet", NULL, "only warnings and errors on standard error",
-                                            take_flag, SHARED_FIELD(quiet)};
-static const struct command_option help_option = {"help", NULL, "print this help", take_flag,
-                                                  SHARED_FIELD(help)};
+const struct option_spec kernel_option = {"kernel", "NAME",
+                                          "force this kernel; parts of the name may be left out", take_text,
+                                          COMMON_FIELD(kernel)};
+const struct option_spec json_option = {"json", NULL, "print JSON", take_json, INVOCATION_FIELD(format)};
+const struct option_spec quiet_option = {"quiet", NULL, "only warnings and errors on standard error",
+                                         take_flag, INVOCATION_FIELD(quiet)};
+static const struct option_spec help_option = {"help", NULL, "print this help", take_flag,
+                                               INVOCATION_FIELD(help)};
 
-static bool take_url(const struct command_option *option, const char *argument, void *field,
-                     struct error *error)
+static bool take_url(const struct option_spec *option, const char *argument, void *field, struct error *error)
 {
     return server_url_check(argument, error) && take_text(option, argument, field, error);
 }
 
-static const struct command_option *const *const server_options = OPTIONS(
-    OWN("server", "URL", "ask the daemon at this address, not this host's", take_url,
-        SHARED_FIELD(server.url)),
-    OWN("token-file", "FILE", "holds the token for that server", take_text, SHARED_FIELD(server.token_file)),
-    OWN("ca-file", "FILE", "the PEM certificates to trust for that server", take_text,
-        SHARED_FIELD(server.ca_file)));
+static const struct option_spec *const *const server_options =
+    OPTIONS(OWN("server", "URL", "ask the daemon at this address, not this host's", take_url,
+                INVOCATION_FIELD(server.url)),
+            OWN("token-file", "FILE", "holds the token for that server", take_text,
+                INVOCATION_FIELD(server.token_file)),
+            OWN("ca-file", "FILE", "the PEM certificates to trust for that server", take_text,
+                INVOCATION_FIELD(server.ca_file)));
 
 /* What getopt_long returns for an operand, and for the first option. */
 enum { CODE_OPERAND = 1, CODE_FIRST_OPTION = 256 };
 
-int subcommand_options(const struct subcommand *subcommand, const struct command_option *options[OPTIONS_MAX])
+struct option_list subcommand_options(const struct subcommand *subcommand)
 {
-    const struct command_option *const *lists[] = {
-        subcommand->options, subcommand->reads_matrices ? reading_options : NULL,
-        subcommand_reach(subcommand) != REACH_NONE ? server_options : NULL};
-    int count = 0;
-    for (size_t list = 0; list < COUNT_OF(lists); list++)
-        for (int i = 0; lists[list] && lists[list][i] && count + 1 < OPTIONS_MAX; i++)
-            options[count++] = lists[list][i];
-    options[count++] = &help_option;
-    return count;
-}
-
-static bool apply(struct invocation *invocation, const struct command_option *option, struct error *error)
-{
-    char *home = option->shared ? (char *)invocation : invocation->settings;
-    return option->take(option, optarg, home + option->offset, error);
+    struct option_list list = {.audience = FOR_COMMAND};
+    for (size_t i = 0; i < COUNT_OF(subcommand->questions) && subcommand->questions[i]; i++)
+        options_add_question(&list, subcommand->questions[i]);
+    options_add(&list, subcommand->options);
+    options_add(&list, subcommand->reads_matrices || subcommand->forwards_reading ? reading_options : NULL);
+    options_add(&list, subcommand->reads_matrices ? OPTIONS(&read_memory_option) : NULL);
+    options_add(&list, subcommand_reach(subcommand) != REACH_NONE ? server_options : NULL);
+    options_add(&list, OPTIONS(&help_option));
+    return list;
 }
 
 static bool add_operand(struct invocation *invocation, const char *operand, struct error *error)
@@ -85,12 +61,15 @@ static bool add_operand(struct invocation *invocation, const char *operand, stru
 
 static bool parse_words(struct invocation *invocation, int argc, char **argv, struct error *error)
 {
-    const struct command_option *options[OPTIONS_MAX];
+    struct option_list options = subcommand_options(invocation->subcommand);
+    void *homes[OPTION_HOMES] = {invocation->settings, &invocation->common, &invocation->reading, invocation};
+    if (!options_read(&options, NULL, homes, error))
+        return false;
     struct option accepted[OPTIONS_MAX + 1] = {0};
-    for (int i = 0, count = subcommand_options(invocation->subcommand, options); i < count; i++)
+    for (int i = 0; i < options.count; i++)
         accepted[i] =
-            (struct option){options[i]->name, options[i]->placeholder ? required_argument : no_argument, NULL,
-                            CODE_FIRST_OPTION + i};
+            (struct option){options.at[i]->name, options.at[i]->placeholder ? required_argument : no_argument,
+                            NULL, CODE_FIRST_OPTION + i};
 
     /* The leading '-' lets options follow the file even under POSIXLY_CORRECT; ':' silences getopt. */
     while (!invocation->help && !(invocation->subcommand->runs_command && invocation->operand_count > 0)) {
@@ -102,9 +81,12 @@ static bool parse_words(struct invocation *invocation, int argc, char **argv, st
             return FAIL(error, ERROR_INVALID, "%s needs a value", word);
         if (code == '?')
             return FAIL(error, ERROR_INVALID, "%s has no option '%s'", invocation->subcommand->name, word);
-        if (!(code == CODE_OPERAND
-                  ? add_operand(invocation, optarg, error)
-                  : apply(invocation, code == 'h' ? &help_option : options[code - CODE_FIRST_OPTION], error)))
+        const struct option_spec *option =
+            code >= CODE_FIRST_OPTION ? options.at[code - CODE_FIRST_OPTION] : &help_option;
+        if (code == CODE_OPERAND
+                ? !add_operand(invocation, optarg, error)
+                : !option_take(option, FOR_COMMAND, optarg, homes, error) ||
+                      !option_note(option, FOR_COMMAND, optarg, invocation->common.given, error))
             return false;
     }
     for (; optind < argc && !invocation->help; optind++)
@@ -118,8 +100,9 @@ bool invocation_parse(struct invocation *invocation, const struct subcommand *su
 {
     *invocation = (struct invocation){.subcommand = subcommand,
                                       .operands = calloc(argc, sizeof *invocation->operands),
-                                      .settings = calloc(1, subcommand->settings_bytes + 1)};
-    if (!invocation->operands || !invocation->settings)
+                                      .settings = calloc(1, subcommand->settings_bytes + 1),
+                                      .common.given = json_object()};
+    if (!invocation->operands || !invocation->settings || !invocation->common.given)
         return fail_for_memory(error);
     if (!parse_words(invocation, argc, argv, error))
         return false;
@@ -130,13 +113,18 @@ bool invocation_parse(struct invocation *invocation, const struct subcommand *su
     if (subcommand->actions.rows &&
         !(invocation->action = action_find(subcommand->actions, invocation, error)))
         return false;
-    return !subcommand->check || subcommand->check(invocation, error);
+    struct option_list first = {.audience = FOR_COMMAND};
+    options_add(&first, subcommand->questions[0] ? subcommand->questions[0]->options : NULL);
+    return options_check_needed(&first, subcommand->name, invocation->common.given, error) &&
+           common_check(&invocation->common, error) &&
+           (!subcommand->check || subcommand->check(invocation, error));
 }
 
 void invocation_free(struct invocation *invocation)
 {
     free(invocation->operands);
     free(invocation->settings);
+    json_decref(invocation->common.given);
 }
 
 bool invocation_check_vector(const struct invocation *invocation, const char *path, struct error *error)

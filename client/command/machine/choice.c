@@ -1,6 +1,6 @@
 #include "client/command/machine/choice.h"
 
-#include "client/command/advice/consult.h"
+#include "client/command/advice/ask.h"
 #include "client/command/transport/remote.h"
 #include "profiler/machine/twin/sheet.h"
 #include "store/files/whole.h"
@@ -8,17 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-bool take_change(const struct command_option *option, const char *argument, void *field, struct error *error)
-{
-    char *changes = field;
-    size_t used = strlen(changes), room = TWIN_CHANGES_BYTES - used;
-    if (!*argument)
-        return FAIL(error, ERROR_INVALID, "--%s takes %s", option->name, option->placeholder);
-    if (snprintf(changes + used, room, "%s%s", used ? "," : "", argument) >= (int)room)
-        return FAIL(error, ERROR_INVALID, "there are too many of --%s", option->name);
-    return changes_check(argument, error);
-}
 
 void machine_choice_help(void)
 {
@@ -97,8 +86,8 @@ static bool find(const char *name, struct twin *twin, struct error *error)
             (error->code == ERROR_NOT_FOUND && FAIL(error, unknown.code, "%s", unknown.message)));
 }
 
-bool machine_choose(const struct machine_choice *choice, int threads, struct twin *twin, struct error *error)
+bool machine_choose(const struct common_options *common, int threads, struct twin *twin, struct error *error)
 {
     *twin = (struct twin){0};
-    return find(choice->name, twin, error) && twin_change(twin, choice->changes, threads, error);
+    return find(common->machine, twin, error) && twin_change(twin, common->changes, threads, error);
 }

@@ -1,8 +1,9 @@
 /* spmv machine */
-#include "client/command/advice/advise_ranks.h"
 #include "client/command/cli/answer.h"
+#include "client/command/machine/choice.h"
 #include "client/command/machine/print.h"
 #include "kernels/base/numbers.h"
+#include "profiler/cluster/exchange/placement.h"
 #include "profiler/machine/twin/dtdl.h"
 #include "profiler/machine/twin/sheet.h"
 
@@ -10,8 +11,6 @@
 #include <string.h>
 
 struct machine_settings {
-    struct machine_choice choice;
-    struct seating seating;
     bool dtdl, dtdl_graph;
 };
 
@@ -85,9 +84,9 @@ static int count_ranks(const struct invocation *invocation)
 
 static bool show_ranks(const struct invocation *invocation, const struct twin *twin, struct error *error)
 {
-    const struct machine_settings *settings = invocation->settings;
+    struct seating seating = common_seating(&invocation->common);
     struct placement placement;
-    bool shown = placement_create(&placement, twin, &settings->seating, count_ranks(invocation), error);
+    bool shown = placement_create(&placement, twin, &seating, count_ranks(invocation), error);
     if (shown && wants_json(invocation)) {
         json_t *json = placement_to_json(&placement, error);
         shown = json && print_json(json, error);
@@ -161,12 +160,10 @@ static bool change_stored(const struct invocation *invocation, const char *metho
 
 static bool store(const struct invocation *invocation, struct error *error)
 {
-    const struct machine_settings *settings = invocation->settings;
-    struct machine_choice choice = settings->choice;
     struct twin twin;
     bool chosen = invocation->operand_count > 2 ? machine_read_file(invocation->operands[2], &twin, error) &&
-                                                      twin_change(&twin, choice.changes, 0, error)
-                                                : machine_choose(&choice, 0, &twin, error);
+                                                      twin_change(&twin, invocation->common.changes, 0, error)
+                                                : machine_choose(&invocation->common, 0, &twin, error);
     bool stored = chosen && change_stored(invocation, "PUT", twin_to_json(&twin, TWIN_FULL), "stored", error);
     twin_free(&twin);
     return stored;
@@ -218,16 +215,15 @@ static bool check_machine(const struct invocation *invocation, struct error *err
                     action->most ? action->usage.operands : "no more");
     if ((settings->dtdl || settings->dtdl_graph) && action->view != show)
         return FAIL(error, ERROR_INVALID, "machine %s has no DTDL form", action->usage.name);
-    const struct seating *seating = &settings->seating;
-    if (action->view != show_ranks && (seating->order || seating->threads || seating->per_node))
+    const struct common_options *common = &invocation->common;
+    if (action->view != show_ranks && (common->placement || common->threads || common->ranks_per_node))
         return FAIL(error, ERROR_INVALID,
                     "--placement, --ranks-per-node and --threads are for machine ranks");
     if (action->view == show_ranks && count_ranks(invocation) == 0)
         return FAIL(error, ERROR_INVALID, "machine ranks takes a number from 1 to %d, not '%s'", RANKS_MAX,
                     invocation->operands[1]);
     bool chooses = action->view || (action->run == store && given == 1);
-    if ((settings->choice.name && !chooses) ||
-        (*settings->choice.changes && !action->view && action->run != store))
+    if ((common->machine && !chooses) || (*common->changes && !action->view && action->run != store))
         return FAIL(error, ERROR_INVALID, "--machine and --set have no part in this use of machine %s",
                     action->usage.name);
     return true;
@@ -235,12 +231,12 @@ static bool check_machine(const struct invocation *invocation, struct error *err
 
 static bool run_machine(const struct invocation *invocation, struct error *error)
 {
-    const struct machine_settings *settings = invocation->settings;
     const struct action *action = action_find(action_table, invocation, error);
     if (action->run)
         return action->run(invocation, error);
     struct twin twin;
-    bool shown = machine_choose(&settings->choice, 0, &twin, error) && action->view(invocation, &twin, error);
+    bool shown =
+        machine_choose(&invocation->common, 0, &twin, error) && action->view(invocation, &twin, error);
     twin_free(&twin);
     return shown;
 }
@@ -256,10 +252,7 @@ const struct subcommand machine_subcommand = {
     .operands = "[ACTION]",
     .most_operands = 3,
     .options = OPTIONS(
-        MACHINE_OPTIONS(offsetof(struct machine_settings, choice)),
-        SEATING_OPTIONS(offsetof(struct machine_settings, seating)),
-        OWN("threads", "N", "of each rank, which has as many cores", take_int,
-            offsetof(struct machine_settings, seating.threads), .least = 1, .most = GRAPH_CPUS_MAX),
+        &machine_option, &set_option, &placement_option, &ranks_per_node_option, &rank_threads_option,
         OWN("dtdl", NULL, "print its models in DTDL v2", take_flag, offsetof(struct machine_settings, dtdl)),
         OWN("dtdl-graph", NULL, "print those with an instance of each component", take_flag,
             offsetof(struct machine_settings, dtdl_graph)),

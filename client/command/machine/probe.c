@@ -46,7 +46,7 @@ static bool probe_in_daemon(double budget_seconds, bool quiet, struct twin *twin
     }
     bool probed = job_follow(&job, &watcher, quiet, error) &&
                   job_check_done(job, "the daemon goes on with the speeds that it had", error) &&
-                  machine_choose(&(struct machine_choice){0}, 0, twin, error);
+                  machine_choose(&(struct common_options){0}, 0, twin, error);
     json_decref(job);
     return probed;
 }

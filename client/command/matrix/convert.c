@@ -7,10 +7,10 @@ static bool run_convert(const struct invocation *invocation, struct error *error
     const char *inputs[] = {invocation->operands[0], NULL}, *output = invocation->operands[1];
     struct write_options options = *(const struct write_options *)invocation->settings;
     options.inputs = inputs;
-    options.threads = invocation->threads;
+    options.threads = invocation->common.threads;
     /* A PETSc file does not record its type, and most builds take it for double precision. */
     struct invocation reading = *invocation;
-    reading.reading.options.widens =
+    reading.reading.widens =
         (options.format != WRITE_BY_EXTENSION ? options.format : (int)write_format_of(output)) == WRITE_PETSC;
     struct matrix matrix = {0};
     bool ok = matrix_write_check(output, &options, error) &&

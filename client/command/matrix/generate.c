@@ -21,7 +21,7 @@ struct settings {
     int format; /* enum write_format */
 };
 
-static bool take_parameter(const struct command_option *option, const char *argument, void *field,
+static bool take_parameter(const struct option_spec *option, const char *argument, void *field,
                            struct error *error)
 {
     struct preset *given = field;
@@ -47,7 +47,7 @@ static bool take_parameter(const struct command_option *option, const char *argu
     return true;
 }
 
-static const struct command_option *options[OWN_OPTIONS + PARAMETER_COUNT + 1] = {
+static const struct option_spec *options[OWN_OPTIONS + PARAMETER_COUNT + 1] = {
     OWN("seed", "N", "the same seed gives the same file (default: 0)", take_count,
         offsetof(struct settings, seed), .most = (INT64_C(1) << 53) - 1),
     OWN("output", "FILE", "write this file (default: standard output)", take_text,
@@ -64,13 +64,17 @@ __attribute__((constructor)) static void add_parameter_options(void)
 {
     static const char *const placeholders[] = {
         [PARAMETER_WHOLE] = "N", [PARAMETER_REAL] = "X", [PARAMETER_WORD] = "WORD", [PARAMETER_FLAG] = NULL};
-    static struct command_option made[PARAMETER_COUNT];
+    static struct option_spec made[PARAMETER_COUNT];
     for (int id = 0; id < PARAMETER_COUNT; id++) {
         const struct parameter *parameter = &parameter_table[id];
-        made[id] = (struct command_option){
-            parameter->name,         placeholders[parameter->type], parameter->help,
-            take_parameter,          id * sizeof(struct preset),    .least = parameter->least,
-            .most = parameter->most, .words = parameter->words};
+        made[id] = (struct option_spec){parameter->name,
+                                        placeholders[parameter->type],
+                                        parameter->help,
+                                        take_parameter,
+                                        id * sizeof(struct preset),
+                                        .least = (double)parameter->least,
+                                        .most = (double)parameter->most,
+                                        .words = parameter->words};
         options[OWN_OPTIONS + id] = &made[id];
     }
 }

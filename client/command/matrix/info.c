@@ -1,15 +1,11 @@
 /* spmv info */
+#include "client/command/advice/ask.h"
 #include "client/command/cli/table.h"
-#include "client/command/matrix/subject.h"
 #include "profiler/core/features/features.h"
-#include "profiler/json/request.h"
+#include "profiler/questions/describe.h"
 
 #include <inttypes.h>
 #include <math.h>
-
-struct settings {
-    bool all;
-};
 
 struct listing {
     struct traits traits;
@@ -53,46 +49,38 @@ static void print_features(const struct listing *listing)
         puts("\nFrom: K the kernels, E Elafrou et al., D DIESEL, W WISE, S SparCity.");
 }
 
-static bool describe(const struct invocation *invocation, const struct subject *subject, struct error *error)
+static bool show(const struct asking *asking, json_t *json, const void *findings, struct error *error)
 {
-    const struct settings *settings = invocation->settings;
-    const struct request *request = &subject->request;
-    struct listing listing = {request->traits, settings->all};
-    uint64_t fingerprint = request->fingerprint;
-    if (settings->all && !features_extract(&subject->matrix.csr, request->share.threads, FEATURES_EXACT, NULL,
-                                           &listing.traits, &fingerprint, error))
-        return false;
-    if (settings->all && isnan(listing.traits.statistics.density))
-        return fail_for_memory(error);
-    if (invocation->format == OUTPUT_JSON)
-        return print_json(description_to_json(&listing.traits, fingerprint), error);
-
-    const struct csr *a = &subject->matrix.csr;
+    (void)json, (void)error;
+    if (asking->invocation->format == OUTPUT_JSON)
+        return true;
+    const struct describe_settings *settings = asking->inquiry.settings;
+    const struct request *request = findings;
+    const struct csr *a = asking->inquiry.a;
     int index_bytes = a->wide_col ? 8 : 4;
-    subject_print(subject);
-    print_fact("Read from", "%s", subject->matrix.format);
+    asking_print_subject(asking);
+    print_fact("Read from", "%s", asking->matrix->format);
     print_fact(
         "As CSR", "%s, with %d-bit indices",
         spell_bytes((a->rows + 1 + a->nnz) * index_bytes + a->nnz * (int64_t)value_bytes(a->value_type)).text,
         8 * index_bytes);
-    print_fact("Fingerprint", "%016" PRIx64, fingerprint);
+    print_fact("Fingerprint", "%016" PRIx64, request->fingerprint);
     putchar('\n');
-    print_features(&listing);
+    print_features(&(struct listing){request->traits, settings->all});
     return true;
 }
 
 static bool run_info(const struct invocation *invocation, struct error *error)
 {
-    return with_subject(invocation, describe, error);
+    return ask(invocation, &describe_question, show, error);
 }
 
 const struct subcommand info_subcommand = {
     .name = "info",
     ONE_MATRIX_FILE,
-    .options = OPTIONS(OWN("all", NULL, "list the papers' features too, and sample nothing", take_flag,
-                           offsetof(struct settings, all)),
-                       &json_option),
-    .settings_bytes = sizeof(struct settings),
+    .questions = {&describe_question},
+    .options = OPTIONS(&json_option),
+    .settings_bytes = sizeof(struct describe_settings),
     .run = run_info,
     .summary = "describe a matrix",
     .description =

@@ -17,13 +17,13 @@ static bool plan_once(spmv_plan **plan, const struct invocation *invocation, con
                       spmv_operation operation, struct error *error)
 {
     const struct settings *settings = invocation->settings;
-    spmv_options options = plan_options(invocation, invocation->kernel, 1);
+    spmv_options options = plan_options(invocation, invocation->common.kernel, 1);
     options.operations = operation;
     if (!settings->permutation_path)
         return plan_matrix(plan, matrix, &options, error);
 
     struct variant name;
-    if (!variant_parse(invocation->kernel ? invocation->kernel : "csr", &name, error))
+    if (!variant_parse(invocation->common.kernel ? invocation->common.kernel : "csr", &name, error))
         return false;
     if (name.ordering != ORDER_NONE && name.ordering != ORDER_GIVEN)
         return FAIL(error, ERROR_INVALID, "--permutation and the %s of --kernel exclude each other",

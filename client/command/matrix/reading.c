@@ -4,27 +4,6 @@
 #include <omp.h>
 #include <unistd.h>
 
-static bool take_reading(const struct command_option *option, const char *argument, void *field,
-                         struct error *error)
-{
-    struct error cause;
-    return read_option_find(option->name)->parse(field, option->placeholder ? argument : NULL, &cause) ||
-           FAIL(error, ERROR_INVALID, "--%s %s", option->name, cause.message);
-}
-
-const struct command_option *reading_options[READ_OPTION_COUNT + 1];
-
-__attribute__((constructor)) static void list_reading_options(void)
-{
-    static struct command_option options[READ_OPTION_COUNT];
-    for (int i = 0; i < READ_OPTION_COUNT; i++) {
-        const struct read_option *option = &read_option_table[i];
-        options[i] = (struct command_option){option->name, option->placeholder, option->help, take_reading,
-                                             SHARED_FIELD(reading.options)};
-        reading_options[i] = &options[i];
-    }
-}
-
 const char about_files[] =
     "FILE is Matrix Market, Harwell- or Rutherford-Boeing, SciPy .npz, PETSc binary, METIS, an edge list or "
     "table of triplets, or a SuiteSparse bundle; plain or under gzip, bzip2, xz or zstd. '-' is standard "
@@ -72,11 +51,11 @@ bool read_matrix_file(struct matrix *matrix, const char *path, const struct invo
                       struct error *error)
 {
     struct meter meter = {.due_seconds = omp_get_wtime() + FIRST_SHOWN_SECONDS};
-    struct read_options options = invocation->reading.options;
+    struct read_options options = invocation->reading;
     options.warn = warn;
     options.context = &meter;
     options.progress = !invocation->quiet && isatty(STDERR_FILENO) ? show_progress : NULL;
-    options.threads = invocation->threads;
+    options.threads = invocation->common.threads;
     allowance_lift();
     bool ok = matrix_read(matrix, path, &options, error);
     allowance_impose(invocation, ok ? &matrix->csr : NULL);

@@ -1,18 +1,10 @@
-/* How the command reads matrix files: the readers' options, and their warnings on standard error. */
+/* How the command reads matrix files: with progress and warnings on standard error. */
 #ifndef SPMV_CLIENT_COMMAND_MATRIX_READING_H
 #define SPMV_CLIENT_COMMAND_MATRIX_READING_H
 
-#include "client/command/cli/option.h"
 #include "store/matrix/read.h"
 
 struct invocation;
-
-struct reading {
-    struct read_options options;
-};
-
-/* Ends with NULL. */
-extern const struct command_option *reading_options[];
 
 /* A paragraph for the help. */
 extern const char about_files[];

@@ -150,7 +150,7 @@ static bool spy(const struct invocation *invocation, const struct matrix *matrix
     struct figure *figure = &drawing.figure;
     struct ordering_list orderings;
     struct share share;
-    share_detect(&share, invocation->threads);
+    share_detect(&share, invocation->common.threads);
     snprintf(figure->title, sizeof figure->title, "%.*s", FIGURE_TEXT_BYTES - 1, spell_shape(a).text);
     bool ok = ordering_list_resolve(&drawing.settings->orderings, &orderings, error);
     int cells = choose_cells(&drawing, invocation, a, orderings.count);

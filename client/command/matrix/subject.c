@@ -1,7 +1,6 @@
 #include "client/command/matrix/subject.h"
 
 #include "client/command/cli/table.h"
-#include "profiler/core/features/features.h"
 
 bool with_matrix(const struct invocation *invocation, matrix_user *use, struct error *error)
 {
@@ -12,45 +11,14 @@ bool with_matrix(const struct invocation *invocation, matrix_user *use, struct e
     return ok;
 }
 
-bool subject_describe(struct subject *subject, const struct invocation *invocation, struct error *error)
-{
-    struct request *request = &subject->request;
-    *request = (struct request){.calls = invocation->calls ? invocation->calls : DEFAULT_CALLS,
-                                .reproducible = invocation->reproducible,
-                                .max_extra_bytes = share_budget_bytes()};
-    share_detect(&request->share, invocation->threads);
-    return features_extract(&subject->matrix.csr, request->share.threads, FEATURES_THOROUGH, NULL,
-                            &request->traits, &request->fingerprint, error);
-}
-
-bool with_subject(const struct invocation *invocation, subject_user *use, struct error *error)
-{
-    struct subject subject;
-    bool ok = read_matrix_file(&subject.matrix, invocation->operands[0], invocation, error) &&
-              subject_describe(&subject, invocation, error) && use(invocation, &subject, error);
-    matrix_free(&subject.matrix);
-    return ok;
-}
-
-int subject_candidates(const struct subject *subject, struct variant candidates[CANDIDATES_MAX])
-{
-    struct problem problem = request_problem(&subject->request, subject->request.share.threads);
-    return registry_candidates(&problem, candidates);
-}
-
-void subject_print(const struct subject *subject)
-{
-    print_fact("Matrix", "%s", spell_shape(&subject->matrix.csr).text);
-}
-
 spmv_options plan_options(const struct invocation *invocation, const char *kernel, int64_t calls)
 {
     spmv_options options = SPMV_OPTIONS_INIT;
     options.expected_calls = calls;
     options.effort = SPMV_EFFORT_PREDICT;
     options.kernel = kernel;
-    options.threads = invocation->threads;
-    options.reproducible = invocation->reproducible;
+    options.threads = invocation->common.threads;
+    options.reproducible = invocation->common.reproducible;
     return options;
 }
 

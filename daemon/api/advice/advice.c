@@ -7,30 +7,12 @@
 #include "daemon/service/history.h"
 #include "daemon/service/samples.h"
 #include "daemon/service/twins.h"
-#include "kernels/base/numbers.h"
-#include "kernels/base/team.h"
-#include "profiler/json/advice.h"
 #include "profiler/json/fields.h"
 #include "profiler/json/request.h"
 #include "profiler/json/timings.h"
-#include "store/matrix/read_options.h"
+#include "profiler/questions/advise.h"
 
-#include <math.h>
 #include <string.h>
-
-static const struct parameter recommend_parameters[] = {
-    {"calls", PARAMETER_COUNT, CALLS_MAX},
-    {"threads", PARAMETER_COUNT, THREADS_MAX},
-    {"max_extra_bytes", PARAMETER_COUNT, INT64_MAX},
-    {"reproducible", PARAMETER_FLAG, 0},
-    {"alternatives", PARAMETER_COUNT, ALTERNATIVES_MAX},
-    {"brief", PARAMETER_FLAG, 0},
-    {"machine", PARAMETER_TEXT, 0},
-    {"set", PARAMETER_LIST, 0},
-    {"name", PARAMETER_TEXT, 0},
-    {"reading", PARAMETER_READING, 0},
-    {0},
-};
 
 static bool read_request(const struct call *call, const json_t *json, struct request *request,
                          struct reply *refusal)
@@ -43,117 +25,66 @@ static bool read_request(const struct call *call, const json_t *json, struct req
            REFUSE(refusal, HTTP_UNPROCESSABLE_CONTENT, "%s", error.message);
 }
 
-/* The one option of the readers that a description takes too. NULL if it is not given. */
-static const char *stated_type(const struct call *call)
+/* Of the readers' options, only the type of the values can be changed in a description. */
+static bool suits_description(const struct asked *asked, struct reply *refusal)
 {
-    return json_string_value(json_object_get(json_object_get(call->query, "reading"), "value-type"));
-}
-
-static bool retype(const char *name, struct traits *traits, struct error *error)
-{
-    struct read_options options = {0};
-    return !name || (read_option_find("value-type")->parse(&options, name, error) &&
-                     description_retype(traits, options.value_type.type, error));
-}
-
-static bool check_query(const struct call *call, int *threads, int *alternatives, struct reply *refusal)
-{
-    struct error error;
-    struct fields query = fields_open(call->query, "the query", &error);
-    query.optional = true;
-    fields_int(&query, "threads", 0, THREADS_MAX, threads);
-    fields_int(&query, "alternatives", 0, ALTERNATIVES_MAX, alternatives);
-    if (call->json && json_object_size(json_object_get(call->query, "reading")) > (stated_type(call) != NULL))
+    if (asked->common.transpose || asked->common.conjugate_transpose)
         return REFUSE(refusal, HTTP_BAD_REQUEST,
-                      "the readers' options are for a matrix file, not a JSON body");
-    return !query.failed || REFUSE(refusal, HTTP_BAD_REQUEST, "%s", error.message);
+                      "a JSON body cannot be transposed; send the matrix file, or what `spmv info "
+                      "--transpose --json` prints");
+    for (const struct option_spec *const *option = reading_options; *option; option++)
+        if (option_given(*option, asked->common.given) && strcmp((*option)->name, "value-type") != 0)
+            return REFUSE(refusal, HTTP_BAD_REQUEST,
+                          "the readers' options are for a matrix file, not a JSON body");
+    return true;
 }
-
-struct wishes {
-    int threads, alternatives;
-    const struct twin *twin; /* NULL for this host */
-    bool all_machines;
-};
 
 /* The query has the last word over the description. */
-static struct reply answer(const struct call *call, const json_t *description, struct wishes wishes)
+static struct reply answer(const struct call *call, const json_t *description, const struct twin *twin)
 {
+    const struct common_options *common = &call->asked->common;
+    struct stated_type stated = call->asked->reading.value_type;
     struct request request;
     struct reply refusal;
     if (!read_request(call, description, &request, &refusal))
         return refusal;
-    struct error error;
-    if (!retype(stated_type(call), &request.traits, &error))
+    struct error error = {.code = ERROR_NO_MEMORY, .message = "out of memory"};
+    if (stated.is_stated && !description_retype(&request.traits, stated.type, &error))
         return reply_error(HTTP_UNPROCESSABLE_CONTENT, &error);
-    if (wishes.twin)
-        twin_adapt_request(wishes.twin, wishes.threads, &request);
-    else if (wishes.threads)
-        request.share.threads = wishes.threads;
-    if (!request_options_from_json(call->query, &request, &error))
-        return reply_error(HTTP_BAD_REQUEST, &error);
-    json_t *warnings = call->json ? json_array() : json_incref(json_object_get(description, "warnings"));
-    if (wishes.all_machines) {
-        error_set(&error, ERROR_NO_MEMORY, "out of memory");
-        json_t *ranking =
-            with_member(rank_machines(call, &request, wishes.threads, &error), "warnings", warnings);
-        return ranking ? reply_json(ranking) : reply_error(HTTP_SERVICE_UNAVAILABLE, &error);
-    }
-    bool brief = json_is_true(json_object_get(call->query, "brief"));
+    request_pose(&request, common, twin_if_other(twin));
+    json_t *json = NULL;
     struct advice advice;
-    json_t *json =
-        wishes.twin
-            ? advise_on_twin(call->service, wishes.twin, &request, wishes.alternatives, brief, &advice)
-            : advise_on_host(call->service, &call->caller, &request, wishes.alternatives, brief, &advice);
-    if (json)
+    if (common_names_all_machines(common))
+        json = rank_machines(call, &request, &error);
+    else if ((json = service_advise(call->service, &call->caller, twin, &request, common->alternatives,
+                                    common->brief, &advice)))
         history_record(call, &request, &advice, json_string_value(json_object_get(json, "machine")),
                        json_integer_value(json_object_get(json, "model")));
-    struct reply reply = reply_json(with_member(json, "warnings", warnings));
-    if (brief)
+    if (!json)
+        return reply_error(HTTP_SERVICE_UNAVAILABLE, &error);
+    json_t *warnings = call->json ? json_array() : json_incref(json_object_get(description, "warnings"));
+    struct reply reply = reply_json(with_member(with_transposition(json, common), "warnings", warnings));
+    if (common->brief)
         reply.text = json_dumps(reply.json, REPLY_COMPACT);
     return reply;
 }
 
-static struct reply answer_for_body(const struct call *call, struct wishes wishes)
-{
-    if (call->json)
-        return answer(call, call->json, wishes);
-    struct reply reply;
-    json_t *description = call_worker(call, "describe", 0, &reply);
-    if (description)
-        reply = answer(call, description, wishes);
-    json_decref(description);
-    return reply;
-}
-
-static struct reply answer_for_twin(const struct call *call, struct wishes wishes)
-{
-    struct twin twin;
-    struct reply reply;
-    if (twins_resolve(call, &twin, &reply)) {
-        wishes.twin = twin.origin == TWIN_HOST ? NULL : &twin;
-        reply = answer_for_body(call, wishes);
-    }
-    twin_free(&twin);
-    return reply;
-}
-
-/* Only the query can ask about more threads than there are. A share that has them is oversubscribed. */
+/* A description needs no worker, so unlike other questions this one is answered in the daemon itself. */
 static struct reply post_recommend(const struct call *call)
 {
-    struct wishes wishes = {.alternatives = ALTERNATIVES_DEFAULT};
-    struct reply refusal;
-    if (!check_query(call, &wishes.threads, &wishes.alternatives, &refusal))
-        return refusal;
-    const char *machine = call_text(call, "machine");
-    wishes.all_machines = machine && strcmp(machine, ALL_MACHINES) == 0;
-    if (wishes.all_machines)
-        return json_object_get(call->query, "set")
-                   ? reply_problem(HTTP_BAD_REQUEST,
-                                   "set changes one machine, so it does not go with machine=all")
-                   : answer_for_body(call, wishes);
-    bool what_if =
-        machine || json_object_get(call->query, "set") || wishes.threads > call->service->topology.cpus;
-    return what_if ? answer_for_twin(call, wishes) : answer_for_body(call, wishes);
+    struct reply reply;
+    if (call->json && !suits_description(call->asked, &reply))
+        return reply;
+    struct twin twin;
+    struct error error;
+    json_t *described = NULL;
+    if (!question_resolve(call->service, call->asked, &twin, &error))
+        reply = twins_refusal(&error);
+    else if (call->json || (described = call_worker(call, "describe", 0, &reply)))
+        reply = answer(call, call->json ? call->json : described, &twin);
+    json_decref(described);
+    twin_free(&twin);
+    return reply;
 }
 
 /* Not from a bare shape, whose features are only assumed, nor from a node that a job was loading. */
@@ -188,8 +119,10 @@ static struct reply post_timings(const struct call *call)
 
 static const struct route routes[] = {
     /* A stored machine is read in turn with exports and backups. */
-    {"POST", "/v1/recommend", ACCESS_ANYONE, ACCEPTS_JSON_OR_FILE, recommend_parameters,
-     .handle = post_recommend, .pace = PACE_QUICK, .waits_with = "machine"},
+    {"POST", "/v1/recommend", ACCESS_ANYONE, ACCEPTS_JSON_OR_FILE,
+     OPTIONS(PARAMETER("name", "TEXT", "the name of the matrix, for the caller's history; cut at 255 bytes",
+                       take_text)),
+     .handle = post_recommend, .question = &advise_question, .pace = PACE_QUICK, .waits_with = "machine"},
     {"POST", "/v1/timings", ACCESS_KNOWN_USER, ACCEPTS_JSON, NULL, .handle = post_timings},
     {0},
 };

@@ -28,18 +28,17 @@ static double number_of(const json_t *object, const char *name)
     return json_number_value(json_object_get(object, name));
 }
 
-static json_t *place_of(const struct call *call, struct twin *twin, struct request request, int threads)
+static json_t *place_of(const struct call *call, struct twin *twin, struct request request)
 {
     int64_t memory_bytes = twin->machine.levels[twin->machine.level_count - 1].size_bytes;
     twin->local = false;
     if (!json_object_get(call->query, "max_extra_bytes"))
         request.max_extra_bytes = 0;
-    twin_adapt_request(twin, (int)min64(threads, twin->machine.cpus), &request);
-    request.share.isas = twin->machine.isas;
+    struct common_options common = call->asked->common;
+    common.threads = (int)min64(common.threads, twin->machine.cpus);
+    request_pose(&request, &common, twin);
     json_t *advice =
-        twin->origin == TWIN_HOST
-            ? advise_on_host(call->service, &call->caller, &request, 0, false, &(struct advice){0})
-            : advise_on_twin(call->service, twin, &request, 0, false, &(struct advice){0});
+        service_advise(call->service, &call->caller, twin, &request, 0, false, &(struct advice){0});
     json_t *best = json_object_get(advice, "recommendation");
     json_t *place = json_pack(
         "{s:o, s:s, s:o, s:i, s:b, s:b, s:O, s:f, s:O}", "machine", text_to_json(twin->name), "origin",
@@ -70,15 +69,14 @@ static bool insert_in_order(json_t *places, json_t *place)
     return json_array_insert_new(places, index, place) == 0;
 }
 
-json_t *rank_machines(const struct call *call, const struct request *request, int threads,
-                      struct error *error)
+json_t *rank_machines(const struct call *call, const struct request *request, struct error *error)
 {
     json_t *twins = twins_list(call->service, error), *places = json_array();
     bool ranked = twins;
     for (size_t i = 0; ranked && i < json_array_size(twins); i++) {
         struct twin twin;
         ranked = twin_from_json(json_array_get(twins, i), &twin, error) &&
-                 (!is_owned(&twin) || insert_in_order(places, place_of(call, &twin, *request, threads)) ||
+                 (!is_owned(&twin) || insert_in_order(places, place_of(call, &twin, *request)) ||
                   fail_for_memory(error));
         twin_free(&twin);
     }
@@ -89,5 +87,5 @@ json_t *rank_machines(const struct call *call, const struct request *request, in
             : NULL;
     json_decref(twins);
     json_decref(places);
-    return answer;
+    return with_operation(answer, request->operation);
 }

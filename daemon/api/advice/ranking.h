@@ -5,11 +5,8 @@
 #include "daemon/http/call.h"
 #include "daemon/service/service.h"
 
-#define ALL_MACHINES "all"
-
-/* The answer to machine=all, less "warnings". Each machine is taken whole, up to `threads` unless that is 0.
+/* The answer to machine=all, less "warnings". Each machine is taken whole, up to the query's threads.
  */
-json_t *rank_machines(const struct call *call, const struct request *request, int threads,
-                      struct error *error);
+json_t *rank_machines(const struct call *call, const struct request *request, struct error *error);
 
 #endif

@@ -8,8 +8,15 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-static const struct parameter export_parameters[] = {{"machine", PARAMETER_TEXT, 0}, {0}};
-static const struct parameter import_parameters[] = {{"name", PARAMETER_TEXT, 0}, {0}};
+static const struct option_spec *const export_parameters[] = {
+    PARAMETER("machine", "NAME", "a stored machine, in place of this host", take_text), NULL};
+
+static const struct option_spec *const import_parameters[] = {
+    PARAMETER("name", "NAME",
+              "store it under this name of up to 39 characters, even if it is like this host. By default an "
+              "unlike machine keeps its own",
+              take_text),
+    NULL};
 
 static void put_model(void *writer, const char *stored)
 {
@@ -55,9 +62,10 @@ static struct reply spool_export(struct service *service, const struct twin *twi
 static struct reply get_export(const struct call *call)
 {
     struct twin twin;
-    struct reply reply;
-    if (twins_resolve(call, &twin, &reply))
-        reply = spool_export(call->service, &twin);
+    struct error error;
+    struct reply reply = twins_choose(call->service, call_text(call, "machine"), NULL, 0, &twin, &error)
+                             ? spool_export(call->service, &twin)
+                             : twins_refusal(&error);
     twin_free(&twin);
     return reply;
 }

@@ -6,8 +6,9 @@
 #include "store/database/forgetting.h"
 #include "store/database/tables/history.h"
 
-static const struct parameter decision_parameters[] = {
-    LISTING_PARAMETERS, {"matrix", PARAMETER_COUNT, INT64_MAX}, {0}};
+static const struct option_spec *const decision_parameters[] = {
+    LISTING_PARAMETERS,
+    PARAMETER("matrix", "ID", "only those of the matrix with this id", take_count, .most = UNBOUNDED), NULL};
 
 static struct reply get_matrices(const struct call *call)
 {
@@ -73,7 +74,8 @@ static struct reply delete_history(const struct call *call)
 }
 
 static const struct route routes[] = {
-    {"GET", "/v1/matrices", ACCESS_KNOWN_USER, ACCEPTS_NOTHING, listing_parameters, .handle = get_matrices},
+    {"GET", "/v1/matrices", ACCESS_KNOWN_USER, ACCEPTS_NOTHING, OPTIONS(LISTING_PARAMETERS),
+     .handle = get_matrices},
     {"DELETE", "/v1/matrices/{id}", ACCESS_KNOWN_USER, ACCEPTS_NOTHING, NULL, .handle = delete_matrix},
     {"GET", "/v1/decisions", ACCESS_KNOWN_USER, ACCEPTS_NOTHING, decision_parameters,
      .handle = get_decisions},

@@ -5,29 +5,27 @@
 #include "profiler/cluster/exchange/placement.h"
 #include "profiler/machine/twin/dtdl.h"
 
-static const struct parameter twin_parameters[] = {{"set", PARAMETER_LIST, 0}, {0}};
+static const struct option_spec *const twin_parameters[] = {&set_option, NULL};
 
-static const struct parameter type_parameters[] = {
-    {"set", PARAMETER_LIST, 0},
-    {"type", PARAMETER_TEXT, 0}, /* of component */
-    {0},
-};
+static const struct option_spec *const type_parameters[] = {
+    &set_option,
+    PARAMETER("type", "TYPE",
+              "of the components. By default all are listed, and the distances are those of cpu", take_word,
+              .words = component_type_names),
+    NULL};
 
-static const struct parameter path_parameters[] = {
-    {"set", PARAMETER_LIST, 0},
-    {"from", PARAMETER_TEXT, 0}, /* TYPE:INDEX */
-    {"to", PARAMETER_TEXT, 0},
-    {0},
-};
+static const struct option_spec *const path_parameters[] = {
+    &set_option, PARAMETER("from", "PLACE", "TYPE:INDEX", take_text, .needed = "a start", .example = "cpu:0"),
+    PARAMETER("to", "PLACE", "TYPE:INDEX", take_text, .needed = "an end", .example = "gpu:0"), NULL};
 
-static const struct parameter rank_parameters[] = {
-    {"set", PARAMETER_LIST, 0},
-    {"ranks", PARAMETER_COUNT, DISTANCE_RANKS_MAX},
-    {"placement", PARAMETER_TEXT, 0},
-    {"ranks_per_node", PARAMETER_COUNT, GRAPH_CPUS_MAX},
-    {"threads", PARAMETER_COUNT, GRAPH_CPUS_MAX},
-    {0},
-};
+static const struct option_spec *const rank_parameters[] = {
+    &set_option,
+    PARAMETER("ranks", "N", "how many", take_count, .least = 1, .most = DISTANCE_RANKS_MAX,
+              .needed = "a number of ranks", .example = "8"),
+    &placement_option,
+    &ranks_per_node_option,
+    &rank_threads_option,
+    NULL};
 
 /* Returns NULL for lack of memory, or with an error. */
 typedef json_t *twin_view(const struct call *call, const struct twin *twin, struct error *error);
@@ -61,10 +59,8 @@ static json_t *view_components(const struct call *call, const struct twin *twin,
 static json_t *view_path(const struct call *call, const struct twin *twin, struct error *error)
 {
     int from = 0, to = 0;
-    bool found = call_text(call, "from") && call_text(call, "to")
-                     ? graph_find(&twin->graph, call_text(call, "from"), &from, error) &&
-                           graph_find(&twin->graph, call_text(call, "to"), &to, error)
-                     : FAIL(error, ERROR_INVALID, "a path needs from and to, as in from=cpu:0&to=gpu:0");
+    bool found = graph_find(&twin->graph, call_text(call, "from"), &from, error) &&
+                 graph_find(&twin->graph, call_text(call, "to"), &to, error);
     return found ? graph_path_to_json(&twin->graph, from, to) : NULL;
 }
 
@@ -78,14 +74,9 @@ static json_t *view_distances(const struct call *call, const struct twin *twin, 
 
 static json_t *view_ranks(const struct call *call, const struct twin *twin, struct error *error)
 {
-    struct fields query = fields_open(call->query, "the query", error);
-    int ranks = 0;
-    fields_int(&query, "ranks", 1, DISTANCE_RANKS_MAX, &ranks);
-    struct seating seating;
-    if (query.failed || !seating_from_json(call->query, &seating, error))
-        return NULL;
+    struct seating seating = common_seating(&call->asked->common);
     struct placement placement;
-    json_t *json = placement_create(&placement, twin, &seating, ranks, error)
+    json_t *json = placement_create(&placement, twin, &seating, (int)call_count(call, "ranks"), error)
                        ? placement_to_json(&placement, error)
                        : NULL;
     placement_free(&placement);

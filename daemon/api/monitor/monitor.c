@@ -8,12 +8,13 @@ enum { SAMPLES_DEFAULT = 60, SAMPLES_MAX = 3600, LOADS_MAX = 65536 };
 
 #define TIME_MS_MAX (INT64_C(1) << 53)
 
-static const struct parameter load_parameters[] = {
-    {.name = "since", .kind = PARAMETER_COUNT, .maximum = TIME_MS_MAX},
-    {.name = "until", .kind = PARAMETER_COUNT, .maximum = TIME_MS_MAX},
-    {.name = "limit", .kind = PARAMETER_COUNT, .maximum = SAMPLES_MAX},
-    {0},
-};
+static const struct option_spec *const load_parameters[] = {
+    PARAMETER("since", "MS", "only samples after this time_ms", take_count, .most = TIME_MS_MAX),
+    PARAMETER("until", "MS", "only samples up to this time_ms. It starts no sampling", take_count,
+              .most = TIME_MS_MAX),
+    PARAMETER("limit", "N", "the newest so many, by default 60; fewer if they would hold over 65,536 loads",
+              take_count, .most = SAMPLES_MAX),
+    NULL};
 
 static json_t *load_to_json(const struct load_sample *sample, bool in_detail)
 {

@@ -47,7 +47,7 @@ static struct reply delete_observation(const struct call *call)
 
 static const struct route routes[] = {
     {"POST", "/v1/observations", ACCESS_KNOWN_USER, ACCEPTS_JSON, NULL, .handle = post_observation},
-    {"GET", "/v1/observations", ACCESS_KNOWN_USER, ACCEPTS_NOTHING, listing_parameters,
+    {"GET", "/v1/observations", ACCESS_KNOWN_USER, ACCEPTS_NOTHING, OPTIONS(LISTING_PARAMETERS),
      .handle = get_observations},
     {"GET", "/v1/observations/{id}", ACCESS_KNOWN_USER, ACCEPTS_NOTHING, NULL, .handle = get_observation},
     {"DELETE", "/v1/observations/{id}", ACCESS_KNOWN_USER, ACCEPTS_NOTHING, NULL,

@@ -7,6 +7,7 @@
 #include "daemon/service/delegation.h"
 #include "daemon/service/listing.h"
 #include "kernels/base/numbers.h"
+#include "profiler/questions/partition.h"
 #include "store/database/tables/partitions.h"
 
 #include <inttypes.h>
@@ -14,32 +15,27 @@
 #include <unistd.h>
 
 enum {
-    NAME_BYTES_MAX = 255,
     DATABASE_SHARE = 16,          /* one partition may take this fraction of the database */
     PACKED_BYTES_MAX = 256 << 20, /* and others wait while it is written */
 };
 
-static const struct parameter create_parameters[] = {
-    {"parts", PARAMETER_COUNT, PARTITION_PARTS_MAX},
-    {"objective", PARAMETER_TEXT, 0},
-    {"tolerance", PARAMETER_TEXT, 0},
-    {"seed", PARAMETER_COUNT, PARTITION_SEED_MAX},
-    {"quick", PARAMETER_FLAG, 0},
-    {"name", PARAMETER_TEXT, 0},
-    {"reading", PARAMETER_READING, 0},
-    {0},
-};
+static const struct option_spec *const name_parameter[] = {
+    PARAMETER("name", "TEXT", "its name in the catalogue", take_text, .most = 255), NULL};
 
-static const struct parameter import_parameters[] = {{"name", PARAMETER_TEXT, 0}, {0}};
-
-static const struct parameter list_parameters[] = {
-    LISTING_PARAMETERS,
-    {"parts", PARAMETER_COUNT, PARTITION_PARTS_MAX},
-    {"objective", PARAMETER_TEXT, 0},
-    {"tool", PARAMETER_TEXT, 0},
-    {"ids", PARAMETER_LIST, 0},
-    {0},
-};
+/* The words are checked, so that a misspelling does not pass for an empty catalogue. */
+static const struct option_spec *const list_parameters[] = {
+    &search_parameter,
+    &limit_parameter,
+    &offset_parameter,
+    PARAMETER("format", "NAME", "a zip has the part numbers of each, and their records in partitions.json",
+              take_word, .words = (const char *const[]){"json", "csv", "zip", NULL}),
+    PARAMETER("parts", "K", "only those with this many parts", take_count, .most = PARTITION_PARTS_MAX),
+    PARAMETER("objective", "NAME", "only those with this objective", take_word,
+              .words = partition_objective_names),
+    PARAMETER("tool", "NAME", "only those by this tool", take_word,
+              .words = (const char *const[]){"metis", "zoltan", "none", NULL}),
+    PARAMETER("ids", "LIST", "only these, with commas between them", take_text, .is_list = true),
+    NULL};
 
 static const char *query_text(const struct call *call, const char *name)
 {
@@ -68,8 +64,6 @@ static struct reply save(const struct call *call, json_t *record, int packed)
 
 static struct reply add_to_catalogue(const struct call *call, const char *task)
 {
-    if (strlen(query_text(call, "name")) > NAME_BYTES_MAX)
-        return reply_problem(HTTP_BAD_REQUEST, "a name can have at most %d bytes", NAME_BYTES_MAX);
     int packed = spool_file_create();
     if (packed < 0)
         return reply_problem(HTTP_SERVICE_UNAVAILABLE, "cannot make a file for the part numbers: %m");
@@ -84,10 +78,8 @@ static struct reply add_to_catalogue(const struct call *call, const char *task)
 
 static struct reply post_partition(const struct call *call)
 {
-    struct partition_request request;
     struct error error;
-    if (!partition_request_from_query(&request, call->query, &error) ||
-        !partition_is_installed(request.objective, &error))
+    if (!question_check(&partition_question, &call->asked->common, call->asked->settings, NULL, &error))
         return reply_error(HTTP_BAD_REQUEST, &error);
     return add_to_catalogue(call, "partition");
 }
@@ -95,23 +87,6 @@ static struct reply post_partition(const struct call *call)
 static struct reply import_partition(const struct call *call)
 {
     return add_to_catalogue(call, "check-partition");
-}
-
-/* So that a misspelling does not pass for an empty catalogue. */
-static bool check_filters(const struct call *call, struct error *error)
-{
-    const char *ids = query_text(call, "ids");
-    bool tool_is_known = !json_object_get(call->query, "tool");
-    for (int objective = 0; objective < PARTITION_OBJECTIVES; objective++)
-        tool_is_known |= strcmp(query_text(call, "tool"), partition_tool(objective)) == 0;
-    if (!tool_is_known)
-        return FAIL(error, ERROR_INVALID, "tool must be metis, zoltan or none");
-    if (ids[strspn(ids, "0123456789,")])
-        return FAIL(error, ERROR_INVALID, "ids must be numbers with commas between them");
-    struct fields fields = fields_open(call->query, "the query", error);
-    fields.optional = true;
-    fields_choice(&fields, "objective", partition_objective_names, PARTITION_OBJECTIVES, &(int){0});
-    return !fields.failed;
 }
 
 static struct reply get_zip(const struct call *call)
@@ -142,15 +117,10 @@ static struct reply get_zip(const struct call *call)
 static struct reply get_partitions(const struct call *call)
 {
     static const struct listing listing = {"partitions", "partitions.csv", &partitions_query};
-    struct error error;
-    if (!check_filters(call, &error))
-        return reply_error(HTTP_BAD_REQUEST, &error);
-    const char *format = query_text(call, "format");
-    if (strcmp(format, "zip") == 0)
-        return get_zip(call);
-    if (*format && strcmp(format, "json") != 0 && strcmp(format, "csv") != 0)
-        return reply_problem(HTTP_BAD_REQUEST, "format must be json, csv or zip");
-    return reply_listing(call, &listing, 0);
+    const char *ids = query_text(call, "ids");
+    if (ids[strspn(ids, "0123456789,")])
+        return reply_problem(HTTP_BAD_REQUEST, "ids must be numbers with commas between them");
+    return strcmp(query_text(call, "format"), "zip") == 0 ? get_zip(call) : reply_listing(call, &listing, 0);
 }
 
 static struct reply get_partition(const struct call *call)
@@ -180,8 +150,9 @@ static struct reply delete_partition(const struct call *call)
 
 static const struct route routes[] = {
     {"GET", "/v1/partitions", ACCESS_KNOWN_USER, ACCEPTS_NOTHING, list_parameters, .handle = get_partitions},
-    {"POST", "/v1/partitions", ACCESS_KNOWN_USER, ACCEPTS_FILE, create_parameters, .handle = post_partition},
-    {"POST", "/v1/partitions/import", ACCESS_KNOWN_USER, ACCEPTS_FILE, import_parameters,
+    {"POST", "/v1/partitions", ACCESS_KNOWN_USER, ACCEPTS_FILE, name_parameter, .handle = post_partition,
+     .question = &partition_question},
+    {"POST", "/v1/partitions/import", ACCESS_KNOWN_USER, ACCEPTS_FILE, name_parameter,
      .handle = import_partition},
     {"GET", "/v1/partitions/{id}", ACCESS_KNOWN_USER, ACCEPTS_NOTHING, NULL, .handle = get_partition},
     {"DELETE", "/v1/partitions/{id}", ACCESS_KNOWN_USER, ACCEPTS_NOTHING, NULL, .handle = delete_partition},

@@ -2,30 +2,9 @@
 
 #include "daemon/workers/matrix_task.h"
 #include "profiler/cluster/partition/reader.h"
+#include "profiler/questions/partition.h"
 
-#include <stdlib.h>
 #include <zlib.h>
-
-bool partition_request_from_query(struct partition_request *request, const json_t *query, struct error *error)
-{
-    *request = (struct partition_request){.tolerance = PARTITION_TOLERANCE_DEFAULT};
-    if (!json_object_get(query, "parts"))
-        return FAIL(error, ERROR_INVALID, "this route needs the number of parts, as in ?parts=8");
-    struct fields fields = fields_open(query, "the query", error);
-    fields.optional = true;
-    int objective = PARTITION_CUT;
-    const char *tolerance = NULL;
-    fields_int(&fields, "parts", 1, PARTITION_PARTS_MAX, &request->parts);
-    fields_choice(&fields, "objective", partition_objective_names, PARTITION_OBJECTIVES, &objective);
-    fields_int(&fields, "seed", 0, PARTITION_SEED_MAX, &request->seed);
-    fields_bool(&fields, "quick", &request->quick);
-    fields_string(&fields, "tolerance", &tolerance);
-    request->objective = objective;
-    char *end = "";
-    if (tolerance)
-        request->tolerance = strtod(tolerance, &end);
-    return !fields.failed && partition_check_tolerance(*end ? 0 : request->tolerance, error);
-}
 
 /* Gives the part of the next row, or -1 with the error. */
 typedef int part_source(void *context, int64_t row, struct error *error);
@@ -52,24 +31,16 @@ static int look_up_part(void *context, int64_t row, struct error *error)
     return ((const struct partition *)context)->part_of_row[row];
 }
 
-static json_t *partition_upload(struct task *task, const struct csr *a, struct error *error)
+static json_t *pack_findings(json_t *answer, const void *findings, struct error *error)
 {
-    struct partition_request request;
-    if (!partition_request_from_query(&request, task->arguments.object, error))
-        return NULL;
-    struct partition partition;
-    struct partition_summary summary;
-    json_t *record = partition_create(&partition, a, &request, error) &&
-                             partition_summarize(&summary, &partition, a, error)
-                         ? pack(&summary, look_up_part, &partition, error)
-                         : NULL;
-    partition_free(&partition);
-    return record;
+    json_decref(answer);
+    const struct partition_findings *found = findings;
+    return pack(&found->summary, look_up_part, (void *)&found->partition, error);
 }
 
 json_t *task_partition(struct task *task, struct error *error)
 {
-    return task_analyse_upload(task, partition_upload, error);
+    return task_answer(task, &partition_question, pack_findings, error);
 }
 
 static int read_part(void *reader, int64_t row, struct error *error)

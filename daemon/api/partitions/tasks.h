@@ -4,11 +4,6 @@
 #define SPMV_DAEMON_API_PARTITIONS_TASKS_H
 
 #include "daemon/workers/task.h"
-#include "profiler/cluster/partition/partition.h"
-
-/* From the query of POST /v1/partitions. */
-bool partition_request_from_query(struct partition_request *request, const json_t *query,
-                                  struct error *error);
 
 task_body task_partition;       /* of the matrix on standard input; adds "warnings" */
 task_body task_check_partition; /* reads a summary in JSON, and then the part numbers */

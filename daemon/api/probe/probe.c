@@ -76,4 +76,4 @@ static const struct job_kind job_kind = {.name = "probe",
                                          .prepare = prepare,
                                          .execute = execute};
 
-const struct area probe_area = {.job_kind = &job_kind};
+const struct area probe_area = {.job_kinds = {&job_kind}};

@@ -118,7 +118,8 @@ static struct reply delete_token(const struct call *call)
     return reply_json(token_to_json(call, &token));
 }
 
-static const struct parameter list_parameters[] = {{"all", PARAMETER_FLAG, 0}, {0}};
+static const struct option_spec *const list_parameters[] = {
+    PARAMETER("all", NULL, "those of all users, for administrators", take_flag), NULL};
 
 static const struct route routes[] = {
     {"GET", "/v1/caller", ACCESS_ANYONE, ACCEPTS_NOTHING, NULL, .handle = get_caller},

@@ -82,4 +82,4 @@ static const struct task_kind tasks[] = {{"measure-upload", task_measure_upload}
                                          {"fit", task_fit},
                                          {0}};
 
-const struct area training_area = {.tasks = tasks, .job_kind = &job_kind};
+const struct area training_area = {.tasks = tasks, .job_kinds = {&job_kind}};

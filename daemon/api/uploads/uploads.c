@@ -12,18 +12,19 @@
 #include <sys/random.h>
 #include <sys/stat.h>
 
-static json_t *check(struct task *task, const struct csr *a, struct error *error)
+static bool check(struct inquiry *inquiry, struct error *error)
 {
-    (void)task;
-    if (a->nnz == 0)
+    if (inquiry->a->nnz == 0)
         return task_refuse_upload(error, ERROR_INVALID,
                                   "the matrix has no entries, so there is nothing to measure", "");
-    return with_csr_outline(json_object(), a);
+    return inquiry->present(inquiry, with_csr_outline(json_object(), inquiry->a), NULL, error);
 }
+
+static const struct question check_question = {.name = "check-matrix", .answer = check};
 
 static json_t *task_check_matrix(struct task *task, struct error *error)
 {
-    return task_analyse_upload(task, check, error);
+    return task_answer(task, &check_question, NULL, error);
 }
 
 static json_t *task_check_model(struct task *task, struct error *error)
@@ -44,19 +45,24 @@ static json_t *task_check_model(struct task *task, struct error *error)
     return json_object();
 }
 
-static const struct parameter upload_parameters[] = {
-    {"name", PARAMETER_TEXT, 0},
-    {"model", PARAMETER_FLAG, 0},
-    {"reading", PARAMETER_READING, 0},
-    {0},
-};
+static const struct option_spec *const upload_parameters[] = {
+    PARAMETER("name", "TEXT", "what to call it in warnings", take_text, .most = 255),
+    PARAMETER("model", NULL, "it is an exported model, not a matrix", take_flag), NULL};
+
+/* NULL if none is given. */
+static json_t *gather_reading(const json_t *query)
+{
+    json_t *reading = NULL;
+    for (const struct option_spec *const *option = reading_options; *option; option++)
+        if (option_given(*option, query))
+            reading = with_member(reading ? reading : json_object(), (*option)->name,
+                                  json_deep_copy(option_given(*option, query)));
+    return reading;
+}
 
 static bool admit(const struct call *call, int64_t bytes, struct reply *refusal)
 {
-    enum { NAME_BYTES_MAX = 255 };
     const struct limits *limits = &call->service->settings->limits;
-    if (json_string_length(json_object_get(call->query, "name")) > NAME_BYTES_MAX)
-        return REFUSE(refusal, HTTP_BAD_REQUEST, "name can have at most %d bytes", NAME_BYTES_MAX);
     if (upload_is_model(call->query) && bytes > limits->model_bytes)
         return REFUSE(refusal, HTTP_CONTENT_TOO_LARGE, "a model can have at most %" PRId64 " bytes",
                       limits->model_bytes);
@@ -81,11 +87,11 @@ static struct reply post_upload(const struct call *call)
     char id[UPLOAD_ID_DIGITS + 1];
     snprintf(id, sizeof id, "%016" PRIx64, number);
     const char *name = call_text(call, "name");
-    json_t *upload = json_pack(
-        "{s:s, s:s, s:I, s:b, s:O*, s:O*, s:O*, s:O*}", "id", id, "name", name ? name : id, "user",
-        (json_int_t)call->caller.user, "model", is_model, "reading", json_object_get(call->query, "reading"),
-        "matrix", json_object_get(findings, "matrix"), "value_type", json_object_get(findings, "value_type"),
-        "warnings", json_object_get(findings, "warnings"));
+    json_t *upload =
+        json_pack("{s:s, s:s, s:I, s:b, s:o*, s:O*, s:O*, s:O*}", "id", id, "name", name ? name : id, "user",
+                  (json_int_t)call->caller.user, "model", is_model, "reading", gather_reading(call->query),
+                  "matrix", json_object_get(findings, "matrix"), "value_type",
+                  json_object_get(findings, "value_type"), "warnings", json_object_get(findings, "warnings"));
     json_decref(findings);
     struct error error;
     if (!upload || upload_keep(call->service->state_folder, call->upload, upload, &error))
@@ -105,7 +111,8 @@ static struct reply delete_upload(const struct call *call)
 }
 
 static const struct route routes[] = {
-    {"POST", "/v1/uploads", ACCESS_ADMINISTRATOR, ACCEPTS_FILE, upload_parameters, .handle = post_upload},
+    {"POST", "/v1/uploads", ACCESS_ADMINISTRATOR, ACCEPTS_FILE, upload_parameters, .handle = post_upload,
+     .question = &check_question},
     {"DELETE", "/v1/uploads/{id}", ACCESS_ADMINISTRATOR, ACCEPTS_NOTHING, NULL, .handle = delete_upload},
     {0},
 };

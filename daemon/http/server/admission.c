@@ -27,16 +27,34 @@ static bool declares_json(const struct exchange *exchange)
     return type && strcspn(type, "; \t") == strlen(json) && strncasecmp(type, json, strlen(json)) == 0;
 }
 
+struct query_reading {
+    struct option_list options;
+    json_t *query;
+    struct error error; /* has a code once a parameter is refused */
+};
+
 static enum MHD_Result read_parameter(void *context, enum MHD_ValueKind kind, const char *name,
                                       const char *text)
 {
     (void)kind;
-    struct exchange *exchange = context;
-    struct error error;
-    if (query_add(exchange->query, exchange->route->parameters, name, text, &error))
-        return MHD_YES;
-    exchange->reply = reply_error(HTTP_BAD_REQUEST, &error);
-    return MHD_NO;
+    struct query_reading *reading = context;
+    return options_add_parameter(&reading->options, name, text, reading->query, &reading->error) ? MHD_YES
+                                                                                                 : MHD_NO;
+}
+
+static bool admit_query(struct exchange *exchange)
+{
+    if (!(exchange->query = json_object()))
+        return REFUSE(&exchange->reply, HTTP_SERVICE_UNAVAILABLE, "out of memory for a request");
+    struct query_reading reading = {route_options(exchange->route), .query = exchange->query};
+    struct error *error = &reading.error;
+    MHD_get_connection_values(exchange->mhd, MHD_GET_ARGUMENT_KIND, read_parameter, &reading);
+    if (!error->code &&
+        asked_read(&exchange->asked, exchange->route->question, &reading.options, exchange->query, error))
+        return true;
+    exchange->reply =
+        reply_error(error->code == ERROR_INVALID ? HTTP_BAD_REQUEST : HTTP_SERVICE_UNAVAILABLE, error);
+    return false;
 }
 
 static bool hold(struct exchange *exchange, enum resource resource, int64_t amount)
@@ -106,8 +124,5 @@ bool admit_request(struct exchange *exchange, const char *method, const char *pa
         return REFUSE(refusal, HTTP_METHOD_NOT_ALLOWED, "%s takes %s", path, connection->envelope.allow);
     if (!route)
         return REFUSE(refusal, HTTP_NOT_FOUND, "there is no route %.200s; /v1/openapi.json lists them", path);
-    if (!(exchange->query = json_object()))
-        return REFUSE(refusal, HTTP_SERVICE_UNAVAILABLE, "out of memory for a request");
-    MHD_get_connection_values(exchange->mhd, MHD_GET_ARGUMENT_KIND, read_parameter, exchange);
-    return !refusal->status && admit_content(exchange, path);
+    return admit_query(exchange) && admit_content(exchange, path);
 }

@@ -75,10 +75,12 @@ static void handle(void *context)
                             .caller = exchange->caller,
                             .subject = exchange->subject,
                             .query = exchange->query,
+                            .asked = &exchange->asked,
                             .json = json,
                             .upload = !json && exchange->body.file ? exchange->body.file : -1,
                             .connection = exchange->connection->socket,
-                            .traffic = exchange->connection->table->accounts.traffic};
+                            .traffic = exchange->connection->table->accounts.traffic,
+                            .routes = exchange->application->routes};
         exchange->reply = exchange->route->handle(&call);
     }
     json_decref(json);
@@ -172,6 +174,7 @@ static void dispose(void *context)
 {
     struct exchange *exchange = context;
     body_release(&exchange->body);
+    asked_free(&exchange->asked);
     json_decref(exchange->query);
     reply_free(&exchange->reply);
     free(exchange);

@@ -17,6 +17,7 @@ struct exchange {
     const struct route *route;
     char subject[SUBJECT_BYTES];
     json_t *query;
+    struct asked asked;
     int64_t declared_bytes; /* -1 for a chunked body */
     bool expects_leave;     /* the client waits to be told to send the body */
     struct body body;

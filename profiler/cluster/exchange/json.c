@@ -1,26 +1,8 @@
-/* The question and the answer of POST /v1/scaling. */
+/* The answer of POST /v1/scaling. */
 #include "profiler/cluster/exchange/scaling.h"
 
-#include "profiler/core/cost/request.h"
 #include "profiler/json/request.h"
 #include "profiler/machine/twin/what_if.h"
-
-bool scaling_request_from_json(const json_t *json, struct scaling_request *request, struct error *error)
-{
-    *request = (struct scaling_request){.objective = OBJECTIVE_DEFAULT};
-    struct fields fields = fields_open(json, "a question on scaling", error);
-    const char *ranks = NULL;
-    fields_string(&fields, "ranks", &ranks);
-    fields.optional = true;
-    fields_choice(&fields, "objective", partition_objective_names, PARTITION_OBJECTIVES, &request->objective);
-    fields_bool(&fields, "partition_each", &request->partition_each);
-    fields_bool(&fields, "reproducible", &request->reproducible);
-    fields_int64(&fields, "calls", 0, CALLS_MAX, &request->calls);
-    struct error cause;
-    return !fields.failed && seating_from_json(json, &request->seating, error) &&
-           (rank_counts_parse(ranks, &request->counts, &cause) ||
-            FAIL(error, cause.code, "ranks %s", cause.message));
-}
 
 static json_t *exchange_to_json(struct exchange_time time)
 {

@@ -7,17 +7,6 @@
 
 const char *const rank_order_names[RANK_ORDERS + 1] = {"core", "socket"};
 
-bool seating_from_json(const json_t *json, struct seating *seating, struct error *error)
-{
-    *seating = (struct seating){0};
-    struct fields fields = fields_open(json, "a placement", error);
-    fields.optional = true;
-    fields_choice(&fields, "placement", rank_order_names, RANK_ORDERS, &seating->order);
-    fields_int(&fields, "threads", 0, GRAPH_CPUS_MAX, &seating->threads);
-    fields_int(&fields, "ranks_per_node", 0, GRAPH_CPUS_MAX, &seating->per_node);
-    return !fields.failed;
-}
-
 /* Some systems tell of no cores, only of CPUs. */
 static enum component_type core_type(const struct graph *graph)
 {

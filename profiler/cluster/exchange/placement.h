@@ -21,9 +21,6 @@ struct seating {
     int per_node; /* the most ranks on a node */
 };
 
-/* From the members "placement", "threads" and "ranks_per_node", which are all optional. */
-bool seating_from_json(const json_t *json, struct seating *seating, struct error *error);
-
 struct placement {
     const struct twin *twin;
     struct seating seating; /* with its defaults filled in */

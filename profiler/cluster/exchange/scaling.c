@@ -16,7 +16,7 @@ static bool predict_point(struct scaling *scaling, struct scaling_point *point, 
     bool merges = !request->partition_each && request->objective != PARTITION_BLOCKS &&
                   a->nnz > SCALING_MERGE_ENTRIES && point->ranks > 1 && found->request.parts > 0 &&
                   found->request.parts % point->ranks == 0;
-    if (request->progress)
+    if (request->progress && a->nnz > SCALING_MERGE_ENTRIES)
         request->progress(point->ranks);
     if (merges)
         point->merged_from = found->request.parts;

@@ -23,11 +23,8 @@ struct scaling_request {
     bool partition_each; /* never merge */
     bool reproducible;
     int64_t calls;
-    void (*progress)(int ranks); /* before each number is taken up; may be NULL */
+    void (*progress)(int ranks); /* before each number, if the matrix is large; may be NULL */
 };
-
-/* From the parameters of POST /v1/scaling. */
-bool scaling_request_from_json(const json_t *json, struct scaling_request *request, struct error *error);
 
 struct rank_forecast {
     struct part part;

@@ -376,3 +376,11 @@ bool twin_change(struct twin *twin, const char *changes, int threads, struct err
                 threads, cpus);
     return make_change(twin, more, error);
 }
+
+struct twin_title twin_title(const struct twin *twin)
+{
+    struct twin_title title;
+    snprintf(title.text, sizeof title.text, "%s%s%s", twin->name, *twin->changes ? " with " : "",
+             twin->changes);
+    return title;
+}

@@ -22,15 +22,11 @@ bool changes_check(const char *changes, struct error *error);
  * gains cores. Either makes it a what-if, whose assumptions say what was done. */
 bool twin_change(struct twin *twin, const char *changes, int threads, struct error *error);
 
-/* Moves a request from the caller's share of this host to the twin: its instruction sets, and `threads` of
- * its CPUs or for 0 all of them. On another machine, a max_extra_bytes of 0 becomes half of its memory. Does
- * nothing but set the threads if the twin is this host. */
-void twin_adapt_request(const struct twin *twin, int threads, struct request *request);
-
-/* Ranks an adapted request by the cost model alone, since timings and trained models hold only for the
- * machine that they came from. Returns the answer of POST /v1/recommend, less "warnings". */
-json_t *twin_advise(const struct twin *twin, const struct request *request, int alternatives, bool brief,
-                    struct advice *advice);
+/* NULL for this host as it is, and for NULL. */
+static inline const struct twin *twin_if_other(const struct twin *twin)
+{
+    return twin && twin->origin != TWIN_HOST ? twin : NULL;
+}
 
 /* "a64fx", or "node7 with llc=96MiB". */
 struct twin_title {

@@ -10,26 +10,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct kernel_list {
-    int count;
-    struct phrase names[BENCH_KERNELS_MAX];
-};
-
-struct settings {
-    bool all;
-    struct kernel_list kernels;
-    struct ordering_list orderings;
-    struct thread_list threads;
-    const char *output_path;
-    int format; /* of format_names */
-};
-
 static const char *const format_names[] = {"auto", "table", "csv", "json", NULL};
 
 static enum output_format format_of(const struct invocation *invocation)
 {
     static const enum output_format named[] = {[1] = OUTPUT_TABLE, OUTPUT_CSV, OUTPUT_JSON};
-    const struct settings *settings = invocation->settings;
+    const struct agenda *settings = invocation->settings;
     const char *path = settings->output_path ? settings->output_path : "-";
     if (settings->format > 0)
         return named[settings->format];
@@ -76,10 +62,9 @@ static bool print_ledger(FILE *stream, const void *context, struct error *error)
 }
 
 /* A table or CSV on standard output grows file by file. Anything else is written whole, at the end. */
-static bool bench_files(struct ledger *ledger, const struct agenda *agenda, struct error *error)
+static bool bench_files(struct ledger *ledger, const struct invocation *invocation, struct error *error)
 {
-    const struct invocation *invocation = agenda->invocation;
-    const struct settings *settings = invocation->settings;
+    const struct agenda *settings = invocation->settings;
     const char *path = settings->output_path ? settings->output_path : "-";
     bool grows = strcmp(path, "-") == 0 && ledger->format != OUTPUT_JSON;
     int failed = 0;
@@ -88,7 +73,7 @@ static bool bench_files(struct ledger *ledger, const struct agenda *agenda, stru
     for (int i = 0; i < ledger->files; i++) {
         struct bench_outcome *outcome = &ledger->outcomes[i];
         outcome->path = invocation->operands[i];
-        if (!bench_file(outcome, agenda, ledger->files == 1 ? error : &ledger->failures[i])) {
+        if (!bench_file(outcome, invocation, ledger->files == 1 ? error : &ledger->failures[i])) {
             if (ledger->files == 1)
                 return false;
             outcome->failure = ledger->failures[i].message;
@@ -105,32 +90,23 @@ static bool bench_files(struct ledger *ledger, const struct agenda *agenda, stru
            FAIL(error, ERROR_INVALID, "%d of %d files could not be timed", failed, ledger->files);
 }
 
-static bool draw_up(struct agenda *agenda, const struct settings *settings, struct error *error)
-{
-    agenda->all = settings->all;
-    agenda->threads = settings->threads.count > 0 ? settings->threads : (struct thread_list){.count = 1};
-    for (; agenda->kernel_count < settings->kernels.count; agenda->kernel_count++)
-        if (!variant_parse(settings->kernels.names[agenda->kernel_count].text,
-                           &agenda->kernels[agenda->kernel_count], error))
-            return false;
-    return ordering_list_resolve(&settings->orderings, &agenda->orderings, error);
-}
-
 static bool run_bench(const struct invocation *given, struct error *error)
 {
     /* Features and orderings are found once, on the most threads. */
-    const struct settings *settings = given->settings;
+    struct agenda *settings = given->settings;
     struct invocation invocation = *given;
     for (int i = 0; i < settings->threads.count; i++)
-        invocation.threads = (int)max64(invocation.threads, settings->threads.threads[i]);
+        invocation.common.threads = (int)max64(invocation.common.threads, settings->threads.threads[i]);
+    settings->threads.count = (int)max64(1, settings->threads.count);
 
-    struct agenda agenda = {.invocation = &invocation};
     struct ledger ledger = {.format = format_of(given),
                             .files = given->operand_count,
                             .outcomes = calloc(given->operand_count, sizeof *ledger.outcomes),
                             .failures = calloc(given->operand_count, sizeof *ledger.failures)};
     bool ok = ledger.outcomes && ledger.failures
-                  ? draw_up(&agenda, settings, error) && bench_files(&ledger, &agenda, error)
+                  ? question_check(&bench_question, &given->common, settings, NULL, error) &&
+                        ordering_list_resolve(&settings->orderings, &settings->orderings, error) &&
+                        bench_files(&ledger, &invocation, error)
                   : FAIL(error, ERROR_NO_MEMORY, "out of memory");
     for (int i = 0; ledger.outcomes && i < ledger.files; i++)
         free(ledger.outcomes[i].results);
@@ -139,23 +115,7 @@ static bool run_bench(const struct invocation *given, struct error *error)
     return ok;
 }
 
-static bool take_kernel(const struct command_option *option, const char *argument, void *field,
-                        struct error *error)
-{
-    struct kernel_list *list = field;
-    if (list->count == BENCH_KERNELS_MAX)
-        return FAIL(error, ERROR_INVALID, "--%s takes at most %d names", option->name, BENCH_KERNELS_MAX);
-    list->names[list->count++] = phrase("%s", argument);
-    return true;
-}
-
-static bool take_kernels(const struct command_option *option, const char *argument, void *field,
-                         struct error *error)
-{
-    return take_each(take_kernel, option, argument, field, error);
-}
-
-static bool take_thread_count(const struct command_option *option, const char *argument, void *field,
+static bool take_thread_count(const struct option_spec *option, const char *argument, void *field,
                               struct error *error)
 {
     struct thread_list *list = field;
@@ -166,13 +126,12 @@ static bool take_thread_count(const struct command_option *option, const char *a
         if (list->threads[i] == threads)
             return true;
     if (list->count == BENCH_THREAD_COUNTS_MAX)
-        return FAIL(error, ERROR_INVALID, "--%s takes at most %d counts", option->name,
-                    BENCH_THREAD_COUNTS_MAX);
+        return FAIL(error, ERROR_INVALID, "takes at most %d counts", BENCH_THREAD_COUNTS_MAX);
     list->threads[list->count++] = threads;
     return true;
 }
 
-static bool take_thread_counts(const struct command_option *option, const char *argument, void *field,
+static bool take_thread_counts(const struct option_spec *option, const char *argument, void *field,
                                struct error *error)
 {
     return take_each(take_thread_count, option, argument, field, error);
@@ -180,11 +139,11 @@ static bool take_thread_counts(const struct command_option *option, const char *
 
 static bool check_usage(const struct invocation *invocation, struct error *error)
 {
-    const struct settings *settings = invocation->settings;
+    const struct agenda *settings = invocation->settings;
     if (invocation->format == OUTPUT_JSON && format_of(invocation) != OUTPUT_JSON)
         return FAIL(error, ERROR_INVALID, "--json and --format %s exclude each other",
                     format_names[settings->format]);
-    return !settings->all || settings->kernels.count == 0 ||
+    return !settings->question.all || settings->question.kernels.count == 0 ||
            FAIL(error, ERROR_INVALID, "--all and --kernel exclude each other");
 }
 
@@ -195,20 +154,17 @@ const struct subcommand bench_subcommand = {
     .fewest_operands = 1,
     .most_operands = INT_MAX,
     .reads_matrices = true,
+    .questions = {&bench_question},
     .options = OPTIONS(
-        OWN("all", NULL, "time every candidate", take_flag, offsetof(struct settings, all)),
-        OWN("kernel", "NAME,...", "time these kernels beside csr/plain", take_kernels,
-            offsetof(struct settings, kernels)),
         OWN("orderings", "NAME,...", "reorder the matrix first, in each of these ways", take_orderings,
-            offsetof(struct settings, orderings)),
+            offsetof(struct agenda, orderings)),
         OWN("threads", "N,...", "the most threads; or several counts, each exact", take_thread_counts,
-            offsetof(struct settings, threads), .most = THREADS_MAX),
-        &calls_option,
+            offsetof(struct agenda, threads), .most = THREADS_MAX),
         OWN("format", "FORMAT", "table, csv or json (default: by the extension)", take_word,
-            offsetof(struct settings, format), .words = format_names),
-        OWN("output", "FILE", "write the results there", take_text, offsetof(struct settings, output_path)),
+            offsetof(struct agenda, format), .words = format_names),
+        OWN("output", "FILE", "write the results there", take_text, offsetof(struct agenda, output_path)),
         &json_option, &quiet_option),
-    .settings_bytes = sizeof(struct settings),
+    .settings_bytes = sizeof(struct agenda),
     .check = check_usage,
     .run = run_bench,
     .summary = "time kernels on matrices",

@@ -2,10 +2,11 @@
 #ifndef SPMV_CLIENT_COMMAND_ADVICE_BENCH_BENCH_H
 #define SPMV_CLIENT_COMMAND_ADVICE_BENCH_BENCH_H
 
+#include "client/command/cli/command.h"
 #include "client/command/matrix/reorder/list.h"
-#include "client/command/matrix/subject.h"
+#include "profiler/questions/bench.h"
 
-enum { BENCH_KERNELS_MAX = CANDIDATES_MAX - 1, BENCH_THREAD_COUNTS_MAX = 64 };
+enum { BENCH_THREAD_COUNTS_MAX = 64 };
 
 /* One count is a ceiling, as in other subcommands. Each of several is exact. */
 struct thread_list {
@@ -15,20 +16,11 @@ struct thread_list {
 
 /* Each kernel is timed under each ordering, on each number of threads. */
 struct agenda {
-    const struct invocation *invocation;
-    bool all;         /* every candidate */
-    int kernel_count; /* with neither, the leaders of the advice */
-    struct variant kernels[BENCH_KERNELS_MAX];
+    struct bench_settings question;
     struct ordering_list orderings;
     struct thread_list threads;
-};
-
-struct bench_result {
-    struct timing timing;
-    enum reorder_method ordering; /* applied to the matrix beforehand */
-    double ordering_seconds;
-    double predicted_speedup; /* 0: none was made for this */
-    enum source source;
+    const char *output_path;
+    int format; /* of --format */
 };
 
 struct bench_outcome {
@@ -43,7 +35,7 @@ struct bench_outcome {
 
 /* Reads outcome->path and times it. A kernel or ordering that does not suit the matrix is left out with a
  * message; it is a failure only if that leaves none of those that were named. */
-bool bench_file(struct bench_outcome *outcome, const struct agenda *agenda, struct error *error);
+bool bench_file(struct bench_outcome *outcome, const struct invocation *invocation, struct error *error);
 
 void bench_write_table(FILE *stream, const struct bench_outcome *outcome, bool with_path);
 void bench_write_csv_header(FILE *stream);

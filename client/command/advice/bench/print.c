@@ -101,31 +101,11 @@ void bench_write_csv(FILE *stream, const struct bench_outcome *outcome)
         write_csv_result(stream, outcome, &outcome->results[i]);
 }
 
-static json_t *result_to_json(const struct bench_outcome *outcome, const struct bench_result *result)
-{
-    const struct timing *timing = &result->timing;
-    bool predicted = result->predicted_speedup > 0;
-    json_t *json =
-        json_pack("{s:s, s:i}", "kernel", spell_kernel(&timing->variant).text, "threads", timing->threads);
-    json = with_member(json, "seconds", number_to_json(timing->seconds));
-    json = with_member(json, "speedup", number_to_json(speedup_of(outcome, result)));
-    json = with_member(json, "setup_seconds", number_to_json(timing->setup_seconds));
-    json = with_member(json, "extra_bytes", json_integer(timing->extra_bytes));
-    json = with_member(json, "predicted_speedup",
-                       predicted ? number_to_json(result->predicted_speedup) : json_null());
-    json = with_member(json, "source", predicted ? json_string(source_names[result->source]) : json_null());
-    json = with_member(json, "ordering", json_string(reorder_method_names[result->ordering]));
-    return with_member(json, "ordering_seconds", number_to_json(result->ordering_seconds));
-}
-
 json_t *bench_to_json(const struct bench_outcome *outcome)
 {
     json_t *json = with_member(json_object(), "file", text_to_json(outcome->path));
     if (outcome->failure)
         return with_member(json, "error", text_to_json(outcome->failure));
-    json_t *results = json_array();
-    for (int i = 0; i < outcome->count; i++)
-        results = with_element(results, result_to_json(outcome, &outcome->results[i]));
     json = with_csr_outline(json, &outcome->shape);
     json = with_member(json, "baseline", json_string(spell_kernel(&outcome->baseline.variant).text));
     json = with_member(json, "baseline_seconds", number_to_json(outcome->baseline.seconds));
@@ -133,5 +113,6 @@ json_t *bench_to_json(const struct bench_outcome *outcome)
     json = with_member(json, "reported", json_boolean(outcome->reported));
     json = with_member(json, "disturbed", json_boolean(outcome->disturbed));
     json = with_member(json, "busy", json_boolean(outcome->busy));
-    return with_member(json, "results", results);
+    return with_member(json, "results",
+                       bench_results_to_json(outcome->results, outcome->count, &outcome->baseline));
 }

@@ -1,7 +1,7 @@
 /* spmv evaluate */
 #include "client/command/learn/evaluate/evaluate.h"
 
-#include "client/command/advice/consult.h"
+#include "client/command/advice/ask.h"
 #include "client/command/cli/table.h"
 #include "client/command/transport/remote.h"
 #include "profiler/json/fields.h"
@@ -205,7 +205,7 @@ static bool run_evaluate(const struct invocation *invocation, struct error *erro
 static bool check_evaluate(const struct invocation *invocation, struct error *error)
 {
     const struct settings *settings = settings_of(invocation);
-    if (invocation->operand_count == 0 && (settings->save || invocation->threads))
+    if (invocation->operand_count == 0 && (settings->save || invocation->common.threads))
         return FAIL(error, ERROR_INVALID, "%s needs matrix files to measure",
                     settings->save ? "--save" : "--threads");
     if (settings->save && strcmp(settings->save, "-") == 0)

@@ -105,7 +105,7 @@ bool test_set_measure(struct test_set *test_set, const struct invocation *invoca
 {
     const char *const *paths = invocation->operands;
     struct sampling sampling = {.machine = *machine};
-    share_detect(&sampling.share, invocation->threads);
+    share_detect(&sampling.share, invocation->common.threads);
     bool ok = check_files(invocation, error) && (!save_path || file_check(save_path, paths, error));
     for (int i = 0; i < invocation->operand_count && ok; i++) {
         if (!invocation->quiet)

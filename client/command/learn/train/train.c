@@ -10,27 +10,17 @@
 
 enum { FILES_MAX = 999, BUDGET_SECONDS_MAX = 7 * 24 * 3600 };
 
-struct budget_setting {
-    bool given;
-    double seconds;
-};
-
-struct seed_setting {
-    bool given;
-    int64_t value;
-};
-
 struct training {
-    struct budget_setting budget;
-    struct seed_setting seed;
+    double budget_seconds;
+    int64_t seed;
     const char *prior;
     bool refit, detach, wait, cancel, resume;
-    const char *reading[READ_OPTION_COUNT]; /* as typed, since the daemon does the reading */
 };
 
-static bool take_budget(const struct command_option *option, const char *argument, void *field,
+static bool take_budget(const struct option_spec *option, const char *argument, void *field,
                         struct error *error)
 {
+    (void)option;
     static const struct {
         const char *name;
         double seconds;
@@ -40,28 +30,11 @@ static bool take_budget(const struct command_option *option, const char *argumen
     for (size_t i = 0; i < COUNT_OF(units); i++) {
         if (strcmp(argument + digits, units[i].name) == 0 &&
             number * units[i].seconds <= BUDGET_SECONDS_MAX) {
-            *(struct budget_setting *)field = (struct budget_setting){true, number * units[i].seconds};
+            *(double *)field = number * units[i].seconds;
             return true;
         }
     }
-    return FAIL(error, ERROR_INVALID, "--%s takes a time such as 90s, 5m or 1.5h, up to a week, not '%s'",
-                option->name, argument);
-}
-
-static bool take_seed(const struct command_option *option, const char *argument, void *field,
-                      struct error *error)
-{
-    struct seed_setting *seed = field;
-    return seed->given = take_count(option, argument, &seed->value, error);
-}
-
-static bool take_reading(const struct command_option *option, const char *argument, void *field,
-                         struct error *error)
-{
-    const char *text = *(const char **)field = option->placeholder ? argument : "";
-    struct error cause;
-    return read_option_find(option->name)->parse(&(struct read_options){0}, text, &cause) ||
-           FAIL(error, ERROR_INVALID, "--%s %s", option->name, cause.message);
+    return TAKES(error, "a time such as 90s, 5m or 1.5h, up to a week", argument);
 }
 
 static bool reaches_old_job(const struct training *training)
@@ -76,12 +49,12 @@ static bool check_train(const struct invocation *invocation, struct error *error
         return FAIL(error, ERROR_INVALID, "--wait, --cancel and --resume exclude each other");
     if (training->wait && training->detach)
         return FAIL(error, ERROR_INVALID, "--wait and --detach exclude each other");
-    if (reaches_old_job(training) && (invocation->operand_count > 0 || training->budget.given ||
-                                      training->seed.given || training->prior || training->refit))
+    if (reaches_old_job(training) && (invocation->operand_count > 0 || is_given(invocation, "budget") ||
+                                      is_given(invocation, "seed") || training->prior || training->refit))
         return FAIL(error, ERROR_INVALID,
                     "--wait, --cancel and --resume take no files or settings: the job has its own");
     if (invocation->operand_count > 0 &&
-        (training->refit || (training->budget.given && training->budget.seconds == 0)))
+        (training->refit || (is_given(invocation, "budget") && training->budget_seconds == 0)))
         return FAIL(error, ERROR_INVALID, "--refit and --budget 0 measure nothing, so they take no files");
     int from_standard_input = training->prior && strcmp(training->prior, "-") == 0;
     for (int i = 0; i < invocation->operand_count; i++)
@@ -99,13 +72,14 @@ static bool find_newest(json_t **job, struct error *error)
     return answer != NULL;
 }
 
-static json_t *training_to_json(const struct training *training, json_t *uploads)
+static json_t *training_to_json(const struct invocation *invocation, json_t *uploads)
 {
+    const struct training *training = invocation->settings;
     json_t *json =
         json_pack("{s:s, s:b, s:O}", "kind", "train", "refit", training->refit, "uploads", uploads);
-    if (training->budget.given)
-        json = with_member(json, "budget_seconds", json_real(training->budget.seconds));
-    return training->seed.given ? with_member(json, "seed", json_integer(training->seed.value)) : json;
+    if (is_given(invocation, "budget"))
+        json = with_member(json, "budget_seconds", json_real(training->budget_seconds));
+    return is_given(invocation, "seed") ? with_member(json, "seed", json_integer(training->seed)) : json;
 }
 
 static bool start(const struct invocation *invocation, json_t **job, struct error *error)
@@ -115,13 +89,13 @@ static bool start(const struct invocation *invocation, json_t **job, struct erro
         return FAIL(error, ERROR_INVALID,
                     "job %" PRId64 " is running, with %s left; --wait follows it and --cancel stops it",
                     member_integer(*job, "id"), spell_duration(member_number(*job, "seconds_left")).text);
-    json_t *uploads = uploads_send(invocation, training->reading, training->prior, error);
+    json_t *uploads = uploads_send(invocation, training->prior, error);
     if (!uploads)
         return false;
     if (!training->detach)
         cancel_on_interrupt();
     json_decref(*job);
-    if (!(*job = remote_request("POST", "/v1/jobs", training_to_json(training, uploads), error)))
+    if (!(*job = remote_request("POST", "/v1/jobs", training_to_json(invocation, uploads), error)))
         uploads_withdraw(uploads);
     json_decref(uploads);
     return *job != NULL;
@@ -155,40 +129,23 @@ static bool run_train(const struct invocation *invocation, struct error *error)
 
 #define FIELD(field) offsetof(struct training, field)
 
-static const struct command_option *options[OPTIONS_MAX] = {
-    OWN("budget", "TIME", "for measuring and fitting: 90s, 2h (default: 5m)", take_budget, FIELD(budget)),
-    OWN("from", "MODEL", "start from a model that 'spmv model export' wrote", take_text, FIELD(prior)),
-    OWN("seed", "N", "for the generated matrices (default: a new one)", take_seed, FIELD(seed),
-        .most = (INT64_C(1) << 53) - 1),
-    OWN("refit", NULL, "fit to the stored samples, and measure nothing", take_flag, FIELD(refit)),
-    OWN("detach", NULL, "return once the job has started", take_flag, FIELD(detach)),
-    OWN("wait", NULL, "follow the latest job; Ctrl-C leaves it running", take_flag, FIELD(wait)),
-    OWN("cancel", NULL, "stop the running job, keeping its samples", take_flag, FIELD(cancel)),
-    OWN("resume", NULL, "go on with a job that was cancelled or failed", take_flag, FIELD(resume)),
-    &json_option,
-    &quiet_option,
-};
-
-__attribute__((constructor)) static void list_forwarded_options(void)
-{
-    static struct command_option forwarded[READ_OPTION_COUNT];
-    int count = 0;
-    while (options[count])
-        count++;
-    for (int i = 0; i < READ_OPTION_COUNT; i++) {
-        const struct read_option *option = &read_option_table[i];
-        forwarded[i] = (struct command_option){option->name, option->placeholder, option->help, take_reading,
-                                               .offset = FIELD(reading) + i * sizeof(const char *)};
-        if (!option->local)
-            options[count++] = &forwarded[i];
-    }
-}
-
 const struct subcommand train_subcommand = {
     .name = "train",
     .operands = "[FILE]...",
     .most_operands = FILES_MAX,
-    .options = options,
+    .forwards_reading = true,
+    .options = OPTIONS(
+        OWN("budget", "TIME", "for measuring and fitting: 90s, 2h (default: 5m)", take_budget,
+            FIELD(budget_seconds)),
+        OWN("from", "MODEL", "start from a model that 'spmv model export' wrote", take_text, FIELD(prior)),
+        OWN("seed", "N", "for the generated matrices (default: a new one)", take_count, FIELD(seed),
+            .most = (INT64_C(1) << 53) - 1),
+        OWN("refit", NULL, "fit to the stored samples, and measure nothing", take_flag, FIELD(refit)),
+        OWN("detach", NULL, "return once the job has started", take_flag, FIELD(detach)),
+        OWN("wait", NULL, "follow the latest job; Ctrl-C leaves it running", take_flag, FIELD(wait)),
+        OWN("cancel", NULL, "stop the running job, keeping its samples", take_flag, FIELD(cancel)),
+        OWN("resume", NULL, "go on with a job that was cancelled or failed", take_flag, FIELD(resume)),
+        &json_option, &quiet_option),
     .settings_bytes = sizeof(struct training),
     .check = check_train,
     .run = run_train,

@@ -45,17 +45,19 @@ static bool send_one(struct target target, const char *path, bool quiet, json_t 
     return listed || FAIL(error, ERROR_SYSTEM, "the daemon gave %s no id", name_of(path));
 }
 
-json_t *uploads_send(const struct invocation *invocation, const char *const reading[READ_OPTION_COUNT],
-                     const char *prior, struct error *error)
+json_t *uploads_send(const struct invocation *invocation, const char *prior, struct error *error)
 {
     /* A misspelt name is found before anything long is sent. */
     bool sent = !prior || check_readable(prior, error);
     for (int i = 0; sent && i < invocation->operand_count; i++)
         sent = check_readable(invocation->operands[i], error);
     struct target for_matrices = {"/v1/uploads"}, for_model = {"/v1/uploads?model"};
-    for (int i = 0; sent && i < READ_OPTION_COUNT; i++)
-        sent = target_add(&for_matrices, read_option_table[i].name, reading[i]) ||
-               FAIL(error, ERROR_INVALID, "--%s is too long", read_option_table[i].name);
+    for (const struct option_spec *const *option = reading_options; sent && *option; option++) {
+        const json_t *value = option_given(*option, invocation->common.given);
+        sent =
+            target_add(&for_matrices, (*option)->name, json_is_true(value) ? "" : json_string_value(value)) ||
+            FAIL(error, ERROR_INVALID, "--%s is too long", (*option)->name);
+    }
 
     json_t *ids = json_array();
     sent = sent && (!prior || send_one(for_model, prior, invocation->quiet, ids, error));

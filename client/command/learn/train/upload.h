@@ -5,10 +5,9 @@
 #include "client/command/cli/command.h"
 #include "client/command/transport/remote.h"
 
-/* Uploads the operands, read with the text given for each of the readers' options, and any `prior` model.
+/* Uploads the operands, with the readers' options that were given, and any `prior` model.
  * Returns an array of their ids. If one is refused, those before it are withdrawn. */
-json_t *uploads_send(const struct invocation *invocation, const char *const reading[READ_OPTION_COUNT],
-                     const char *prior, struct error *error);
+json_t *uploads_send(const struct invocation *invocation, const char *prior, struct error *error);
 
 /* For uploads that no job has claimed. Accepts NULL. */
 void uploads_withdraw(const json_t *ids);

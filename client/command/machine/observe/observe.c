@@ -41,7 +41,7 @@ struct session {
     FILE *report;
 };
 
-static bool take_events(const struct command_option *option, const char *argument, void *field,
+static bool take_events(const struct option_spec *option, const char *argument, void *field,
                         struct error *error)
 {
     (void)option;
@@ -50,31 +50,14 @@ static bool take_events(const struct command_option *option, const char *argumen
         argument += strspn(argument, " ");
         int length = (int)strcspn(argument, ", ");
         if (length == 0 || length >= EVENT_NAME_BYTES)
-            return FAIL(error, ERROR_INVALID, "--events takes names of 1 to %d characters, between commas",
+            return FAIL(error, ERROR_INVALID, "takes names of 1 to %d characters, between commas",
                         EVENT_NAME_BYTES - 1);
         if (events->count == OBSERVED_EVENTS_MAX)
-            return FAIL(error, ERROR_INVALID, "--events takes up to %d events", OBSERVED_EVENTS_MAX);
+            return FAIL(error, ERROR_INVALID, "takes up to %d events", OBSERVED_EVENTS_MAX);
         snprintf(events->names[events->count++], EVENT_NAME_BYTES, "%.*s", length, argument);
         argument += length + strspn(argument + length, " ");
     } while (*argument && (argument += *argument == ','));
     return true;
-}
-
-static bool take_interval(const struct command_option *option, const char *argument, void *field,
-                          struct error *error)
-{
-    (void)option;
-    double seconds = *(double *)field = option_number(argument);
-    return (seconds >= 0.001 && seconds <= 3600) ||
-           FAIL(error, ERROR_INVALID, "--interval takes seconds from 0.001 to 3600, not '%s'", argument);
-}
-
-static bool take_short_text(const struct command_option *option, const char *argument, void *field,
-                            struct error *error)
-{
-    return (int64_t)strlen(argument) <= option->most
-               ? take_text(option, argument, field, error)
-               : FAIL(error, ERROR_INVALID, "--%s takes up to %d bytes", option->name, (int)option->most);
 }
 
 static bool choose_events(struct settings *settings, struct session *session, struct error *error)
@@ -265,11 +248,11 @@ const struct subcommand observe_subcommand = {
     .runs_command = true,
     .options = OPTIONS(
         OWN("events", "A,B", "what to count, of those that 'spmv events' lists", take_events, FIELD(events)),
-        OWN("affinity", "POLICY", "where to run it (default: this job's CPUs)", take_short_text,
-            FIELD(affinity), .most = AFFINITY_BYTES - 1),
-        OWN("interval", "SECONDS", "between samples (default: 0.1)", take_interval, FIELD(interval_seconds)),
-        OWN("label", "TEXT", "a name to find the run by", take_short_text, FIELD(label),
-            .most = LABEL_BYTES - 1),
+        OWN("affinity", "POLICY", "where to run it (default: this job's CPUs)", take_text, FIELD(affinity),
+            .most = AFFINITY_BYTES - 1),
+        OWN("interval", "SECONDS", "between samples (default: 0.1)", take_number, FIELD(interval_seconds),
+            .least = 0.001, .most = 3600),
+        OWN("label", "TEXT", "a name to find the run by", take_text, FIELD(label), .most = LABEL_BYTES - 1),
         OWN("output", "FILE", "write the report there, not on standard error", take_text, FIELD(output)),
         OWN("no-store", NULL, "do not give the run to the daemon", take_flag, FIELD(no_store)),
         OWN("store-arguments", NULL, "store the command line, not only the program", take_flag,

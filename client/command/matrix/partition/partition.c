@@ -1,25 +1,17 @@
 /* spmv partition */
+#include "profiler/questions/partition.h"
+#include "client/command/advice/ask.h"
 #include "client/command/cli/table.h"
-#include "client/command/matrix/subject.h"
 #include "client/command/transport/remote.h"
-#include "profiler/cluster/partition/summary.h"
-#include "profiler/json/fields.h"
 #include "store/files/file.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 struct settings {
-    int parts, objective, seed;
-    double tolerance;
+    struct partition_request question;
     const char *output_path, *name;
-    bool quick, no_store;
-};
-
-struct result {
-    struct partition partition;
-    struct partition_summary summary;
-    int64_t id; /* in the catalogue, or 0 */
+    bool no_store;
 };
 
 static bool fills_standard_output(const struct settings *settings)
@@ -30,12 +22,12 @@ static bool fills_standard_output(const struct settings *settings)
 static bool print_parts(FILE *stream, const void *context, struct error *error)
 {
     (void)error;
-    const struct result *result = context;
+    const struct partition_findings *result = context;
     partition_write(stream, &result->partition, result->summary.rows);
     return true;
 }
 
-static json_t *upload(const char *name, const struct result *result, struct error *error)
+static json_t *upload(const char *name, const struct partition_findings *result, struct error *error)
 {
     struct target target = {"/v1/partitions/import"};
     if (!target_add(&target, "name", name)) {
@@ -56,11 +48,12 @@ static json_t *upload(const char *name, const struct result *result, struct erro
     return record;
 }
 
-static void store(const struct invocation *invocation, struct result *result)
+/* Returns its number in the catalogue, or 0. */
+static int64_t store(const struct invocation *invocation, const struct partition_findings *result)
 {
     const struct settings *settings = invocation->settings;
     if (settings->no_store || !remote_find())
-        return;
+        return 0;
     const char *path = invocation->operands[0];
     const char *name = settings->name ? settings->name : strcmp(path, "-") == 0 ? "" : basename(path);
     struct error error;
@@ -70,13 +63,14 @@ static void store(const struct invocation *invocation, struct result *result)
         error_set(&error, cause.code, "the partition is not in the catalogue: %s", cause.message);
         remote_do_without(&error);
     }
-    result->id = member_integer(record, "id");
+    int64_t id = member_integer(record, "id");
     json_decref(record);
+    return id;
 }
 
-static void write_figures(FILE *stream, const struct result *result, const struct csr *a)
+static void write_figures(FILE *stream, const struct partition_summary *summary, int64_t id,
+                          const struct csr *a)
 {
-    const struct partition_summary *summary = &result->summary;
     enum partition_objective objective = summary->request.objective;
     write_fact(stream, "Matrix", "%s", spell_shape(a).text);
     if (objective == PARTITION_BLOCKS)
@@ -94,63 +88,39 @@ static void write_figures(FILE *stream, const struct result *result, const struc
     write_fact(stream, "Neighbours", "%.1f on average, at most %s", summary->mean_neighbours,
                spell_count(summary->max_neighbours).text);
     write_fact(stream, "Time", "%s", spell_seconds(summary->seconds).text);
-    if (result->id)
-        write_fact(stream, "Catalogue", "number %" PRId64, result->id);
+    if (id)
+        write_fact(stream, "Catalogue", "number %" PRId64, id);
 }
 
-static bool report(const struct invocation *invocation, const struct result *result, const struct csr *a,
-                   struct error *error)
+static bool show(const struct asking *asking, json_t *json, const void *findings, struct error *error)
 {
+    const struct invocation *invocation = asking->invocation;
+    const struct settings *settings = invocation->settings;
+    const struct partition_findings *result = findings;
     const struct partition_summary *summary = &result->summary;
+    if (settings->output_path &&
+        !file_write(settings->output_path, invocation->operands, print_parts, result, error))
+        return false;
+    int64_t id = store(invocation, result);
     /* The tools round their bound, and so overstep it by a little. */
     if (!invocation->quiet && summary->request.objective != PARTITION_BLOCKS &&
         summary->imbalance > summary->request.tolerance + PARTITION_TOLERANCE_MIN)
         say("warning: the imbalance is %.1f%%, over the tolerance of %.1f%%; the rows may be too few or too "
             "uneven for %d parts",
             100 * summary->imbalance, 100 * summary->request.tolerance, summary->request.parts);
-    if (invocation->format == OUTPUT_JSON) {
-        json_t *json = with_member(partition_summary_to_json(summary), "id",
-                                   result->id ? json_integer(result->id) : json_null());
-        return print_json(with_member(json, "by_part", partition_parts_to_json(&result->partition)), error);
-    }
+    if (invocation->format == OUTPUT_JSON)
+        return (json_object_set_new(json, "id", id ? json_integer(id) : json_null()) == 0 &&
+                json_object_set_new(json, "by_part", partition_parts_to_json(&result->partition)) == 0) ||
+               fail_for_memory(error);
     bool aside = fills_standard_output(invocation->settings);
     if (!aside || !invocation->quiet)
-        write_figures(aside ? stderr : stdout, result, a);
+        write_figures(aside ? stderr : stdout, summary, id, asking->inquiry.a);
     return true;
-}
-
-static bool partition_matrix(const struct invocation *invocation, const struct matrix *matrix,
-                             struct error *error)
-{
-    const struct settings *settings = invocation->settings;
-    struct partition_request request = {settings->objective, settings->parts, settings->tolerance,
-                                        settings->seed, settings->quick};
-    struct result result = {0};
-    bool ok = partition_create(&result.partition, &matrix->csr, &request, error) &&
-              partition_summarize(&result.summary, &result.partition, &matrix->csr, error) &&
-              (!settings->output_path ||
-               file_write(settings->output_path, invocation->operands, print_parts, &result, error));
-    if (ok)
-        store(invocation, &result);
-    ok = ok && report(invocation, &result, &matrix->csr, error);
-    partition_free(&result.partition);
-    return ok;
-}
-
-static bool take_tolerance(const struct command_option *option, const char *argument, void *field,
-                           struct error *error)
-{
-    (void)option;
-    double *tolerance = field;
-    *tolerance = option_number(argument);
-    return partition_check_tolerance(*tolerance, error);
 }
 
 static bool check_usage(const struct invocation *invocation, struct error *error)
 {
     const struct settings *settings = invocation->settings;
-    if (!settings->parts)
-        return FAIL(error, ERROR_INVALID, "partition needs the number of parts, as in --parts 8");
     return invocation->format != OUTPUT_JSON || !fills_standard_output(settings) ||
            FAIL(error, ERROR_INVALID, "--json and the part numbers cannot both go to standard output");
 }
@@ -158,9 +128,8 @@ static bool check_usage(const struct invocation *invocation, struct error *error
 static bool run_partition(const struct invocation *invocation, struct error *error)
 {
     const struct settings *settings = invocation->settings;
-    return partition_is_installed(settings->objective, error) &&
-           (!settings->output_path || file_check(settings->output_path, invocation->operands, error)) &&
-           with_matrix(invocation, partition_matrix, error);
+    return (!settings->output_path || file_check(settings->output_path, invocation->operands, error)) &&
+           ask(invocation, &partition_question, show, error);
 }
 
 static void print_objectives(void)
@@ -181,15 +150,9 @@ static void print_objectives(void)
 const struct subcommand partition_subcommand = {
     .name = "partition",
     ONE_MATRIX_FILE,
+    .questions = {&partition_question},
     .options = OPTIONS(
-        OWN("parts", "K", "how many parts", take_int, FIELD(parts), .least = 1, .most = PARTITION_PARTS_MAX),
-        OWN("objective", "NAME", "one of those below", take_word, FIELD(objective),
-            .words = partition_objective_names),
         OWN("output", "FILE", "write the part of each row, counting from 0", take_text, FIELD(output_path)),
-        OWN("tolerance", "X", "the imbalance to allow (default: 0.03)", take_tolerance, FIELD(tolerance)),
-        OWN("seed", "N", "for the tool's random choices (default: 0)", take_int, FIELD(seed),
-            .most = PARTITION_SEED_MAX),
-        OWN("quick", NULL, "refine less", take_flag, FIELD(quick)),
         OWN("name", "TEXT", "its name in the catalogue (default: the file's)", take_text, FIELD(name)),
         OWN("no-store", NULL, "leave it out of the daemon's catalogue", take_flag, FIELD(no_store)),
         &json_option, &quiet_option),

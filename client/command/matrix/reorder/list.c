@@ -2,40 +2,22 @@
 
 #include "client/command/cli/output.h"
 
-#include <string.h>
-
-bool take_each(option_taker *take, const struct command_option *option, const char *argument, void *field,
-               struct error *error)
-{
-    for (const char *item = argument;; item++) {
-        int length = (int)strcspn(item, ",");
-        if (length == 0)
-            return FAIL(error, ERROR_INVALID, "--%s has an empty item in '%s'", option->name, argument);
-        if (!take(option, phrase("%.*s", length, item).text, field, error))
-            return false;
-        item += length;
-        if (*item == '\0')
-            return true;
-    }
-}
-
-static bool take_ordering(const struct command_option *option, const char *argument, void *field,
+static bool take_ordering(const struct option_spec *option, const char *argument, void *field,
                           struct error *error)
 {
     (void)option;
     struct ordering_list *list = field;
-    enum reorder_method method;
-    if (!reorder_method_parse(argument, &method, error))
+    int method;
+    if (!take_word(OWN("", .words = reorder_method_names), argument, &method, error))
         return false;
     for (int i = 0; i < list->count; i++)
-        if (list->methods[i] == method)
+        if ((int)list->methods[i] == method)
             return true;
     list->methods[list->count++] = method;
     return true;
 }
 
-bool take_orderings(const struct command_option *option, const char *argument, void *field,
-                    struct error *error)
+bool take_orderings(const struct option_spec *option, const char *argument, void *field, struct error *error)
 {
     return take_each(take_ordering, option, argument, field, error);
 }

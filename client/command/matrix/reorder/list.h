@@ -1,13 +1,9 @@
-/* Options whose argument is a list with commas, such as the orderings that spy and bench compare. */
+/* The orderings that spy and bench compare, as an option. */
 #ifndef SPMV_CLIENT_COMMAND_MATRIX_REORDER_LIST_H
 #define SPMV_CLIENT_COMMAND_MATRIX_REORDER_LIST_H
 
-#include "client/command/cli/option.h"
 #include "profiler/matrices/reorder/reorder.h"
-
-/* Calls `take` with each item. */
-bool take_each(option_taker *take, const struct command_option *option, const char *argument, void *field,
-               struct error *error);
+#include "profiler/options/option.h"
 
 /* In the order given, each once. */
 struct ordering_list {

@@ -1,8 +1,9 @@
 /* spmv reorder */
+#include "profiler/questions/reorder.h"
+#include "client/command/advice/ask.h"
 #include "client/command/cli/table.h"
 #include "client/command/matrix/reorder/file.h"
 #include "client/command/matrix/reorder/list.h"
-#include "client/command/matrix/subject.h"
 #include "store/files/file.h"
 #include "store/matrix/write.h"
 
@@ -10,7 +11,7 @@
 #include <sys/stat.h>
 
 struct settings {
-    struct ordering_list method;
+    struct reorder_settings question;
     const char *output_path, *permutation_path;
     int output_format; /* enum write_format */
 };
@@ -39,26 +40,21 @@ static void fill_figure(const void *context, int row, struct phrase cells[TABLE_
     }
 }
 
-static bool report(const struct invocation *invocation, const struct reordering *reordering,
-                   const struct csr *a, int threads, struct error *error)
+static void report(const struct invocation *invocation, const struct reorder_findings *found,
+                   const struct csr *a)
 {
     static const struct table_column columns[] = {
         {"", false}, {"Before", true}, {"After", true}, {NULL, false}};
+    const struct reordering *reordering = &found->reordering;
     bool aside = fills_standard_output(invocation->settings);
-    if (aside && invocation->quiet)
-        return true;
-    struct reorder_effect effect;
-    if (!reorder_measure(reordering, a, threads, &effect, error))
-        return false;
-    if (invocation->format == OUTPUT_JSON)
-        return print_json(reorder_to_json(reordering, a, &effect, false), error);
+    if (invocation->format == OUTPUT_JSON || (aside && invocation->quiet))
+        return;
     FILE *stream = aside ? stderr : stdout;
     write_fact(stream, "Matrix", "%s", spell_shape(a).text);
     write_fact(stream, "Ordering", "%s, of %s", reorder_method_names[reordering->method],
                reordering->new_col ? "rows and columns alike" : "rows alone");
     write_fact(stream, "Time", "%s\n", spell_seconds(reordering->seconds).text);
-    table_write(stream, columns, 4, fill_figure, &effect);
-    return true;
+    table_write(stream, columns, 4, fill_figure, &found->effect);
 }
 
 static bool write_matrix(const struct invocation *invocation, const struct reordering *reordering,
@@ -78,19 +74,20 @@ static bool write_matrix(const struct invocation *invocation, const struct reord
     return ok;
 }
 
-static bool reorder(const struct invocation *invocation, const struct matrix *matrix, struct error *error)
+static bool show(const struct asking *asking, json_t *json, const void *findings, struct error *error)
 {
+    (void)json;
+    const struct invocation *invocation = asking->invocation;
     const struct settings *settings = invocation->settings;
-    const struct csr *a = &matrix->csr;
-    struct share share;
-    share_detect(&share, invocation->threads);
-    struct reordering reordering;
-    bool ok = reorder_compute(&reordering, settings->method.methods[0], a, share.threads, error) &&
-              (!settings->output_path || write_matrix(invocation, &reordering, a, share.threads, error)) &&
-              (!settings->permutation_path ||
-               permutation_write(&reordering, settings->permutation_path, invocation->operands, error)) &&
-              report(invocation, &reordering, a, share.threads, error);
-    reorder_free(&reordering);
+    const struct reorder_findings *found = findings;
+    const struct csr *a = asking->inquiry.a;
+    bool ok =
+        (!settings->output_path ||
+         write_matrix(invocation, &found->reordering, a, asking->inquiry.threads, error)) &&
+        (!settings->permutation_path ||
+         permutation_write(&found->reordering, settings->permutation_path, invocation->operands, error));
+    if (ok)
+        report(invocation, found, a);
     return ok;
 }
 
@@ -112,9 +109,6 @@ static bool same_place(const char *first, const char *second)
 static bool check_usage(const struct invocation *invocation, struct error *error)
 {
     const struct settings *settings = invocation->settings;
-    if (settings->method.count != 1)
-        return FAIL(error, ERROR_INVALID,
-                    "reorder needs one --method: rcm, degree, gray, rabbit, amd or metis");
     if (settings->output_path && settings->permutation_path &&
         same_place(settings->output_path, settings->permutation_path))
         return FAIL(error, ERROR_INVALID, "--output and --permutation name the same file");
@@ -126,25 +120,23 @@ static bool run_reorder(const struct invocation *invocation, struct error *error
 {
     const struct settings *settings = invocation->settings;
     struct write_options options = {.format = settings->output_format, .inputs = invocation->operands};
-    return reorder_method_is_built(settings->method.methods[0], error) &&
-           (!settings->output_path || matrix_write_check(settings->output_path, &options, error)) &&
+    return (!settings->output_path || matrix_write_check(settings->output_path, &options, error)) &&
            (!settings->permutation_path ||
             file_check(settings->permutation_path, invocation->operands, error)) &&
-           with_matrix(invocation, reorder, error);
+           ask(invocation, &reorder_question, show, error);
 }
 
 const struct subcommand reorder_subcommand = {
     .name = "reorder",
     ONE_MATRIX_FILE,
-    .options = OPTIONS(
-        OWN("method", "ORDERING", "one of those below", take_orderings, offsetof(struct settings, method)),
-        OWN("output", "FILE", "write the reordered matrix, as the extension says", take_text,
-            offsetof(struct settings, output_path)),
-        OWN("output-format", "NAME", "auto, mtx, rb, npz, petsc or metis", take_word,
-            offsetof(struct settings, output_format), .words = write_format_names),
-        OWN("permutation", "FILE", "write the old row of each new one, counting from 0", take_text,
-            offsetof(struct settings, permutation_path)),
-        &threads_option, &json_option, &quiet_option),
+    .questions = {&reorder_question},
+    .options = OPTIONS(OWN("output", "FILE", "write the reordered matrix, as the extension says", take_text,
+                           offsetof(struct settings, output_path)),
+                       OWN("output-format", "NAME", "auto, mtx, rb, npz, petsc or metis", take_word,
+                           offsetof(struct settings, output_format), .words = write_format_names),
+                       OWN("permutation", "FILE", "write the old row of each new one, counting from 0",
+                           take_text, offsetof(struct settings, permutation_path)),
+                       &threads_option, &json_option, &quiet_option),
     .settings_bytes = sizeof(struct settings),
     .check = check_usage,
     .run = run_reorder,

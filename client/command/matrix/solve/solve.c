@@ -131,7 +131,7 @@ static bool set_up(struct solving *solving, struct matrix *matrix, struct error 
     const struct invocation *invocation = solving->invocation;
     const char *path = solving->wishes->b_path;
     struct vector_shape b_shape = vector_for_rows(matrix, "b");
-    spmv_options options = plan_options(invocation, invocation->kernel, invocation->calls);
+    spmv_options options = plan_options(invocation, invocation->common.kernel, invocation->common.calls);
     options.effort = SPMV_EFFORT_AUTO;
     return check_system(solving, &matrix->csr, error) &&
            (path ? vector_load(&solving->b, b_shape, path, matrix, error) &&
@@ -223,26 +223,26 @@ static bool solve_matrix(const struct invocation *invocation, struct matrix *mat
     return ok;
 }
 
-static bool take_method(const struct command_option *option, const char *argument, void *field,
+static bool take_method(const struct option_spec *option, const char *argument, void *field,
                         struct error *error)
 {
+    (void)option;
     const struct solver **solver = field;
     for (*solver = solver_table; (*solver)->name; ++*solver)
         if (strcmp(argument, (*solver)->name) == 0)
             return true;
-    return FAIL(error, ERROR_INVALID, "--%s takes jacobi, cg or bicgstab, not '%s'", option->name, argument);
+    return TAKES(error, "jacobi, cg or bicgstab", argument);
 }
 
-static bool take_tolerance(const struct command_option *option, const char *argument, void *field,
+static bool take_tolerance(const struct option_spec *option, const char *argument, void *field,
                            struct error *error)
 {
+    (void)option;
     double tolerance = *(double *)field = option_number(argument);
-    return (tolerance > 0 && tolerance < 1) ||
-           FAIL(error, ERROR_INVALID, "--%s takes a number between 0 and 1, not '%s'", option->name,
-                argument);
+    return (tolerance > 0 && tolerance < 1) || TAKES(error, "a number between 0 and 1", argument);
 }
 
-static bool take_output(const struct command_option *option, const char *argument, void *field,
+static bool take_output(const struct option_spec *option, const char *argument, void *field,
                         struct error *error)
 {
     return take_text(option, strcmp(argument, "-") == 0 ? NULL : argument, field, error);
@@ -265,7 +265,7 @@ static bool check_usage(const struct invocation *invocation, struct error *error
 static bool run_solve(const struct invocation *invocation, struct error *error)
 {
     struct invocation widening = *invocation;
-    widening.reading.options.widens = !invocation->kernel;
+    widening.reading.widens = !invocation->common.kernel;
     struct matrix matrix = {0};
     bool ok = write_output(invocation, NULL, error) &&
               read_matrix_file(&matrix, invocation->operands[0], &widening, error) &&

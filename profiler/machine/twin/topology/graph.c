@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const component_type_names[COMPONENT_TYPE_COUNT] = {
+const char *const component_type_names[COMPONENT_TYPE_COUNT + 1] = {
     "machine", "package", "die",  "group", "numa_node", "l1",  "l2",
     "l3",      "l4",      "core", "cpu",   "bridge",    "gpu", "network"};
 

@@ -25,7 +25,7 @@ enum component_type {
     COMPONENT_TYPE_COUNT,
 };
 
-extern const char *const component_type_names[COMPONENT_TYPE_COUNT];
+extern const char *const component_type_names[COMPONENT_TYPE_COUNT + 1];
 
 enum {
     GRAPH_CPUS_MAX = 4096,

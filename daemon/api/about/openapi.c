@@ -1,0 +1,110 @@
+#include "daemon/api/about/openapi.h"
+
+#include "profiler/text/embedded.h"
+
+#include <ctype.h>
+
+/* The areas' OpenAPI files. */
+extern const struct embedded_file embedded_openapi[];
+
+static json_t *describe_option(const struct option_spec *option)
+{
+    return option->api_help ? json_string(option->api_help)
+                            : json_sprintf("%c%s.", toupper(option->help[0]), option->help + 1);
+}
+
+static json_t *schema_of(const struct option_spec *option)
+{
+    bool is_numeric = option_is_numeric(option);
+    const char *type = is_numeric            ? option->take == take_number ? "number" : "integer"
+                       : option->placeholder ? "string"
+                                             : "boolean";
+    json_t *schema = with_member(json_object(), "type", json_string(type));
+    if (is_numeric)
+        schema = with_member(schema, "minimum", count_to_json(option->least));
+    if (option->most > 0 && option->most < UNBOUNDED)
+        schema = with_member(schema, is_numeric ? "maximum" : "maxLength", count_to_json(option->most));
+    if (option->words) {
+        json_t *words = json_array();
+        for (const char *const *word = option->words; *word; word++)
+            words = with_element(words, json_string(*word));
+        schema = with_member(schema, "enum", words);
+    }
+    if (option->preset)
+        schema = with_member(schema, "default",
+                             is_numeric ? json_loads(option->preset, JSON_DECODE_ANY, NULL)
+                                        : json_string(option->preset));
+    return option->example && !is_numeric ? with_member(schema, "examples", json_pack("[s]", option->example))
+                                          : schema;
+}
+
+/* They follow any that its path has. The operation also gains those of the server's own statuses that it
+ * lacks. */
+static bool add_parameters(json_t *document, const struct route *route, json_t *common_responses)
+{
+    char method[8] = "";
+    for (int i = 0; route->method[i]; i++)
+        method[i] = (char)tolower(route->method[i]);
+    json_t *operation =
+        json_object_get(json_object_get(json_object_get(document, "paths"), route->path), method);
+    json_t *written = json_object_get(operation, "parameters"),
+           *parameters = written ? json_incref(written) : json_array();
+    struct option_list options = route_options(route);
+    for (int i = 0; i < options.count; i++) {
+        const struct option_spec *option = options.at[i];
+        parameters = with_element(parameters,
+                                  json_pack("{s:s, s:s, s:b, s:o, s:o}", "name", option_api_name(option).text,
+                                            "in", "query", "required", option->needed != NULL, "description",
+                                            describe_option(option), "schema", schema_of(option)));
+    }
+    return json_object_set_new(operation, "parameters", parameters) == 0 &&
+           json_object_update_missing(json_object_get(operation, "responses"), common_responses) == 0;
+}
+
+/* The schemas KindSettings, and KindRequest, which has the kind and the upload besides. */
+static bool add_job(json_t *schemas, const struct job_kind *kind)
+{
+    struct option_list options = {.audience = FOR_API};
+    options_add(&options, kind->question->options);
+    json_t *members = json_object();
+    for (int i = 0; i < options.count; i++) {
+        const struct option_spec *option = options.at[i];
+        json_t *schema = option->is_list
+                             ? json_pack("{s:s, s:o}", "type", "array", "items", schema_of(option))
+                             : schema_of(option);
+        members = with_member(members, option_api_name(option).text,
+                              with_member(schema, "description", describe_option(option)));
+    }
+    json_t *asking = with_member(json_copy(members), "kind", json_pack("{s:s}", "const", kind->name));
+    asking = with_member(asking, "uploads",
+                         json_pack("{s:s, s:i, s:i, s:{s:s}}", "type", "array", "minItems", 1, "maxItems", 1,
+                                   "items", "type", "string"));
+    char initial = (char)toupper(kind->name[0]);
+    json_t *both =
+        json_pack("{s#++:{s:s, s:o}, s#++:{s:s, s:[s, s], s:o}}", &initial, 1, kind->name + 1, "Settings",
+                  "type", "object", "properties", members, &initial, 1, kind->name + 1, "Request", "type",
+                  "object", "required", "kind", "uploads", "properties", asking);
+    return json_object_update_new(schemas, both) == 0;
+}
+
+json_t *openapi_document(const struct route *const *routes, const struct job_kind *const *job_kinds)
+{
+    static const char common_name[] = "x-common-responses";
+    json_t *document = json_object();
+    bool whole = true;
+    for (const struct embedded_file *file = embedded_openapi; whole && file->name; file++) {
+        json_t *part = json_loads(file->text, 0, NULL);
+        whole = json_object_update_recursive(document, part) == 0;
+        json_decref(part);
+    }
+    for (int number = 1; whole && route_numbered(routes, number); number++)
+        whole =
+            add_parameters(document, route_numbered(routes, number), json_object_get(document, common_name));
+    for (; whole && *job_kinds; job_kinds++)
+        whole = !(*job_kinds)->question ||
+                add_job(json_object_get(json_object_get(document, "components"), "schemas"), *job_kinds);
+    if (whole && json_object_del(document, common_name) == 0)
+        return document;
+    json_decref(document);
+    return NULL;
+}

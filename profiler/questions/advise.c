@@ -1,0 +1,62 @@
+#include "profiler/questions/advise.h"
+
+#include "profiler/core/features/features.h"
+#include "profiler/json/advice.h"
+#include "profiler/json/request.h"
+
+#include <math.h>
+
+json_t *advise_on(struct grounds grounds, const struct request *request, int alternatives, bool brief,
+                  struct advice *advice)
+{
+    const struct twin *twin = grounds.twin;
+    const struct model *model = grounds.model;
+    const struct machine *machine = twin ? &twin->machine : grounds.host;
+    struct predictor predictor = model ? model_predictor(model) : (struct predictor){0};
+    advice_rank(request, machine, model ? &predictor : NULL, grounds.timings, grounds.timing_count, advice);
+    json_t *json = advice_to_json(request, advice, twin ? twin_title(twin).text : grounds.host_name,
+                                  alternatives, brief);
+    json = with_member(json, "rcm_chance",
+                       number_to_json(model ? model_rcm_chance(model, request, machine) : NAN));
+    json = with_member(json, "model", model ? json_integer(grounds.model_version) : json_null());
+    if (!twin)
+        return json;
+    json_t *assumptions = remarks_to_json(&twin->assumptions);
+    if (!model)
+        assumptions = with_element(
+            assumptions, json_string("The cost model alone predicts: timings and trained models hold only "
+                                     "for the machine that they came from."));
+    return with_member(json, "assumptions", assumptions);
+}
+
+static bool answer(struct inquiry *inquiry, struct error *error)
+{
+    if (!inquiry_describe(inquiry, FEATURES_THOROUGH, error))
+        return false;
+    struct advice advice;
+    json_t *json = inquiry->consult(inquiry, inquiry->common->alternatives, &advice);
+    return inquiry->present(inquiry, with_transposition(json, inquiry->common), &advice, error);
+}
+
+const struct question advise_question = {
+    .name = "advise",
+    .options = OPTIONS(
+        &calls_option, &threads_option, &reproducible_option,
+        OWN("vectors", "N", "the vectors in each multiply (default: 1)", take_int, COMMON_FIELD(vectors),
+            .least = 1, .most = INT32_MAX),
+        OWN("vector-layout", "NAME", "row-major or column-major", take_word,
+            COMMON_FIELD(vector_layout), .words = vector_layout_names, .preset = "row-major"),
+        &transpose_option, &conjugate_transpose_option,
+        OWN("max-extra-bytes", "N", "the most memory for a kernel (default: half of free)", take_count,
+            COMMON_FIELD(max_extra_bytes), .most = UNBOUNDED,
+            .api_help = "The most memory beyond the caller's arrays. 0: no cap on this host, and half of "
+                        "another machine's memory."),
+        OWN("alternatives", "N", "the most alternatives to list", take_int, COMMON_FIELD(alternatives),
+            .most = ALTERNATIVES_MAX, .preset = "5"),
+        OWN("brief", NULL,
+            "for programs: no white space, and the alternatives lack format, reordering and reason",
+            take_flag, COMMON_FIELD(brief), .audience = FOR_API)),
+    .twin_use = TWIN_IF_OTHER,
+    .consults = true,
+    .answer = answer,
+};

@@ -1,0 +1,42 @@
+#!/bin/bash
+# Advice on several vectors and on the transpose says so, and finds what the library's plans have measured.
+# shellcheck source=tests/daemon/common.sh
+source tests/daemon/common.sh
+
+start_daemon --first-probe off
+export SPMV_SOCKET=$DAEMON_SOCKET
+write_grid 100 "$SCRATCH/grid.mtx"
+# Not square, and with another pattern than its transpose.
+wide=$SCRATCH/wide.mtx
+sed '2s/^10000 10000/10000 10007/' "$SCRATCH/grid.mtx" >"$wide"
+
+advise() { "$SPMV" advise "$wide" --calls 1e6 --json --quiet "$@"; }
+
+# remembers WAY OPTION...: advice with those options rests on timings once a program has planned that way.
+remembers() {
+    check_json "nothing is remembered for ${*:2}" '.remembered | not' "$(advise "${@:2}")"
+    check_json "until a $1 plan has had its trials" '.trials > 0 and .used_daemon' "$("$BUILD/tests/daemon/plan_file" "$wide" "$1")"
+    check_json "and then it is" '.remembered and .recommendation.source == "measured"' "$(advise "${@:2}")"
+}
+remembers transpose --transpose
+check_json "a real matrix's conjugate transpose is the same" '.remembered and .conjugate_transpose' "$(advise --conjugate-transpose)"
+remembers row-major --vectors 12
+remembers column-major --vectors 12 --vector-layout column-major
+check_json "none of which is the plain product" '(.remembered or has("vectors") or has("transpose")) | not' "$(advise)"
+
+expect "the route finds them too, and says what was asked" 200 \
+    '.remembered and .transpose and .matrix.rows == 10007 and .matrix.cols == 10000' '/v1/recommend?transpose&calls=1e6' \
+    --data-binary "@$wide"
+description=$("$SPMV" info "$wide" --json)
+expect_json "a description may be asked about vectors" 200 '.remembered and .vectors == 12 and .vector_layout == "column-major"' \
+    '/v1/recommend?vectors=12&vector_layout=column-major&calls=1e6' "$description"
+expect_json "on all machines" 200 '.vectors == 2 and .vector_layout == "row-major"' '/v1/recommend?vectors=2&machine=all' "$description"
+expect_json "but cannot be transposed" 400 '.detail | contains("spmv info --transpose")' '/v1/recommend?transpose' "$description"
+expect_json "which spmv info does" 200 .remembered '/v1/recommend?calls=1e6' "$("$SPMV" info "$wide" --transpose --json)"
+expect "as does its route" 200 '.conjugate_transpose and .matrix.rows == 10007' '/v1/describe?conjugate_transpose' --data-binary "@$wide"
+expect "there is one transpose at a time" 400 '.detail | contains("exclude")' '/v1/recommend?transpose&conjugate_transpose' -d x
+
+run "$SPMV" advise "$wide" --transpose --vectors 4 --vector-layout column-major
+check_matches "the table says what was asked" 'Taken as +its transpose.*Vectors +4, column-major' "$stdout"
+run "$SPMV" advise "$wide" --vectors 4 --ranks 2
+check_matches "scaling is for the plain product" '^2 .*--vectors does not go with --ranks' "$status $stderr"
