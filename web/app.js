@@ -6,7 +6,7 @@ import * as machine from './pages/machine.js';
 import * as model from './pages/model.js';
 import * as partitions from './pages/partitions.js';
 import { connection, get, takeToken } from './parts/api.js';
-import { byId, el, replace } from './parts/dom.js';
+import { byId, code, el, replace } from './parts/dom.js';
 import { Slot, empty, warning } from './parts/states.js';
 import { startTheme } from './parts/theme.js';
 
@@ -39,6 +39,7 @@ const pages = [
 ];
 
 let leaving = new AbortController();
+let shownPath = '';
 
 async function identify() {
   const [caller, health] = /** @type {[Caller, Health]} */ (await Promise.all([get('/v1/caller'), get('/v1/health')]));
@@ -52,7 +53,8 @@ async function identify() {
 function showPage() {
   leaving.abort();
   const { signal } = (leaving = new AbortController());
-  const page = pages.find(({ path }) => path === location.pathname);
+  shownPath = location.pathname;
+  const page = pages.find(({ path }) => path === shownPath);
   const title = page?.title ?? 'No such page';
   document.title = `${title} · spmvd`;
   replace(
@@ -92,28 +94,17 @@ connection.addEventListener('lost', () =>
 );
 connection.addEventListener('back', () => announce());
 connection.addEventListener('signed-out', () => {
-  announce(
-    warning(
-      'You are no longer signed in',
-      'The token has expired or was revoked. ',
-      el('code', {}, 'spmv dashboard'),
-      ' prints a new address.',
-    ),
-  );
+  const remedy = [code('spmv dashboard'), ' prints a new address.'];
+  announce(warning('You are no longer signed in', 'The token has expired or was revoked. ', remedy));
   showPage();
 });
 
-let shownPath = location.pathname;
-document.addEventListener('click', (event) => {
-  followLink(event);
-  shownPath = location.pathname;
-});
+document.addEventListener('click', followLink);
 // Also heard when only the fragment changes, as when a signed-in address is pasted over this one.
 addEventListener('popstate', () => {
   const signedIn = takeToken();
   if (signedIn) announce();
   if (signedIn || shownPath !== location.pathname) showPage();
-  shownPath = location.pathname;
 });
 
 startTheme(byId('theme'));

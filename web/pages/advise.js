@@ -38,6 +38,9 @@ function inOneSentence({ recommendation: best, baseline, calls }) {
   ];
 }
 
+/** @param {number | null} calls */
+const breakEven = (calls) => (calls === null ? 'never' : calls === 0 ? 'at once' : counted(calls, 'call'));
+
 /** @param {string} name @param {string} valueType @param {Advice} advice */
 function answerCard(name, valueType, advice) {
   const best = advice.recommendation;
@@ -49,15 +52,7 @@ function answerCard(name, valueType, advice) {
       ['Speedup', times(best.predicted_speedup), `${times(best.speedup_interval[0])} to ${times(best.speedup_interval[1])}`],
       ['One multiply', seconds(best.predicted_seconds), `plain CSR: ${seconds(advice.baseline_seconds)}`],
       ['Set-up', seconds(best.setup_seconds), `${bytes(best.extra_bytes)} of extra memory`],
-      [
-        'Break-even',
-        best.break_even_calls === null
-          ? 'never'
-          : best.break_even_calls === 0
-            ? 'at once'
-            : counted(best.break_even_calls, 'call'),
-        `ordering: ${best.reordering}`,
-      ],
+      ['Break-even', breakEven(best.break_even_calls), `ordering: ${best.reordering}`],
       ['Entries', count(advice.matrix.nnz), `${shape(advice.matrix)}, ${valueType}`],
     ]),
     el('p', {}, best.reason, ' ', el('a', { href: '/dashboard/explain' }, 'Explain this matrix')),
@@ -73,8 +68,8 @@ function answerCard(name, valueType, advice) {
 
 /** @param {() => void} changed */
 function questionControls(changed) {
-  const slider = el('input', { type: 'range', min: 0, max: 7, step: 0.1 });
-  const calls = wholeNumber(question.calls, { max: 1e15, required: true }, (value) => setCalls(value));
+  const slider = el('input', { type: 'range', min: 0, max: 7, step: 0.1, value: Math.log10(question.calls), change: changed });
+  const calls = wholeNumber(question.calls, { max: 1e15, required: true }, setCalls);
   const threads = wholeNumber(question.threads, { max: 1024, placeholder: 'all' }, (value) => {
     question.threads = value;
     changed();
@@ -90,13 +85,11 @@ function questionControls(changed) {
     showCalls();
     changed();
   }
-  slider.value = String(Math.log10(question.calls));
   showCalls();
   slider.addEventListener('input', () => {
     question.calls = Math.round(Number((10 ** Number(slider.value)).toPrecision(2)));
     showCalls();
   });
-  slider.addEventListener('change', changed);
   return row(field('Calls', calls), field('Calls, from 1 to 10 million', slider, true), field('Threads', threads));
 }
 
@@ -129,19 +122,12 @@ function report(visit, chosen, description) {
       return answerCard(chosen.file.name, valueType, advice);
     });
   askAgain('Ranking the kernels');
+  const controls = questionControls(() => askAgain(null));
 
   return [
     description.warnings.map((text) => warning('The reader tolerated something', sentence(text))),
     answer.element,
-    columns(
-      pattern.element,
-      card(
-        'Total time against calls',
-        null,
-        questionControls(() => askAgain(null)),
-        payoff,
-      ),
-    ),
+    columns(pattern.element, card('Total time against calls', null, controls, payoff)),
     consequences,
   ];
 }

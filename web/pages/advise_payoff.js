@@ -1,5 +1,5 @@
 // Set-up plus all multiplies, against the number of calls.
-import { around, plot } from '../parts/charts.js';
+import { extent, plot } from '../parts/charts.js';
 import { compact, counted, seconds } from '../parts/format.js';
 
 /** @import { Advice, Choice } from 'spmvd-api' */
@@ -21,6 +21,7 @@ export function payoffChart({ recommendation: best, alternatives, baseline, base
     points: steps.map((x) => total(choice, x)),
     style: choice.kernel === best.kernel ? 0 : choice === plain ? 1 : 2,
   }));
+  const allPoints = series.flatMap(({ points }) => points);
 
   const yours = total(best, calls);
   const landmarks = [{ ...yours, label: `${counted(calls, 'call')}: ${seconds(yours.y)}` }];
@@ -32,12 +33,7 @@ export function payoffChart({ recommendation: best, alternatives, baseline, base
   return plot({
     label: 'Total time against the number of calls',
     x: { title: 'Calls', format: compact, log: 10, min: 1, max: 10 ** decades },
-    y: {
-      title: 'Set-up and all multiplies',
-      format: seconds,
-      log: 10,
-      ...around(series.flatMap(({ points }) => points.map(({ y }) => y))),
-    },
+    y: { title: 'Set-up and all multiplies', format: seconds, log: 10, ...extent(allPoints, 'y') },
     series,
     landmarks,
     height: '23rem',

@@ -1,5 +1,5 @@
 // Why a matrix runs as fast as it does, and how that would change on another machine.
-import { button, field, form, select, wholeNumber } from '../parts/controls.js';
+import { button, fields, form, select, valuesOf, wholeNumber } from '../parts/controls.js';
 import { card, el, note } from '../parts/dom.js';
 import { sentence } from '../parts/format.js';
 import { adminButton, jobSetback, studyJob, unfinishedStudy } from '../parts/jobs.js';
@@ -38,52 +38,29 @@ const changes = () =>
 
 /** @param {Machine[]} machines @param {() => void} asked */
 function whatIfForm(machines, asked) {
+  /** @param {string} value */
+  const spelt = (value) => value.replace(/x$/, '×').replace(/(\d)([KM]iB)/, '$1 $2');
   /** @param {string[]} values @param {string} chosen */
-  const factors = (values, chosen) =>
-    select(
-      [
-        ['', 'as it is'],
-        ...values.map(
-          (value) => /** @type {[string, string]} */ ([value, value.replace(/x$/, '×').replace(/(\d)([KM]iB)/, '$1 $2')]),
-        ),
-      ],
-      chosen,
-    );
+  const factors = (values, chosen) => select([['', 'as it is'], ...values.map((value) => [value, spelt(value)])], chosen);
+  /** @type {import('../parts/controls.js').Inputs} */
   const inputs = {
-    machine: machineMenu(machines, question.machine),
-    bandwidth: factors(['0.25x', '0.5x', '2x', '4x', '10x'], question.bandwidth),
-    llc: factors(['4MiB', '16MiB', '32MiB', '96MiB', '256MiB'], question.llc),
-    threads: wholeNumber(question.threads, { max: 1024, placeholder: 'all' }, () => {}),
-    more: el('input', { placeholder: 'frequency=3GHz', value: question.more }),
-    kernel: el('input', { placeholder: 'csr/plain', value: question.kernel }),
+    machine: ['Machine', machineMenu(machines, question.machine)],
+    bandwidth: ['Memory bandwidth', factors(['0.25x', '0.5x', '2x', '4x', '10x'], question.bandwidth)],
+    llc: ['Last cache', factors(['4MiB', '16MiB', '32MiB', '96MiB', '256MiB'], question.llc)],
+    threads: ['Threads', wholeNumber(question.threads, { max: 1024, placeholder: 'all' })],
+    more: ['Other changes', el('input', { placeholder: 'frequency=3GHz', value: question.more }), true],
+    kernel: ['Kernel', el('input', { placeholder: 'csr/plain', value: question.kernel }), true],
   };
-  const { machine, bandwidth, llc, threads, more, kernel } = inputs;
   function apply() {
-    question = {
-      machine: machine.value,
-      bandwidth: bandwidth.value,
-      llc: llc.value,
-      threads: Number(threads.value),
-      more: more.value.trim(),
-      kernel: kernel.value.trim(),
-    };
+    const values = valuesOf(inputs);
+    question = { ...AS_IT_IS, ...values, threads: Number(values.threads) };
     asked();
   }
   function reset() {
-    for (const input of Object.values(inputs)) input.value = input === machine ? THIS_HOST : '';
+    for (const [name, [, control]] of Object.entries(inputs)) control.value = name === 'machine' ? THIS_HOST : '';
     apply();
   }
-  return form(
-    apply,
-    field('Machine', machine),
-    field('Memory bandwidth', bandwidth),
-    field('Last cache', llc),
-    field('Threads', threads),
-    field('Other changes', more, true),
-    field('Kernel', kernel, true),
-    el('button', { class: 'primary' }, 'Explain'),
-    button('Reset', reset),
-  );
+  return form(apply, fields(inputs), el('button', { class: 'primary' }, 'Explain'), button('Reset', reset));
 }
 
 /** @param {Visit} visit */
@@ -101,7 +78,6 @@ export function show(visit) {
       const measured = { ...AS_IT_IS, threads: study.threads, kernel: study.kernel ?? '' };
       explanationsOf(chosen).set(keyOf(measured), /** @type {Explanation} */ (job.results));
       if (keyOf(measured) === keyOf(question)) explain();
-      return null;
     });
 
   /** @param {Source} chosen @param {Explanation} explanation */

@@ -1,6 +1,6 @@
 // The verdict, the bounds, the rooflines, and what the hardware counted.
-import { around, barChart, plot } from '../parts/charts.js';
-import { card, code, columns, el, note, tag, tiles } from '../parts/dom.js';
+import { barChart, extent, guide, markers, plot } from '../parts/charts.js';
+import { card, code, columns, disclosure, el, note, tag, tiles } from '../parts/dom.js';
 import { bytes, capital, compact, count, digits, flops, joules, percent, seconds, times, watts } from '../parts/format.js';
 import { absent, number, quantity, quantityTile, table, text } from '../parts/table.js';
 
@@ -14,6 +14,10 @@ const basesOf = (quantities) =>
 
 /** @param {string} name @param {Explanation} explanation @param {Child} action */
 function verdictCard(name, { verdict, machine, kernels, classes, assumptions }, action) {
+  const classNotes = classes.map((each) =>
+    note(el('strong', {}, `Class ${each.name}`), ` (${each.limit}) calls for ${each.optimisation}.`),
+  );
+  const assumptionNotes = assumptions.map((each) => note(each));
   return card(
     `Verdict for ${name} on ${machine}`,
     action,
@@ -24,23 +28,14 @@ function verdictCard(name, { verdict, machine, kernels, classes, assumptions }, 
       ['Of what bandwidth allows', percent(verdict.bandwidth_share), verdict.basis],
       quantityTile('Speedup to be had', verdict.speedup, times),
     ]),
-    el(
-      'div',
-      {},
-      classes.map((each) => note(el('strong', {}, `Class ${each.name}`), ` (${each.limit}) calls for ${each.optimisation}.`)),
-    ),
-    assumptions.length > 0 &&
-      el(
-        'details',
-        {},
-        el('summary', {}, 'Assumptions'),
-        assumptions.map((each) => note(each)),
-      ),
+    el('div', {}, classNotes),
+    assumptions.length > 0 && disclosure('Assumptions', assumptionNotes),
   );
 }
 
 /** @param {Explanation} explanation */
 function boundsCard({ bounds: { rates } }) {
+  const meanings = rates.map(({ symbol, meaning }) => note(`${symbol}: ${meaning}`));
   return card(
     'Bounds',
     tag(basesOf(rates.map((rate) => rate.flops_per_second))),
@@ -53,12 +48,7 @@ function boundsCard({ bounds: { rates } }) {
         marked: name === 'csr',
       })),
     }),
-    el(
-      'details',
-      {},
-      el('summary', {}, 'What they mean'),
-      rates.map(({ symbol, meaning }) => note(`${symbol}: ${meaning}`)),
-    ),
+    disclosure('What they mean', meanings),
   );
 }
 
@@ -79,13 +69,12 @@ const threadsCard = ({ threads: { basis, parts } }) =>
 function rooflineCard(title, { x_label: xLabel, y_label: yLabel, roofs, points }, format, kernels) {
   const placed = points.flatMap(({ kernel, x, y }) => (x.value && y.value ? [{ kernel, x: x.value, y: y.value }] : []));
   if (placed.length === 0) return card(title, null, absent('Kernels', points[0]?.x.reason ?? points[0]?.y.reason));
-  const corners = roofs.flatMap(({ line }) => line);
-  const across = around(corners.length ? corners.map(([x]) => x) : placed.map(({ x }) => x), 1);
-  const { min } = around(
-    placed.map(({ y }) => y),
-    2.5,
-  );
-  const { max } = around([...corners.map(([, y]) => y), ...placed.map(({ y }) => y)], 1.8);
+  const guides = roofs.map(({ name, kind, line }) => guide(name, line, kind === 'compute'));
+  const corners = guides.flatMap((roof) => roof.points);
+  const across = extent(corners.length ? corners : placed, 'x', 1);
+  const { min } = extent(placed, 'y', 2.5);
+  const { max } = extent([...corners, ...placed], 'y', 1.8);
+  const names = kernels.map(({ kernel }) => kernel);
   return card(
     title,
     tag(
@@ -95,20 +84,7 @@ function rooflineCard(title, { x_label: xLabel, y_label: yLabel, roofs, points }
       label: title,
       x: { title: xLabel, format: digits, log: 10, ...across },
       y: { title: yLabel, format, log: 10, min, max },
-      series: [
-        ...roofs.map(({ name, kind, line }) => ({
-          label: name,
-          faint: kind === 'compute',
-          as: /** @type {const} */ ('guide'),
-          points: line.map(([x, y]) => ({ x, y })),
-        })),
-        ...placed.map(({ kernel, x, y }) => ({
-          label: kernel,
-          as: /** @type {const} */ ('markers'),
-          points: [{ x, y }],
-          style: kernels.findIndex((each) => each.kernel === kernel),
-        })),
-      ],
+      series: [...guides, ...placed.map((point) => markers(point.kernel, [point], names.indexOf(point.kernel)))],
       height: '28rem',
     }),
   );

@@ -1,7 +1,7 @@
 // What the kernel's address stream does to the caches.
-import { around, plot } from '../parts/charts.js';
-import { choices } from '../parts/controls.js';
-import { card, code, columns, note, replace, stack, tag } from '../parts/dom.js';
+import { around, plot, upright } from '../parts/charts.js';
+import { tabs } from '../parts/controls.js';
+import { card, code, columns, note, tag } from '../parts/dom.js';
 import { bytes, compact, count, counted, percent, words } from '../parts/format.js';
 import { heatMap, heatScale, rangeOf } from '../parts/heat.js';
 import { empty } from '../parts/states.js';
@@ -11,34 +11,23 @@ import { absent, number, table, text, wrapped } from '../parts/table.js';
 /** @import { Child } from '../parts/dom.js' */
 
 /** A card with buttons that choose among its views. @param {string} title @param {Record<string, () => Child>} views */
-function switchingCard(title, views) {
-  const body = stack();
-  const names = Object.keys(views);
-  /** @param {string} name */
-  const view = (name) => replace(body, views[name]());
-  view(names[0]);
-  return card(title, tag('simulated'), choices(title, names, names[0], view), body);
-}
+const switchingCard = (title, views) =>
+  card(
+    title,
+    tag('simulated'),
+    tabs(title, Object.keys(views), (name) => views[name]()),
+  );
 
 /** @param {Trace} trace @param {'own_reuse' | 'interleaved_reuse'} stream */
 function reuseHistograms({ arrays, levels, reuse_below_bytes: limits }, stream) {
-  const { min = 1, max = 10 } = around(
-    arrays.flatMap((array) => array[stream]),
-    3,
-  );
+  const accesses = arrays.flatMap((array) => array[stream]);
+  const { min = 1, max = 10 } = around(accesses, 3);
   const series = arrays.map((array) => ({
     label: words(array.name),
     as: /** @type {const} */ ('steps'),
     points: array[stream].map((y, bin) => ({ x: limits[bin], y })),
   }));
-  const caches = levels.map(({ level, bytes: x }) => ({
-    label: `L${level}`,
-    as: /** @type {const} */ ('guide'),
-    points: [
-      { x, y: max },
-      { x, y: min },
-    ],
-  }));
+  const caches = levels.map(({ level, bytes: x }) => upright(`L${level}`, x, { min, max }));
   return [
     plot({
       label: 'Reuse distances of each array',
@@ -56,7 +45,7 @@ function reuseHistograms({ arrays, levels, reuse_below_bytes: limits }, stream) 
   ];
 }
 
-/** @param {Trace} trace @param {TraceSharedLines} shared @param {string} meaning @param {[string, string]} roles */
+/** @param {Trace} trace @param {TraceSharedLines} shared @param {string} meaning @param {string[]} roles */
 function sharingMap({ threads, threads_per_group: group }, { lines, matrix, reason }, meaning, [first, second]) {
   if (lines === null) return absent('This sharing', reason);
   if (lines === 0) return empty('No lines are shared in this way', meaning);
@@ -78,20 +67,14 @@ function sharingMap({ threads, threads_per_group: group }, { lines, matrix, reas
 /** @param {Trace} trace */
 function sharingCard(trace) {
   const { read_sharing: read, true_sharing: written, false_sharing: falsely, solver_sharing: solver } = trace.sharing;
+  const reads = ['writing thread', 'reading thread'];
+  const uses = ['writing thread', 'using thread'];
   return switchingCard('Lines shared between threads', {
     Read: () => sharingMap(trace, read, 'Both threads read the line of x.', ['thread', 'thread']),
-    'In a solver': () =>
-      sharingMap(trace, solver, 'One thread reads in x what another wrote as the previous y.', [
-        'writing thread',
-        'reading thread',
-      ]),
-    Written: () =>
-      sharingMap(trace, written, 'One thread uses an entry that another writes.', ['writing thread', 'using thread']),
+    'In a solver': () => sharingMap(trace, solver, 'One thread reads in x what another wrote as the previous y.', reads),
+    Written: () => sharingMap(trace, written, 'One thread uses an entry that another writes.', uses),
     'False sharing': () =>
-      sharingMap(trace, falsely, 'Two threads use different entries of a line that one of them writes.', [
-        'writing thread',
-        'using thread',
-      ]),
+      sharingMap(trace, falsely, 'Two threads use different entries of a line that one of them writes.', uses),
   });
 }
 

@@ -1,6 +1,6 @@
 // The caller's own records: matrices, decisions and observed runs.
-import { choices } from '../parts/controls.js';
-import { code, replace, stack, tag } from '../parts/dom.js';
+import { tabs } from '../parts/controls.js';
+import { code, tag } from '../parts/dom.js';
 import { bytes, count, date, joules, seconds, shape, times } from '../parts/format.js';
 import { listing } from '../parts/listing.js';
 import { signInFor } from '../parts/states.js';
@@ -113,9 +113,5 @@ let shown = 'Decisions';
 /** @param {import('../app.js').Visit} visit */
 export function show({ caller, signal }) {
   if (!caller.known) return signInFor('Your history');
-  const body = stack();
-  /** @param {string} title */
-  const view = (title) => replace(body, listing((shown = title), kinds[title], signal));
-  view(shown);
-  return [choices('Records', Object.keys(kinds), shown, view), body];
+  return tabs('Records', Object.keys(kinds), (title) => listing((shown = title), kinds[title], signal), shown);
 }

@@ -1,9 +1,9 @@
 // A twin, or two side by side.
-import { ask, download, get } from '../parts/api.js';
+import { download, get } from '../parts/api.js';
 import { button, field } from '../parts/controls.js';
-import { card, columns, el, note, row, tag, tiles } from '../parts/dom.js';
+import { card, centredRow, columns, disclosure, el, note, row, tag, tiles } from '../parts/dom.js';
 import { bandwidth, bytes, count, counted, date, hertz, sentence, words } from '../parts/format.js';
-import { adminButton, awaitTurn, jobSetback, listJobs, watchJob } from '../parts/jobs.js';
+import { adminButton, jobSetback, listJobs, startJob, watchJob } from '../parts/jobs.js';
 import { THIS_HOST, listMachines, machineMenu } from '../parts/machines.js';
 import { Slot, warning } from '../parts/states.js';
 import { loadCard } from './machine_load.js';
@@ -21,6 +21,7 @@ const pathOf = (name) => `/v1/machines/${encodeURIComponent(name)}`;
 /** @param {Machine} machine @param {() => void} exportModel */
 function summaryCard(machine, exportModel) {
   const memory = machine.memory_levels[machine.memory_levels.length - 1];
+  const remarks = [...(machine.sources ?? []), ...(machine.assumptions ?? [])].map((text) => note(sentence(text)));
   const why =
     machine.probed_at === null
       ? 'It was never probed'
@@ -29,9 +30,7 @@ function summaryCard(machine, exportModel) {
         : 'The probe could not use every CPU';
   return card(
     machine.name,
-    el(
-      'span',
-      { class: 'row centred' },
+    centredRow(
       tag(machine.origin === 'host' ? 'this host' : words(machine.origin ?? '')),
       button('Export as DTDL', exportModel, { class: 'quiet' }),
     ),
@@ -53,13 +52,7 @@ function summaryCard(machine, exportModel) {
       ['Read bandwidth', bandwidth(memory.total_bytes_per_second), memory.basis?.total_bytes_per_second],
     ]),
     machine.provisional && warning('Provisional', `${why}, so its speeds may be off.`),
-    Boolean(machine.assumptions?.length || machine.sources?.length) &&
-      el(
-        'details',
-        {},
-        el('summary', {}, 'Sources and assumptions'),
-        [...(machine.sources ?? []), ...(machine.assumptions ?? [])].map((text) => note(sentence(text))),
-      ),
+    remarks.length > 0 && disclosure('Sources and assumptions', remarks),
   );
 }
 
@@ -78,10 +71,7 @@ export function show(visit) {
       const host = boxes[names.indexOf(THIS_HOST)];
       /** @param {number} index */
       const exporter = (index) => () =>
-        exporting.load(
-          null,
-          async () => void (await download(`${pathOf(names[index])}/dtdl`, {}, `${machines[index].name}.dtdl.json`)),
-        );
+        exporting.load(null, () => download(`${pathOf(names[index])}/dtdl`, {}, `${machines[index].name}.dtdl.json`));
       return [
         columns(machines.map((machine, index) => summaryCard(machine, exporter(index)))),
         columns(
@@ -98,10 +88,7 @@ export function show(visit) {
   const probe = (mayStart) =>
     probing.load(null, async (loadSignal, meanwhile) => {
       let job = (await listJobs(loadSignal)).find(({ kind, state }) => kind === 'probe' && state === 'running');
-      if (!job && mayStart) {
-        await awaitTurn(loadSignal, meanwhile);
-        job = await ask('POST', '/v1/jobs', { body: { kind: 'probe' } });
-      }
+      if (!job && mayStart) job = await startJob({ kind: 'probe' }, loadSignal, meanwhile);
       if (!job) return null;
       const ended = await watchJob(job, caller.administrator, loadSignal, meanwhile);
       draw(null);

@@ -20,17 +20,16 @@ const mean = (values) => known(values).reduce((sum, value) => sum + value, 0) / 
 function figuresOf(sources, { load, frequency_mhz: frequency, memory, power_watts: power }) {
   /** @param {keyof sources} name */
   const basis = (name) => (sources[name].basis === 'absent' ? `absent: ${sources[name].reason}` : sources[name].basis);
+  /** @type {import('../parts/dom.js').Tile[]} */
+  const nodes = memory.map((each) => [
+    `Memory of node ${each.node}`,
+    bytes(each.used_bytes),
+    `used, of ${bytes(each.total_bytes)}`,
+  ]);
   return tiles([
     ['Load', percent(mean(load)), basis('load')],
     ['Mean frequency', hertz(1e6 * mean(frequency)), basis('frequency')],
-    ...memory.map(
-      (node) =>
-        /** @type {[string, string, string]} */ ([
-          `Memory of node ${node.node}`,
-          bytes(node.used_bytes),
-          `used, of ${bytes(node.total_bytes)}`,
-        ]),
-    ),
+    ...nodes,
     ['Power', watts(power), basis('power')],
   ]);
 }
@@ -51,14 +50,11 @@ export function loadCard({ caller, signal }, showLoad) {
     height: '15rem',
   });
   let paused = false;
-  const pauser = button(
-    'Pause',
-    () => {
-      paused = !paused;
-      pauser.textContent = paused ? 'Resume' : 'Pause';
-    },
-    { class: 'quiet' },
-  );
+  const pauser = button('Pause', toggle, { class: 'quiet' });
+  function toggle() {
+    paused = !paused;
+    pauser.textContent = paused ? 'Resume' : 'Pause';
+  }
   /** @type {MonitorSample[]} */
   let samples = [];
 

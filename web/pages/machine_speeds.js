@@ -1,5 +1,5 @@
 // Bandwidth, latency and arithmetic of one or two twins.
-import { around, plot } from '../parts/charts.js';
+import { extent, plot, upright } from '../parts/charts.js';
 import { card, columns, note, tag } from '../parts/dom.js';
 import { bandwidth, bytes, count, flops, seconds } from '../parts/format.js';
 import { absent, number, quantity, table, text } from '../parts/table.js';
@@ -36,36 +36,16 @@ function curveCard(machines, title, format, figures) {
     })),
   );
   const points = series.flatMap((each) => each.points);
-  const { min = 1, max = 1 } = around(
-    points.map(({ y }) => y),
-    1.5,
-  );
-  const caches =
-    machines.length > 1
-      ? []
-      : machines[0].memory_levels.slice(0, -1).map(({ name, size_bytes: x }) => ({
-          label: name,
-          as: /** @type {const} */ ('guide'),
-          points: [
-            { x, y: max },
-            { x, y: min },
-          ],
-        }));
+  const { min = 1, max = 1 } = extent(points, 'y', 1.5);
+  const levels = machines.length > 1 ? [] : machines[0].memory_levels.slice(0, -1);
+  const caches = levels.map(({ name, size_bytes: x }) => upright(name, x, { min, max }));
   const stepped = machines.filter(({ curves }) => !curves?.by_working_set.length);
   return card(
     `${title} against working set`,
     stepped.length === 0 && tag('measured'),
     plot({
       label: `${title} against working set`,
-      x: {
-        title: 'Working set',
-        format: bytes,
-        log: 2,
-        ...around(
-          points.map(({ x }) => x),
-          1,
-        ),
-      },
+      x: { title: 'Working set', format: bytes, log: 2, ...extent(points, 'x', 1) },
       y: { title, format, log: 10, min, max },
       series: [...caches, ...series],
     }),

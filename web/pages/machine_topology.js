@@ -17,7 +17,6 @@ const LOOKS = {
   core: ['core', 'Core'],
   gpu: ['device', 'GPU'],
   network: ['device', 'Network'],
-  bridge: ['group', 'Bridge'],
 };
 
 /** @param {Component} component */

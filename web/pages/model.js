@@ -3,7 +3,7 @@ import { ask, get } from '../parts/api.js';
 import { button, field, select } from '../parts/controls.js';
 import { card, el, focusPart, note, row, tag } from '../parts/dom.js';
 import { count, counted, date, percent, sentence } from '../parts/format.js';
-import { adminButton, awaitTurn, jobSetback, listJobs, watchJob } from '../parts/jobs.js';
+import { adminButton, jobSetback, listJobs, startJob, watchJob } from '../parts/jobs.js';
 import { Slot, empty, signInFor, warning } from '../parts/states.js';
 import { number, table, text } from '../parts/table.js';
 import { servedRow, validationCards } from './model_validation.js';
@@ -11,7 +11,6 @@ import { servedRow, validationCards } from './model_validation.js';
 /** @import { Job, Model, Models, Training } from 'spmvd-api' */
 /** @import { Visit } from '../app.js' */
 
-/** @type {[string, string][]} */
 const BUDGETS = [
   ['60', '1 minute'],
   ['300', '5 minutes'],
@@ -38,14 +37,11 @@ function trainingCard({ caller, signal }, ended) {
   const starter = row(
     field('Time to measure and fit', budget),
     adminButton(caller, 'Start training', () =>
-      follow(async (loadSignal, meanwhile) => {
-        await awaitTurn(loadSignal, meanwhile);
-        return ask('POST', '/v1/jobs', { body: { kind: 'train', budget_seconds: Number(budget.value) } });
-      }),
+      follow((loadSignal, meanwhile) => startJob({ kind: 'train', budget_seconds: Number(budget.value) }, loadSignal, meanwhile)),
     ),
   );
 
-  /** @param {(signal: AbortSignal, meanwhile: import('../parts/jobs.js').Meanwhile) => Promise<Job | undefined>} find */
+  /** @param {(signal: AbortSignal, meanwhile: import('../parts/states.js').Meanwhile) => Promise<Job | undefined>} find */
   const follow = (find) =>
     slot.load('Asking the daemon', async (loadSignal, meanwhile) => {
       const found = await find(loadSignal, meanwhile);
@@ -106,8 +102,7 @@ export function show(visit) {
   const refusal = new Slot(visit.signal);
 
   /** @param {number | null} current */
-  const serve = (current) =>
-    refusal.load(null, async () => void (await ask('PATCH', '/v1/models', { body: { current } }), await load(null)));
+  const serve = (current) => refusal.load(null, () => ask('PATCH', '/v1/models', { body: { current } }).then(() => load(null)));
 
   /** @param {string | null} waiting @param {number} [wanted] */
   const load = (waiting, wanted) =>

@@ -1,9 +1,9 @@
 // A model's cross-validation.
-import { around, barChart, plot } from '../parts/charts.js';
+import { around, barChart, guide, markers, plot } from '../parts/charts.js';
 import { card, columns, el, note, tag, tiles } from '../parts/dom.js';
 import { capital, count, digits, percent, sentence, times, words } from '../parts/format.js';
 import { empty } from '../parts/states.js';
-import { number, scrolling, table, text } from '../parts/table.js';
+import { number, scrollingTable, table, text } from '../parts/table.js';
 
 /** @import { Summary } from 'spmvd-api' */
 
@@ -18,32 +18,21 @@ function predictedAgainstMeasured({ validation: { pairs = [] } }) {
     measured && predicted ? [{ format, x: measured, y: predicted }] : [],
   );
   if (points.length === 0) return empty('Nothing was predicted');
-  const { min = 1, max = 1 } = around(
-    points.flatMap(({ x, y }) => [x, y]),
-    1.15,
+  const speedups = points.flatMap(({ x, y }) => [x, y]);
+  const { min = 1, max = 1 } = around(speedups, 1.15);
+  const exact = [min, max].map((speedup) => [speedup, speedup]);
+  const byFormat = [...new Set(points.map((point) => point.format))].sort().map((name) =>
+    markers(
+      name,
+      points.filter((point) => point.format === name),
+    ),
   );
   const format = (/** @type {number | null | undefined} */ value) => `${digits(value)}×`;
   return plot({
     label: 'Predicted against measured speedup',
     x: { title: 'Measured speedup over plain CSR', format, log: 2, min, max },
     y: { title: 'Predicted speedup', format, log: 2, min, max },
-    series: [
-      {
-        label: 'exact',
-        as: 'guide',
-        points: [
-          { x: min, y: min },
-          { x: max, y: max },
-        ],
-      },
-      ...[...new Set(points.map((point) => point.format))]
-        .sort()
-        .map((label) => ({
-          label,
-          as: /** @type {const} */ ('markers'),
-          points: points.filter((point) => point.format === label),
-        })),
-    ],
+    series: [guide('exact', exact), ...byFormat],
     height: '22rem',
   });
 }
@@ -61,35 +50,13 @@ function confusionMatrix({ validation: { confusion } }) {
       { class: `number heat ${best === picked ? 'diagonal' : ''}`, '--share': Math.sqrt(counts[best][picked] / most) },
       counts[best][picked] || '·',
     );
+  const headings = used.map((index) => el('th', { scope: 'col', class: 'number' }, formats[index]));
+  const rows = used.map((best) => [el('th', { scope: 'row' }, formats[best]), used.map((picked) => cell(best, picked))]);
   return [
-    scrolling(
+    scrollingTable(
       'Confusion matrix',
-      el(
-        'table',
-        {},
-        el(
-          'thead',
-          {},
-          el(
-            'tr',
-            {},
-            el('th', { scope: 'col' }, 'Best ↓ Picked →'),
-            used.map((index) => el('th', { scope: 'col', class: 'number' }, formats[index])),
-          ),
-        ),
-        el(
-          'tbody',
-          {},
-          used.map((best) =>
-            el(
-              'tr',
-              {},
-              el('th', { scope: 'row' }, formats[best]),
-              used.map((picked) => cell(best, picked)),
-            ),
-          ),
-        ),
-      ),
+      [el('th', { scope: 'col' }, 'Best ↓ Picked →'), headings],
+      rows.map((cells) => el('tr', {}, cells)),
     ),
     note('Matrices, by format. The framed cells are right picks; a wrong one is often only a little slower.'),
   ];

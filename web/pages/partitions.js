@@ -1,5 +1,5 @@
 // Partitions the chosen matrix, and lists the caller's catalogue.
-import { field, form, select } from '../parts/controls.js';
+import { fields, form, select, valuesOf } from '../parts/controls.js';
 import { card, code, el, note, replace, stack, tag, tiles } from '../parts/dom.js';
 import { clipped, count, counted, date, digits, percent, seconds, sentence, shape } from '../parts/format.js';
 import { listing } from '../parts/listing.js';
@@ -9,7 +9,6 @@ import { number, text, wrapped } from '../parts/table.js';
 
 /** @import { Partition } from 'spmvd-api' */
 
-/** @type {[string, string][]} */
 const OBJECTIVES = [
   ['cut', 'cut (METIS)'],
   ['volume', 'volume (METIS)'],
@@ -17,7 +16,7 @@ const OBJECTIVES = [
   ['cut-net', 'cut-net (Zoltan)'],
   ['blocks', 'blocks of rows'],
 ];
-const PARTS = { type: 'number', class: 'short', min: 1, max: 2 ** 20, step: 1 };
+const PARTS = { type: 'number', min: 1, max: 2 ** 20, step: 1 };
 
 /** @param {Partition} partition */
 const nameOf = ({ name }) => name || 'unnamed';
@@ -29,11 +28,11 @@ const catalogue = {
   fileName: (partition) => `${nameOf(partition).replace(/[^\w.-]/g, '_')}.part.${partition.parts}`,
   deletable: true,
   whenEmpty: ['Partition a matrix here, or with ', code('spmv partition'), '.'],
-  filters: () => [
-    ['parts', 'With parts', el('input', { ...PARTS, placeholder: 'any' })],
-    ['objective', 'With objective', select([['', 'any'], ...OBJECTIVES.map(([name]) => name)], '')],
-    ['tool', 'By tool', select([['', 'any'], 'metis', 'zoltan', 'none'], '')],
-  ],
+  filters: () => ({
+    parts: ['With parts', el('input', { ...PARTS, placeholder: 'any' })],
+    objective: ['With objective', select([['', 'any'], ...OBJECTIVES.map(([name]) => name)], '')],
+    tool: ['By tool', select([['', 'any'], 'metis', 'zoltan', 'none'], '')],
+  }),
   columns: [
     number('Id', (partition) => partition.id),
     text('Matrix', (partition) => wrapped(nameOf(partition))),
@@ -84,21 +83,21 @@ function outcome(partition) {
 /** @param {import('../app.js').Visit} visit @param {() => void} stored */
 function maker(visit, stored) {
   const result = new Slot(visit.signal);
+  /** @type {import('../parts/controls.js').Inputs} */
   const inputs = {
-    parts: el('input', { ...PARTS, value: 8, required: true }),
-    objective: select(OBJECTIVES, 'cut'),
-    tolerance: el('input', { type: 'number', class: 'short', min: 0.001, max: 1, step: 'any', placeholder: '0.03' }),
-    seed: el('input', { type: 'number', class: 'short', min: 0, max: 1e9, step: 1, placeholder: '0' }),
+    parts: ['Parts', el('input', { ...PARTS, value: 8, required: true })],
+    objective: ['Objective', select(OBJECTIVES, 'cut')],
+    tolerance: ['Tolerance', el('input', { type: 'number', min: 0.001, max: 1, step: 'any', placeholder: '0.03' })],
+    seed: ['Seed', el('input', { type: 'number', min: 0, max: 1e9, step: 1, placeholder: '0' })],
   };
   const submit = el('button', { class: 'primary' }, 'Partition');
 
   function start() {
     const sent = source;
     if (!sent) return;
-    const settings = Object.fromEntries(Object.entries(inputs).map(([name, input]) => [name, input.value]));
-    const name = clipped(sent.file.name);
+    const query = { ...valuesOf(inputs), name: clipped(sent.file.name) };
     result.load('Partitioning', async (signal, meanwhile) => {
-      const partition = await send(sent, '/v1/partitions', { ...settings, name }, 'Partitioning', signal, meanwhile);
+      const partition = await send(sent, '/v1/partitions', query, 'Partitioning', signal, meanwhile);
       stored();
       return outcome(partition);
     });
@@ -112,20 +111,7 @@ function maker(visit, stored) {
   reset();
   return [
     sourceCard(visit, reset),
-    visit.caller.uploads &&
-      card(
-        'New partition',
-        null,
-        form(
-          start,
-          field('Parts', inputs.parts),
-          field('Objective', inputs.objective),
-          field('Tolerance', inputs.tolerance),
-          field('Seed', inputs.seed),
-          submit,
-        ),
-        result.element,
-      ),
+    visit.caller.uploads && card('New partition', null, form(start, fields(inputs), submit), result.element),
   ];
 }
 

@@ -1,5 +1,5 @@
 // Charts, drawn by Chart.js. Series differ in dash and marker as well as colour, and each chart has its table.
-import { el, note, replace } from './dom.js';
+import { disclosure, el, note, replace } from './dom.js';
 import { drawing } from './drawing.js';
 import { barLettering, plotLettering } from './lettering.js';
 import { number, table, text } from './table.js';
@@ -23,6 +23,7 @@ import { colour } from './theme.js';
  * @property {number} [style] Which colour, dash and marker; by default its place among those that are no guides.
  *
  * @typedef {{x: number, y: number, label: string}} Landmark A point that is ringed and named.
+ * @typedef {{name: string, value: number | null, marked?: boolean}} Bar
  */
 
 const SERIES_COLOURS = 8;
@@ -69,6 +70,19 @@ function scaleOf({ title, format, log, min, max }) {
   };
 }
 
+/** @param {string} label @param {number[][]} corners Each an x and a y. @param {boolean} [faint] @returns {Series} */
+export const guide = (label, corners, faint) => ({ label, as: 'guide', faint, points: corners.map(([x, y]) => ({ x, y })) });
+
+/** A guide from the top of a plot to its bottom. @param {string} label @param {number} x @param {{min: number, max: number}} y */
+export const upright = (label, x, { min, max }) =>
+  guide(
+    label,
+    [max, min].map((y) => [x, y]),
+  );
+
+/** @param {string} label @param {Series['points']} points @param {number} [style] @returns {Series} */
+export const markers = (label, points, style) => ({ label, as: 'markers', points, style });
+
 /** Each point ends a bin, so the first needs a start. A logarithmic axis has no zero, so an empty bin lies far below it.
  * @param {Series['points']} ends */
 const stepsOf = (ends) =>
@@ -108,7 +122,7 @@ function figure(label, numbers, configure, height) {
   });
   canvas.className = 'chart';
   if (height) canvas.style.setProperty('--height', height);
-  return el('figure', {}, canvas, el('details', {}, el('summary', {}, 'The numbers'), numbers));
+  return el('figure', {}, canvas, disclosure('The numbers', numbers));
 }
 
 /** @typedef {{label: string, x: Axis, y: Axis, series: Series[], landmarks?: Landmark[], height?: string}} Plot */
@@ -172,51 +186,52 @@ function configurationOf({ x, y, series, landmarks = [] }) {
 }
 
 /** Bars that lie on their side, unless there is an `across` title for the names.
- * @param {{label: string, axis: Axis, bars: {name: string, value: number | null, marked?: boolean}[], across?: string}} chart */
+ * @param {{label: string, axis: Axis, bars: Bar[], across?: string}} chart */
 export function barChart({ label, axis, bars, across }) {
   const numbers = table(label, bars, [
     text(across ?? 'Name', (bar) => bar.name),
     number(axis.title, (bar) => axis.format(bar.value)),
   ]);
-  return figure(
-    label,
-    numbers,
-    () => {
-      const names = {
-        grid: { display: false, borderColor: colour('edge') },
-        ticks: { autoSkip: Boolean(across), autoSkipPadding: 14, maxRotation: 0 },
-        title: { display: Boolean(across), text: across, color: colour('muted') },
-      };
-      return {
-        type: 'bar',
-        plugins: across ? [] : [barLettering(bars.map(({ value }) => axis.format(value)))],
-        data: {
-          labels: bars.map(({ name }) => name),
-          datasets: [
-            {
-              data: bars.map(({ value }) => value),
-              backgroundColor: bars.map(({ marked }) => colour(marked ? 'series-1' : 'series-0')),
-              maxBarThickness: across ? 44 : 16,
-            },
-          ],
-        },
-        options: {
-          layout: { padding: { right: across ? 0 : 50 } },
-          indexAxis: across ? 'x' : 'y',
-          scales: across ? { x: names, y: scaleOf(axis) } : { x: scaleOf(axis), y: names },
-          plugins: {
-            legend: { display: false },
-            tooltip: { callbacks: { label: (/** @type {{raw: number}} */ { raw }) => axis.format(raw) } },
-          },
-        },
-      };
+  const height = across ? '14rem' : `${4.5 + 1.75 * bars.length}rem`;
+  return figure(label, numbers, () => barConfiguration(axis, bars, across), height);
+}
+
+/** @param {Axis} axis @param {Bar[]} bars @param {string} [across] */
+function barConfiguration(axis, bars, across) {
+  const names = {
+    grid: { display: false, borderColor: colour('edge') },
+    ticks: { autoSkip: Boolean(across), autoSkipPadding: 14, maxRotation: 0 },
+    title: { display: Boolean(across), text: across, color: colour('muted') },
+  };
+  const dataset = {
+    data: bars.map(({ value }) => value),
+    backgroundColor: bars.map(({ marked }) => colour(marked ? 'series-1' : 'series-0')),
+    maxBarThickness: across ? 44 : 16,
+  };
+  return {
+    type: 'bar',
+    plugins: across ? [] : [barLettering(bars.map(({ value }) => axis.format(value)))],
+    data: { labels: bars.map(({ name }) => name), datasets: [dataset] },
+    options: {
+      layout: { padding: { right: across ? 0 : 50 } },
+      indexAxis: across ? 'x' : 'y',
+      scales: across ? { x: names, y: scaleOf(axis) } : { x: scaleOf(axis), y: names },
+      plugins: {
+        legend: { display: false },
+        tooltip: { callbacks: { label: (/** @type {{raw: number}} */ { raw }) => axis.format(raw) } },
+      },
     },
-    across ? '14rem' : `${4.5 + 1.75 * bars.length}rem`,
-  );
+  };
 }
 
 /** Bounds for a logarithmic axis, with some air around the values. @param {number[]} values @param {number} [air] */
 export function around(values, air = 1.3) {
   const positive = values.filter((value) => value > 0);
   return positive.length ? { min: Math.min(...positive) / air, max: Math.max(...positive) * air } : {};
+}
+
+/** The same around one coordinate of points. @param {Series['points']} points @param {'x' | 'y'} axis @param {number} [air] */
+export function extent(points, axis, air) {
+  const values = points.map((point) => point[axis]);
+  return around(values, air);
 }

@@ -2,6 +2,7 @@
 
 /** @typedef {Node | string | number | null | undefined | false | Children} Child */
 /** @typedef {Child[]} Children */
+/** @typedef {[label: string, value: Child, remark?: Child]} Tile */
 /** @typedef {Record<string, string | number | boolean | null | undefined | ((event: Event) => unknown)>} Attributes */
 
 /** @param {Child} child @returns {(Node | string)[]} */
@@ -64,6 +65,9 @@ export const tag = (text) => el('span', { class: 'tag' }, text);
 export const row = (...children) => el('div', { class: 'row' }, children);
 
 /** @param {...Child} children */
+export const centredRow = (...children) => el('div', { class: 'row centred' }, children);
+
+/** @param {...Child} children */
 export const stack = (...children) => el('div', { class: 'stack' }, children);
 
 /** Side by side where there is room. @param {...Child} children */
@@ -73,7 +77,10 @@ export const columns = (...children) => el('div', { class: 'columns' }, children
 export const card = (title, aside, ...children) =>
   el('section', { class: 'card' }, el('header', {}, el('h2', {}, title), aside), children);
 
-/** @param {[label: string, value: Child, remark?: Child][]} figures */
+/** @param {string} summary @param {...Child} children */
+export const disclosure = (summary, ...children) => el('details', {}, el('summary', {}, summary), children);
+
+/** @param {Tile[]} figures */
 export const tiles = (figures) =>
   el(
     'dl',

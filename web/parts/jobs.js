@@ -1,15 +1,14 @@
 // Starting the daemon's jobs, and watching them to their end.
 import { ApiError, ask, get, pause } from './api.js';
 import { button } from './controls.js';
-import { el } from './dom.js';
+import { centredRow, el } from './dom.js';
 import { capital, clipped, percent, seconds, sentence } from './format.js';
 import { send } from './source.js';
-import { failure, loading, warning } from './states.js';
+import { failure, progress, warning } from './states.js';
 
 /** @import { Job } from 'spmvd-api' */
-/** @import { Child } from './dom.js' */
 /** @import { Source } from './source.js' */
-/** @typedef {(content: Child) => void} Meanwhile */
+/** @import { Meanwhile } from './states.js' */
 /** @typedef {{kind: Job['kind'], threads: number, kernel?: string, kernels?: string[]}} Study */
 
 const POLL_MILLISECONDS = 500;
@@ -25,12 +24,10 @@ export const listJobs = async (signal) => (await get('/v1/jobs', { signal })).jo
 /** Shows its progress with a button that cancels it, and gives the job as it ended.
  * @param {Job} job @param {boolean} mayCancel @param {AbortSignal} signal @param {Meanwhile} meanwhile */
 export async function watchJob(job, mayCancel, signal, meanwhile) {
-  const bar = el('progress', { 'aria-label': `Progress of job ${job.id}` });
-  const phase = loading('');
-  const pace = el('span', { class: 'note' });
   // If that fails, the next look tells whether the job has ended by itself or the daemon is gone.
   const cancel = button(`Cancel job ${job.id}`, () => ask('DELETE', `/v1/jobs/${job.id}`).catch(() => {}), { class: 'quiet' });
-  meanwhile(el('div', {}, el('div', { class: 'row centred' }, phase, pace, mayCancel && cancel), bar));
+  const { bar, phase, pace, element } = progress(`Progress of job ${job.id}`, mayCancel && cancel);
+  meanwhile(element);
   while (job.state === 'running') {
     bar.value = job.progress;
     if (phase.textContent !== capital(job.phase)) phase.textContent = capital(job.phase);
@@ -47,7 +44,7 @@ export async function watchJob(job, mayCancel, signal, meanwhile) {
 }
 
 /** Waits until no job runs, since the daemon would refuse a second. @param {AbortSignal} signal @param {Meanwhile} meanwhile */
-export async function awaitTurn(signal, meanwhile) {
+async function awaitTurn(signal, meanwhile) {
   for (;;) {
     const other = (await listJobs(signal)).find(({ state }) => state === 'running');
     if (!other) return;
@@ -55,9 +52,12 @@ export async function awaitTurn(signal, meanwhile) {
       `Waiting for job ${other.id}, a ${KIND_NAMES[other.kind]}`,
       'One job runs at a time. Yours starts after it, unless you leave this page.',
     );
-    await watchJob(other, true, signal, (progress) => meanwhile([why, progress]));
+    await watchJob(other, true, signal, (bar) => meanwhile([why, bar]));
   }
 }
+
+/** @param {object} body @param {AbortSignal} signal @param {Meanwhile} meanwhile @returns {Promise<Job>} */
+export const startJob = (body, signal, meanwhile) => awaitTurn(signal, meanwhile).then(() => ask('POST', '/v1/jobs', { body }));
 
 /** Why a job has no results, or null if it is done. @param {Job} job */
 export function jobSetback({ id, state, failure: cause }) {
@@ -99,9 +99,7 @@ export async function studyJob(source, study, signal, meanwhile) {
 /** A button for what only administrators may start.
  * @param {import('spmvd-api').Caller} caller @param {string} label @param {() => unknown} click */
 export const adminButton = (caller, label, click) =>
-  el(
-    'span',
-    { class: 'row centred' },
+  centredRow(
     !caller.administrator && el('span', { class: 'note' }, 'For administrators, since it loads the node'),
     button(label, click, { class: 'primary', disabled: !caller.administrator }),
   );

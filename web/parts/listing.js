@@ -1,7 +1,7 @@
 // One of the daemon's lists, with search, filters, paging, export, and a comparison of two records.
 import { ask, download, get } from './api.js';
-import { button, field, form } from './controls.js';
-import { card, el, note } from './dom.js';
+import { button, field, fields, form, valuesOf } from './controls.js';
+import { card, centredRow, el, note } from './dom.js';
 import { clipped, count, times } from './format.js';
 import { Slot, empty } from './states.js';
 import { number, table, text, wrapped } from './table.js';
@@ -10,8 +10,6 @@ import { number, table, text, wrapped } from './table.js';
 /** @import { Format } from './format.js' */
 
 /** @typedef {[label: string, value: string | number | null | undefined, format?: Format]} Aspect */
-
-/** @typedef {[parameter: string, label: string, control: HTMLInputElement | HTMLSelectElement]} Filter */
 
 /**
  * @template Row, Detail
@@ -22,7 +20,7 @@ import { number, table, text, wrapped } from './table.js';
  * @property {import('./table.js').Column<Row>[]} columns
  * @property {boolean} [hasDetail] Aspects need /v1/NAME/ID, and not just the row.
  * @property {(detail: Detail) => Aspect[]} aspects
- * @property {() => Filter[]} [filters]
+ * @property {() => import('./controls.js').Inputs} [filters] By the route's parameters.
  * @property {(row: Row) => string} [fileName] Each has /v1/NAME/ID/file, and the list can be had as a zip.
  * @property {boolean} [deletable]
  */
@@ -41,11 +39,8 @@ function comparison(names, records) {
   /** @param {Aspect[]} aspects */
   function difference([[, first], [, second]]) {
     if (first === second) return 'same';
-    return el(
-      'strong',
-      {},
-      typeof first === 'number' && typeof second === 'number' && first > 0 ? times(second / first) : 'differs',
-    );
+    const hasRatio = typeof first === 'number' && typeof second === 'number' && first > 0;
+    return el('strong', {}, hasRatio ? times(second / first) : 'differs');
   }
   return table('Comparison', rows, [
     text('Aspect', (row) => row.label),
@@ -77,13 +72,12 @@ export function listing(title, kind, signal) {
   const [list, compared, exported] = [new Slot(signal), new Slot(signal), new Slot(signal)];
   const input = el('input', { type: 'search' });
   const position = el('span', { class: 'note', role: 'status' });
-  const [newer, older] = [
-    button('Newer', () => turn(-1), { disabled: true }),
-    button('Older', () => turn(1), { disabled: true }),
-  ];
+  const newer = button('Newer', () => turn(-1), { disabled: true });
+  const older = button('Older', () => turn(1), { disabled: true });
   /** The latest two that were ticked. @type {Row[]} */
   let ticked = [];
-  const filters = kind.filters?.() ?? [];
+  const filters = kind.filters?.() ?? {};
+  const controls = [input, ...Object.values(filters).map(([, control]) => control)];
   /** @type {Record<string, string>} */
   let query = {};
   let offset = 0;
@@ -125,12 +119,10 @@ export function listing(title, kind, signal) {
       await ask('DELETE', `${path}/${row.id}`);
       tick(row, false);
       turn(list.element.querySelectorAll('tbody tr').length === 1 ? -1 : 0);
-      return null;
     });
 
   /** @param {string} target @param {import('./api.js').Query} parameters @param {string} name */
-  const save = (target, parameters, name) =>
-    exported.load('Exporting', async () => void (await download(target, parameters, name)));
+  const save = (target, parameters, name) => exported.load('Exporting', () => download(target, parameters, name));
 
   /** @param {Row} row */
   function actions(row) {
@@ -164,7 +156,7 @@ export function listing(title, kind, signal) {
           ...kind.columns,
           Boolean(kind.fileName || kind.deletable) && text('Actions', actions),
         ]);
-      if (filters.some(([parameter]) => query[parameter])) return empty('Nothing matches', 'No record passes these filters.');
+      if (Object.keys(filters).some((name) => query[name])) return empty('Nothing matches', 'No record passes these filters.');
       return query.search
         ? empty('Nothing matches', `No record holds “${query.search}”.`)
         : empty('Nothing here yet', kind.whenEmpty);
@@ -177,24 +169,24 @@ export function listing(title, kind, signal) {
   }
 
   function find() {
-    if (!filters.every(([, , control]) => control.reportValidity())) return;
-    query = { search: input.value, ...Object.fromEntries(filters.map(([parameter, , control]) => [parameter, control.value])) };
+    if (!controls.every((control) => control.reportValidity())) return;
+    query = { search: input.value, ...valuesOf(filters) };
     offset = 0;
     load(null);
   }
 
-  for (const control of [input, ...filters.map((filter) => filter[2])]) control.addEventListener('input', find);
+  for (const control of controls) control.addEventListener('input', find);
   load('Loading');
   /** @param {string} label @param {string} format */
   const exporter = (label, format) => button(label, () => save(path, { ...query, format }, `${kind.name}.${format}`));
   return [
     card(
       title,
-      el('span', { class: 'row centred' }, position, newer, older),
+      centredRow(position, newer, older),
       form(
         find,
         field('Search', input, true),
-        filters.map(([, label, control]) => field(label, control)),
+        fields(filters),
         exporter('Export as CSV', 'csv'),
         kind.fileName && exporter('Download as zip', 'zip'),
       ),

@@ -1,12 +1,12 @@
 // The matrix that Advise and Explain work on, and the card in which it is chosen.
 import { ApiError, Cancelled, ask, exchange, get } from './api.js';
-import { button, field, form, select } from './controls.js';
-import { card, el, note } from './dom.js';
+import { button, fields, form, select, valuesOf } from './controls.js';
+import { card, code, disclosure, el, note } from './dom.js';
 import { bytes, percent, words } from './format.js';
-import { Slot, loading, warning } from './states.js';
+import { Slot, progress, warning } from './states.js';
 
 /** @import { Query } from './api.js' */
-/** @import { Child } from './dom.js' */
+/** @import { Meanwhile } from './states.js' */
 /** @import { Visit } from '../app.js' */
 
 /** @typedef {{file: File, reading: Query, example?: string}} Source Replaced as a whole, so it can key what was learnt of it. */
@@ -16,19 +16,16 @@ export let source = null;
 
 /** Posts the file, showing how far it has got, with a button that stops it.
  * @param {Source} sent @param {string} path @param {Query} query @param {string} afterwards What the daemon then does.
- * @param {AbortSignal} signal @param {(content: Child) => void} meanwhile */
+ * @param {AbortSignal} signal @param {Meanwhile} meanwhile */
 export async function send({ file, reading }, path, query, afterwards, signal, meanwhile) {
   if (file.size === 0) throw new ApiError(400, `the file ${file.name} is empty`);
   signal.throwIfAborted();
   const stop = new AbortController();
   signal.addEventListener('abort', () => stop.abort(signal.reason), { signal: stop.signal });
-  const bar = el('progress', { value: 0, 'aria-label': 'Upload' });
-  const phase = loading(`Sending ${file.name}`);
-  const pace = el('span', { class: 'note' });
-  const cancel = button('Cancel', () => stop.abort(new Cancelled(`the request for ${file.name} was stopped`)), {
-    class: 'quiet',
-  });
-  meanwhile(el('div', {}, el('div', { class: 'row centred' }, phase, pace, cancel), bar));
+  const cancel = () => stop.abort(new Cancelled(`the request for ${file.name} was stopped`));
+  const { bar, phase, pace, element } = progress('Upload', button('Cancel', cancel, { class: 'quiet' }));
+  phase.textContent = `Sending ${file.name}`;
+  meanwhile(element);
   /** @param {number} share */
   function sent(share) {
     bar.value = share;
@@ -78,46 +75,22 @@ function dropZone(take, signal) {
   return zone;
 }
 
-/** @param {() => void} apply */
-function readingOptions(apply) {
-  /** @param {string} name @param {string[]} values */
-  const menu = (name, values) => select([['', 'automatic'], ...values], String(source?.reading[name] ?? ''));
+/** @returns {import('./controls.js').Inputs} */
+function readingInputs() {
+  /** @param {string} name @param {(string | string[])[]} options */
+  const menu = (name, ...options) => select([['', 'automatic'], ...options], String(source?.reading[name] ?? ''));
   /** @param {string} name @param {string} placeholder */
   const line = (name, placeholder) => el('input', { class: 'short', placeholder, value: source?.reading[name] });
   const types = ['float32', 'float64', 'complex64', 'complex128'];
-  const inputs = {
-    index_base: menu('index_base', ['0', '1']),
-    undirected: select(
-      [
-        ['', 'automatic'],
-        ['false', 'directed'],
-        ['true', 'undirected'],
-      ],
-      String(source?.reading.undirected ?? ''),
-    ),
-    shape: line('shape', 'ROWSxCOLS'),
-    columns: line('columns', 'row,col,value'),
-    input_format: line('input_format', 'automatic'),
-    value_type: menu('value_type', types),
-    petsc_scalar: menu('petsc_scalar', types),
+  return {
+    index_base: ['First index', menu('index_base', '0', '1')],
+    undirected: ['Edges', menu('undirected', ['false', 'directed'], ['true', 'undirected'])],
+    shape: ['Shape', line('shape', 'ROWSxCOLS')],
+    columns: ['Columns', line('columns', 'row,col,value')],
+    input_format: ['Format', line('input_format', 'automatic')],
+    value_type: ['Multiply in', menu('value_type', ...types)],
+    petsc_scalar: ['PETSc values', menu('petsc_scalar', ...types)],
   };
-  const element = el(
-    'details',
-    {},
-    el('summary', {}, 'How to read the file'),
-    form(
-      apply,
-      field('First index', inputs.index_base),
-      field('Edges', inputs.undirected),
-      field('Shape', inputs.shape),
-      field('Columns', inputs.columns),
-      field('Format', inputs.input_format),
-      field('Multiply in', inputs.value_type),
-      field('PETSc values', inputs.petsc_scalar),
-      el('button', {}, 'Read again'),
-    ),
-  );
-  return { element, values: () => Object.fromEntries(Object.entries(inputs).map(([name, input]) => [name, input.value.trim()])) };
 }
 
 /** @param {Visit} visit @param {() => void} changed */
@@ -126,16 +99,17 @@ export function sourceCard({ caller, signal }, changed) {
     return warning(
       'This daemon takes no files',
       'Its administrator has switched uploads off. ',
-      el('code', {}, 'spmv advise'),
+      code('spmv advise'),
       ' and ',
-      el('code', {}, 'spmv explain'),
+      code('spmv explain'),
       ' still work, since they read the matrix themselves.',
     );
   }
   const examples = new Slot(signal);
   const status = new Slot(signal);
   const chosen = el('span', { class: 'note' });
-  const reading = readingOptions(() => source && choose(source.file, source.example));
+  const reading = readingInputs();
+  const readAgain = () => source && choose(source.file, source.example);
 
   function showChosen() {
     chosen.textContent = source ? summaryOf(source) : '';
@@ -145,7 +119,7 @@ export function sourceCard({ caller, signal }, changed) {
 
   /** @param {File} file @param {string} [example] */
   function choose(file, example) {
-    source = { file, example, reading: example ? {} : reading.values() };
+    source = { file, example, reading: example ? {} : valuesOf(reading) };
     status.show();
     showChosen();
     changed();
@@ -153,11 +127,9 @@ export function sourceCard({ caller, signal }, changed) {
 
   /** @param {string} name */
   const generate = (name) =>
-    status.load(
-      'Generating the example',
-      async (loadSignal) =>
-        void choose(new File([await exchange('GET', `/v1/examples/${name}`, { signal: loadSignal })], `${name}.npz`), name),
-    );
+    status.load('Generating the example', async (loadSignal) => {
+      choose(new File([await exchange('GET', `/v1/examples/${name}`, { signal: loadSignal })], `${name}.npz`), name);
+    });
 
   examples
     .load('Listing the examples', async (loadSignal) => {
@@ -173,16 +145,12 @@ export function sourceCard({ caller, signal }, changed) {
     })
     .then(showChosen);
 
+  const offers = el('div', { class: 'offers' }, note('Or try a generated example'), examples.element);
   return card(
     'Matrix',
     chosen,
-    el(
-      'div',
-      { class: 'source' },
-      dropZone(choose, signal),
-      el('div', { class: 'offers' }, note('Or try a generated example'), examples.element),
-    ),
-    reading.element,
+    el('div', { class: 'source' }, dropZone(choose, signal), offers),
+    disclosure('How to read the file', form(readAgain, fields(reading), el('button', {}, 'Read again'))),
     status.element,
   );
 }

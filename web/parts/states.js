@@ -1,9 +1,11 @@
 // What a part of a page shows when it has no data: empty, loading, not allowed, failed, or daemon gone.
 import { ApiError, Cancelled, connection } from './api.js';
-import { code, el, replace } from './dom.js';
+import { button } from './controls.js';
+import { centredRow, code, el, replace } from './dom.js';
 import { sentence } from './format.js';
 
 /** @import { Child } from './dom.js' */
+/** @typedef {(content: Child) => void} Meanwhile */
 
 /** @param {string} kind @returns {(title: string, ...text: Child[]) => HTMLElement} */
 const notice =
@@ -16,7 +18,15 @@ export const warning = notice('warning');
 export const failure = notice('failure');
 
 /** @param {Child} text */
-export const loading = (text) => el('p', { class: 'loading', role: 'status' }, text);
+const loading = (text) => el('p', { class: 'loading', role: 'status' }, text);
+
+/** A bar, under the phase of the work, its pace, and what cancels it. @param {string} label @param {Child} cancel */
+export function progress(label, cancel) {
+  const bar = el('progress', { value: 0, 'aria-label': label });
+  const phase = loading('');
+  const pace = el('span', { class: 'note' });
+  return { bar, phase, pace, element: el('div', {}, centredRow(phase, pace, cancel), bar) };
+}
 
 /** @param {string} what Such as "History". */
 export const signInFor = (what) =>
@@ -41,7 +51,7 @@ function describe(error, retry) {
       : error instanceof ApiError && error.isPassing
         ? warning('The daemon cannot do this now', cause)
         : failure('That failed', cause);
-  element.append(el('button', { type: 'button', click: retry }, 'Try again'));
+  element.append(button('Try again', retry));
   return element;
 }
 
@@ -71,7 +81,7 @@ export class Slot {
 
   /**
    * @param {string | null} waiting What to say meanwhile. With null, the old content stays and fades.
-   * @param {(signal: AbortSignal, meanwhile: (content: Child) => void) => Promise<Child>} make
+   * @param {(signal: AbortSignal, meanwhile: Meanwhile) => Promise<Child | void>} make
    */
   async load(waiting, make) {
     this.#latest.abort();
@@ -82,7 +92,7 @@ export class Slot {
     if (waiting === null) this.element.classList.add('stale');
     else fill(loading(`${waiting}…`));
     try {
-      fill(await make(signal, fill));
+      fill((await make(signal, fill)) ?? null);
     } catch (error) {
       if (signal.aborted) return;
       const retry = () => this.load(waiting, make);

@@ -17,9 +17,11 @@ export const text = (title, cell) => ({ title, cell });
 /** @template Row @param {string} title @param {(row: Row) => Child} cell @returns {Column<Row>} */
 export const number = (title, cell) => ({ title, cell, numeric: true });
 
-/** Lets a wide table scroll, also from the keyboard. @param {string} label @param {HTMLElement} content */
-export const scrolling = (label, content) =>
-  el('div', { class: 'scroll', tabindex: 0, role: 'group', 'aria-label': label }, content);
+/** A wide one scrolls, also from the keyboard. @param {string} label @param {Child} headings @param {Child} rows */
+export function scrollingTable(label, headings, rows) {
+  const content = el('table', {}, el('thead', {}, el('tr', {}, headings)), el('tbody', {}, rows));
+  return el('div', { class: 'scroll', tabindex: 0, role: 'group', 'aria-label': label }, content);
+}
 
 /**
  * @template Row
@@ -28,19 +30,12 @@ export const scrolling = (label, content) =>
  */
 export function table(label, rows, wanted, isMarked) {
   const columns = wanted.filter((column) => column !== false);
-  const head = el(
-    'tr',
-    {},
-    columns.map(({ title, numeric }) => el('th', { scope: 'col', class: numeric && 'number' }, title)),
-  );
-  const body = rows.map((row) =>
-    el(
-      'tr',
-      { class: isMarked?.(row) && 'marked' },
-      columns.map(({ cell, numeric }) => el('td', { class: numeric && 'number' }, cell(row))),
-    ),
-  );
-  return scrolling(label, el('table', {}, el('thead', {}, head), el('tbody', {}, body)));
+  const headings = columns.map(({ title, numeric }) => el('th', { scope: 'col', class: numeric && 'number' }, title));
+  const body = rows.map((row) => {
+    const cells = columns.map(({ cell, numeric }) => el('td', { class: numeric && 'number' }, cell(row)));
+    return el('tr', { class: isMarked?.(row) && 'marked' }, cells);
+  });
+  return scrollingTable(label, headings, body);
 }
 
 /** A user's own text, which may be long. @param {Child} content */
@@ -52,7 +47,7 @@ export const quantity = (amount, format) =>
     ? [el('span', { class: 'number' }, format(amount.value)), ' ', tag(amount.basis)]
     : el('span', { class: 'muted', title: amount?.reason }, 'absent');
 
-/** A figure for tiles(). @param {string} label @param {Quantity} amount @param {Format} format @returns {[string, string, string]} */
+/** @param {string} label @param {Quantity} amount @param {Format} format @returns {import('./dom.js').Tile} */
 export const quantityTile = (label, amount, format) => [
   label,
   format(amount.value),
