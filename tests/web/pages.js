@@ -177,6 +177,31 @@ await test('a model is fitted, shown and rolled back', () =>
     assert.equal(JSON.parse(spmv('advise', `${SCRATCH}/grid.mtx`, '--json')).model, null);
   }));
 
+await test('a model that names a classifier shows what is really served', () =>
+  visit({ path: '/dashboard/model' }, async (page) => {
+    const list = JSON.parse(spmv('model', 'list', '--json'));
+    const { summary } = list.models[0];
+    await page.route('**/v1/models', (route) => route.fulfill({ json: list }));
+    for (const [named, leftOut, served] of [
+      ['forest', [], 'correction'],
+      ['wise', [{ name: 'correction', reason: 'too few samples' }], 'cost_model'],
+      ['cost_model', [], 'cost_model'],
+    ]) {
+      summary.served = named;
+      summary.validation.left_out = leftOut;
+      await page.reload();
+      const { title } = summary.validation.selectors.find(({ name }) => name === served);
+      assert.equal(
+        await card(page, /^Selectors$/)
+          .locator('.marked td')
+          .first()
+          .textContent(),
+        `${title} served`,
+      );
+      assert.equal(await page.getByText(`those of ${named}, a classifier`).count(), named === served ? 0 : 1);
+    }
+  }));
+
 await test('history is paged, and two records are compared', () =>
   visit({ path: '/dashboard/history' }, async (page) => {
     for (let calls = 101; calls <= 120; calls++) advised('--calls', String(calls));

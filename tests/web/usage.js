@@ -63,3 +63,24 @@ x = numpy.array([1, 10], dtype=${typeInPython})`;
       assert.match(run('sh', ['-e'], `${asked}\nprintenv SPMV_KERNEL`), /^\w+\/\w/);
     }));
 }
+
+await test("the reading options reach the daemon and the shell's line", () =>
+  visit({ signedIn: false }, async (page) => {
+    const text = '0 1\n1 2\n';
+    writeFileSync(`${SCRATCH}/edges.txt`, text);
+    await upload(page, 'edges.txt', text);
+    await page.getByText('How to read the file').click();
+    await page.getByLabel('Multiply in').selectOption('float32');
+    for (const [edges, entries] of [
+      ['undirected', '4'],
+      ['directed', '2'],
+    ]) {
+      await page.getByRole('combobox', { name: 'Edges' }).selectOption({ label: edges });
+      await press(page, 'Read again');
+      await page.locator('.tiles > div', { hasText: new RegExp(`^Entries${entries}3.*float32$`) }).waitFor();
+      await press(card(page, 'Use it'), 'Shell');
+      const [, asked] = (await page.locator('pre').innerText()).split('\n\n');
+      assert.ok(asked.includes(`edges.txt --${edges} --value-type float32 `), asked);
+      assert.match(run('sh', ['-e'], `${asked}\nprintenv SPMV_KERNEL`), /^\w+\/\w/);
+    }
+  }));
