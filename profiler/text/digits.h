@@ -1,10 +1,18 @@
-/* Runs of decimal digits, eight at a time and without a branch for each. */
+/* Decimal digits. A run of them is scanned eight at a time, and without a branch for each. */
 #ifndef SPMV_PROFILER_TEXT_DIGITS_H
 #define SPMV_PROFILER_TEXT_DIGITS_H
 
 #include <endian.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
+
+#define DIGITS "0123456789"
+
+static inline bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
 
 /* How far digits_scan may look beyond the end of the run. */
 enum { DIGITS_OVERREAD_BYTES = 8 };

@@ -29,11 +29,6 @@ struct decimal {
     int64_t exponent;
 };
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 static const char *scan_digits(const char *at, const char *end, struct decimal *decimal)
 {
     if (decimal->digits == 0)

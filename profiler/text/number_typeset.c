@@ -1,10 +1,11 @@
 #include "profiler/text/number.h"
 
+#include "profiler/text/digits.h"
+
 #include <string.h>
 
 #define MINUS_SIGN "\xe2\x88\x92"
 #define NARROW_SPACE "\xe2\x80\xaf"
-#define DIGITS "0123456789"
 
 enum { TYPESET_BYTES = 64 };
 

@@ -16,10 +16,8 @@ static bool settle_type(struct source *source, struct matrix *matrix)
     if (options->value_type.is_stated)
         type = options->value_type.type;
     struct error cause;
-    if (matrix_retype(matrix, type, options->max_bytes, &cause))
-        return true;
-    source_error(source, cause.code, WHOLE_FILE, "%s", cause.message);
-    return false;
+    return matrix_retype(matrix, type, options->max_bytes, &cause) ||
+           SOURCE_FAIL(source, cause.code, WHOLE_FILE, "%s", cause.message);
 }
 
 bool matrix_read_descriptor(struct matrix *matrix, int descriptor, const char *name,

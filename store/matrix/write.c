@@ -4,7 +4,6 @@
 #include "kernels/base/structure.h"
 #include "profiler/core/host/share.h"
 #include "store/files/file.h"
-#include "store/matrix/formats/write/layout.h"
 #include "store/matrix/formats/write/writers.h"
 
 /* Matrix Market allows 1024 characters a line. */

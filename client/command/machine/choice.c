@@ -3,7 +3,7 @@
 #include "client/command/advice/ask.h"
 #include "client/command/transport/remote.h"
 #include "profiler/machine/twin/sheet.h"
-#include "store/files/whole.h"
+#include "store/matrix/source/unpacked.h"
 
 #include <stdlib.h>
 #include <string.h>

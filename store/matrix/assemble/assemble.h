@@ -2,7 +2,6 @@
 #ifndef SPMV_STORE_MATRIX_ASSEMBLE_ASSEMBLE_H
 #define SPMV_STORE_MATRIX_ASSEMBLE_ASSEMBLE_H
 
-#include "store/matrix/assemble/array.h"
 #include "store/matrix/source/source.h"
 
 static inline bool needs_wide(int64_t rows, int64_t cols, double entries)
@@ -14,6 +13,13 @@ static inline size_t index_bytes(bool wide)
 {
     return wide ? sizeof(int64_t) : sizeof(int32_t);
 }
+
+/* A large array that free() releases, or NULL. It asks for huge pages, since page faults would otherwise take
+ * as long as parsing. */
+void *array_of_zeros(int64_t count, size_t bytes_each);
+
+/* *array may be NULL, and on failure stays as it was. `count` is positive. */
+bool array_resize(void **array, int64_t count, size_t bytes_each);
 
 /* CSR arrays while they may still be written. */
 struct draft {

@@ -1,5 +1,4 @@
-#include "store/matrix/assemble/array.h"
-#include "store/matrix/read.h"
+#include "store/matrix/assemble/assemble.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -180,11 +180,9 @@ bool draft_finish(struct draft *draft, struct source *source, struct matrix *mat
         int64_t end_row = part + 1 < team ? csr_split(&a, part + 1, team, 1) : a.rows;
         tidying.stretches[part] = (struct stretch){first_row, end_row, .first = csr_start(&a, first_row)};
     }
-    if (!team_run(team, team, tidy_stretch, &tidying)) {
-        source_error(source, ERROR_NO_MEMORY, WHOLE_FILE,
-                     "sorting the longest rows would pass the memory limit");
-        return false;
-    }
+    if (!team_run(team, team, tidy_stretch, &tidying))
+        return SOURCE_FAIL(source, ERROR_NO_MEMORY, WHOLE_FILE,
+                           "sorting the longest rows would pass the memory limit");
     /* If an array cannot shrink, it stays as it is. */
     int64_t kept = join_stretches(&tidying, team);
     void *values = draft->values;

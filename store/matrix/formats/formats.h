@@ -51,9 +51,6 @@ bool bundle_read(struct source *source, struct matrix *matrix);
 bool table_recognise(const struct source *source);
 bool table_read(struct source *source, struct matrix *matrix);
 
-/* Whether the head could be a METIS graph, and could not be a table. */
-bool adjacency_recognise(const struct source *source);
-
 bool boeing_recognise(const struct source *source);
 bool boeing_read(struct source *source, struct matrix *matrix);
 bool boeing_read_right_side(struct source *source, struct vector *vector);

@@ -82,16 +82,12 @@ ssize_t source_supply(struct source *source, void *buffer, size_t bytes)
 bool source_check_length(struct source *source, int64_t bytes)
 {
     int64_t most = source->options.max_unpacked_bytes;
-    if (most && bytes > most) {
-        source_error(source, ERROR_TOO_LONG, WHOLE_FILE, "the data unpacks to more than %lld bytes",
-                     (long long)most);
-        return false;
-    }
-    if ((bytes - LENGTH_SLACK_BYTES) / LENGTH_PER_MEMORY <= source->options.max_bytes)
-        return true;
-    source_error(source, ERROR_NO_MEMORY, WHOLE_FILE, "the data runs on past %d times the memory limit",
-                 LENGTH_PER_MEMORY);
-    return false;
+    if (most && bytes > most)
+        return SOURCE_FAIL(source, ERROR_TOO_LONG, WHOLE_FILE, "the data unpacks to more than %lld bytes",
+                           (long long)most);
+    return (bytes - LENGTH_SLACK_BYTES) / LENGTH_PER_MEMORY <= source->options.max_bytes ||
+           SOURCE_FAIL(source, ERROR_NO_MEMORY, WHOLE_FILE, "the data runs on past %d times the memory limit",
+                       LENGTH_PER_MEMORY);
 }
 
 static int64_t decode(struct source *source, char *buffer, int64_t bytes)
@@ -248,10 +244,7 @@ bool source_afford(struct source *source, int64_t line, double bytes)
 {
     const double mebibyte = 1 << 20;
     double limit = (double)source->options.max_bytes;
-    if (bytes <= limit)
-        return true;
-    source_error(source, ERROR_NO_MEMORY, line,
-                 "reading this takes %.0f MiB of memory, and the limit is %.0f MiB", bytes / mebibyte + 0.5,
-                 limit / mebibyte);
-    return false;
+    return bytes <= limit || SOURCE_FAIL(source, ERROR_NO_MEMORY, line,
+                                         "reading this takes %.0f MiB of memory, and the limit is %.0f MiB",
+                                         bytes / mebibyte + 0.5, limit / mebibyte);
 }

@@ -129,9 +129,9 @@ void source_error(struct source *source, enum error_code code, int64_t line, con
     __attribute__((format(printf, 4, 5)));
 
 /* Expressions that are false, like FAIL. */
-#define REFUSE(source, ...) (source_error(source, ERROR_INVALID, __VA_ARGS__), error_result())
-#define OUT_OF_MEMORY(source)                                                                                \
-    (source_error(source, ERROR_NO_MEMORY, WHOLE_FILE, "out of memory"), error_result())
+#define SOURCE_FAIL(...) (source_error(__VA_ARGS__), error_result())
+#define REFUSE(source, ...) SOURCE_FAIL(source, ERROR_INVALID, __VA_ARGS__)
+#define OUT_OF_MEMORY(source) SOURCE_FAIL(source, ERROR_NO_MEMORY, WHOLE_FILE, "out of memory")
 
 /* Keeps the first of each kind. */
 void source_warn(struct source *source, enum warning kind, int64_t line, const char *message);

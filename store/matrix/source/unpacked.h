@@ -11,4 +11,7 @@
 FILE *unpacked_open(int descriptor, const char *name, const struct read_options *options,
                     struct error *error);
 
+/* What a JSON file holds, with a zero byte after it, for the caller to free. */
+char *read_whole_file(const char *path, size_t *bytes, struct error *error);
+
 #endif

@@ -2,7 +2,6 @@
  * to the general path, which alone decides what is allowed and what to say. */
 #include "store/matrix/text/entries.h"
 
-#include "profiler/text/digits.h"
 #include "profiler/text/number.h"
 
 #include <inttypes.h>
@@ -74,9 +73,9 @@ static bool refuse_width(const struct text *text, const struct layout *layout)
         used += snprintf(expected + used, sizeof expected - (size_t)used, "%s%s", used ? " " : "",
                          is_real_part ? "real" : role_names[layout->roles[field]]);
     }
-    return REFUSE(text->source, text->line, "an entry should be '%s', but this line has %d field%s%s",
-                  expected, text->field_count, text->field_count == 1 ? "" : "s",
-                  layout->width_hint ? layout->width_hint : "");
+    return REFUSE_LINE(text, "an entry should be '%s', but this line has %d field%s%s", expected,
+                       text->field_count, text->field_count == 1 ? "" : "s",
+                       layout->width_hint ? layout->width_hint : "");
 }
 
 static bool read_index(struct text *text, int field, const struct layout *layout, int64_t *index)
@@ -90,13 +89,12 @@ static bool read_index(struct text *text, int field, const struct layout *layout
         return true;
     const char *hint = written < 0 ? NULL : layout->range_hint[*index >= 0];
     if (layout->sides[role] == SIDE_MAX)
-        return REFUSE(text->source, text->line, "%s %" PRId64 " is %s", role_names[role], written,
-                      written < 0    ? "negative"
-                      : written == 0 ? "below the first id, 1"
-                                     : "too large");
-    return REFUSE(text->source, text->line, "%s %" PRId64 " is outside %" PRId64 " to %" PRId64 "%s",
-                  role_names[role], written, layout->base, layout->base + layout->sides[role] - 1,
-                  hint ? hint : "");
+        return REFUSE_LINE(text, "%s %" PRId64 " is %s", role_names[role], written,
+                           written < 0    ? "negative"
+                           : written == 0 ? "below the first id, 1"
+                                          : "too large");
+    return REFUSE_LINE(text, "%s %" PRId64 " is outside %" PRId64 " to %" PRId64 "%s", role_names[role],
+                       written, layout->base, layout->base + layout->sides[role] - 1, hint ? hint : "");
 }
 
 /* Leaves the weight as the third and last field. */
@@ -109,7 +107,7 @@ static bool unwrap_attributes(struct text *text)
              fields[3].start[fields[3].length - 1] == '}')
         fields[2] = (struct field){fields[3].start, fields[3].length - 1};
     else
-        return REFUSE(text->source, text->line, "an edge's attributes should be {} or {'weight': number}");
+        return REFUSE_LINE(text, "an edge's attributes should be {} or {'weight': number}");
     text->field_count = 3;
     return true;
 }
@@ -127,11 +125,9 @@ static bool read_line(struct text *text, const struct layout *layout, struct ent
     for (int field = 0; field < text->field_count; field++) {
         enum column_role role = layout->roles[field];
         if (field < layout->margin && text->fields[field].length > 0)
-            return REFUSE(text->source, text->line, "cell %d is filled here, but empty in the first entry",
-                          field + 1);
+            return REFUSE_LINE(text, "cell %d is filled here, but empty in the first entry", field + 1);
         if (text->paired >> field & 1 && role != COLUMN_REAL)
-            return REFUSE(text->source, text->line, "a complex number stands in place of the %s field",
-                          role_names[role]);
+            return REFUSE_LINE(text, "a complex number stands in place of the %s field", role_names[role]);
         if (role <= COLUMN_COL && !read_index(text, field, layout, &entry->indices[role]))
             return false;
         if ((role == COLUMN_REAL || role == COLUMN_IMAGINARY) &&

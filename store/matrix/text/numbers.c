@@ -50,7 +50,7 @@ bool text_is_whole_numbers(const struct text *text)
 {
     for (int i = 0; i < text->field_count; i++)
         if (i == TEXT_FIELDS_MAX || text->fields[i].length == 0 ||
-            strspn(text->fields[i].start, "0123456789") < text->fields[i].length)
+            strspn(text->fields[i].start, DIGITS) < text->fields[i].length)
             return false;
     return true;
 }
@@ -67,46 +67,29 @@ static void note_mark(struct text *text, enum number_form form)
 
 bool text_real(struct text *text, int index, double *value)
 {
-    char quote[QUOTE_BYTES];
     enum number_form form = parse_field(text, text->fields[index], value);
     if (text->fields[index].length == 0)
-        return REFUSE(text->source, text->line, "cell %d is empty", index + 1);
+        return REFUSE_LINE(text, "cell %d is empty", index + 1);
     if (form == NUMBER_TOO_LARGE)
-        return REFUSE(text->source, text->line, "%s is too large for double precision",
-                      text_quote(text, index, quote));
+        return REFUSE_LINE(text, "%s is too large for double precision", QUOTE(text->fields[index]));
     if (form == NUMBER_INVALID)
-        return REFUSE(text->source, text->line, "'%s' is not a number", text_quote(text, index, quote));
+        return REFUSE_LINE(text, "'%s' is not a number", QUOTE(text->fields[index]));
     note_mark(text, form);
     return true;
 }
 
 bool text_integer(struct text *text, int index, const char *what, int64_t *value)
 {
-    const struct field *field = &text->fields[index];
-    enum { SAFE_DIGITS = 18 };
-    int64_t sum = 0;
-    size_t digits = 0;
-    for (; digits < field->length && digits < SAFE_DIGITS; digits++) {
-        int digit = field->start[digits] - '0';
-        if (digit < 0 || digit > 9)
-            break;
-        sum = sum * 10 + digit;
-    }
-    *value = sum;
-    if (field->length == 0)
-        return REFUSE(text->source, text->line, "the %s is missing", what);
-    if (digits == field->length)
+    if (field_digits(text->fields[index], value))
         return true;
-
-    char quote[QUOTE_BYTES];
+    if (text->fields[index].length == 0)
+        return REFUSE_LINE(text, "the %s is missing", what);
     double real = NAN;
-    enum number_form form = parse_field(text, *field, &real);
+    enum number_form form = parse_field(text, text->fields[index], &real);
     if (form == NUMBER_TOO_LARGE || fabs(real) >= 0x1p53)
-        return REFUSE(text->source, text->line, "the %s %s is too large", what,
-                      text_quote(text, index, quote));
+        return REFUSE_LINE(text, "the %s %s is too large", what, QUOTE(text->fields[index]));
     if (real != trunc(real) || form == NUMBER_DOUBTFUL_COMMA)
-        return REFUSE(text->source, text->line, "the %s '%s' is not a whole number", what,
-                      text_quote(text, index, quote));
+        return REFUSE_LINE(text, "the %s '%s' is not a whole number", what, QUOTE(text->fields[index]));
     /* 1.000 is a thousand where commas mark decimals. */
     note_mark(text, form);
     *value = (int64_t)real;
@@ -124,9 +107,8 @@ bool text_finish(struct text *text)
         return REFUSE(text->source, comma_line,
                       "the comma in this number could mark decimals or thousands; use a point, or no comma");
     if (comma_line)
-        source_warn(text->source, WARNING_DECIMAL_COMMA, comma_line, "commas are read as decimal points");
+        source_warn(text->source, WARNING_DECIMAL_COMMA, comma_line, DECIMAL_COMMA_WARNING);
     if (text->open_line)
-        source_warn(text->source, WARNING_OPEN_LINE, text->open_line,
-                    "the last line has no line end; if the file was cut short, its last number is wrong");
+        source_warn(text->source, WARNING_OPEN_LINE, text->open_line, OPEN_LINE_WARNING);
     return true;
 }

@@ -6,7 +6,6 @@ enum { HEADINGS_MAX = 32 };
 
 enum spelling { SPELT_VARIOUSLY, SPELT_WHOLE, SPELT_AS_FLOATS };
 
-#define DIGITS "0123456789"
 #define SEPARATORS ",;| " /* the last for any blanks */
 
 struct header preamble_header(const struct preamble *preamble, char separator)
@@ -80,7 +79,7 @@ static void note_suspect(const struct text *text, struct suspect *suspect)
         field_is(first, "na") || field_is(first, "n/a") || field_is(first, "null") || *first.start == '#';
     if (starts_as_number || is_missing || numbers >= 2) {
         *suspect = (struct suspect){.line = text->line, .field_count = text->field_count};
-        text_quote(text, bad, suspect->quote);
+        field_quote(text->fields[bad], suspect->quote);
     }
 }
 
@@ -319,9 +318,8 @@ bool preamble_read(struct text *text, int least, struct preamble *preamble)
         if (text->field_count == 0)
             break;
         if (is_scale_factor(text))
-            return REFUSE(
-                text->source, text->line,
-                "this is MATLAB's factor for the rounded values below; write them with writematrix");
+            return REFUSE_LINE(
+                text, "this is MATLAB's factor for the rounded values below; write them with writematrix");
         text_choose_separator(text, least_cells(preamble, least));
         if (text->field_count == 0)
             continue;
@@ -338,7 +336,7 @@ bool preamble_read(struct text *text, int least, struct preamble *preamble)
         }
         if (preamble->headings == 0) {
             first_line = text->line;
-            text_quote(text, text_is_number(text, 0) && text->field_count > 1, first_quote);
+            field_quote(text->fields[text_is_number(text, 0) && text->field_count > 1], first_quote);
         }
         bool is_understood =
             is_numbered_header(text) || statements_hear(statements, text->line_start, text->line, LINE_PROSE);

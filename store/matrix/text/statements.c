@@ -7,7 +7,6 @@
 
 enum { HEARD_BYTES = 512, WORDS_MAX = 64, WORD_BYTES = 24, NUMBER_DIGITS_MAX = 16 };
 
-#define DIGITS "0123456789"
 #define TIMES_SIGN "\xc3\x97"
 
 struct word {
@@ -23,11 +22,6 @@ struct sentence {
     int count;
     struct word words[WORDS_MAX];
 };
-
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
 
 /* The length of the file's name, fraction, date or time at `at`, or 0. */
 static size_t opaque_length(const char *at)

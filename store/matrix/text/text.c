@@ -1,7 +1,5 @@
 #include "store/matrix/text/text.h"
 
-#include "profiler/text/digits.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -108,9 +106,7 @@ static bool fill(struct text *text, char *buffer, int64_t step_bytes)
 
 bool text_refuse_idle(struct text *text)
 {
-    source_error(text->source, ERROR_INVALID, text->line, "comments and blanks run on past %d MiB",
-                 TEXT_IDLE_BYTES >> 20);
-    return false;
+    return REFUSE_LINE(text, "comments and blanks run on past %d MiB", TEXT_IDLE_BYTES >> 20);
 }
 
 static bool has_line(const struct text *text)
@@ -125,6 +121,7 @@ static bool refill(struct text *text)
 
 bool text_next_unsplit(struct text *text)
 {
+    text->has_long_lines = true;
     if (!refill(text))
         return false;
     text->line_start = text->next;

@@ -2,6 +2,7 @@
 #ifndef SPMV_STORE_MATRIX_TEXT_TEXT_H
 #define SPMV_STORE_MATRIX_TEXT_TEXT_H
 
+#include "profiler/text/digits.h"
 #include "store/matrix/source/source.h"
 
 enum { TEXT_FIELDS_MAX = COLUMNS_MAX, TEXT_LINE_BYTES = 1 << 20, QUOTE_BYTES = 48 };
@@ -12,6 +13,10 @@ enum { TEXT_IDLE_BYTES = 128 << 20 };
 struct field {
     const char *start;
     size_t length;
+};
+
+struct text_span {
+    const char *start, *end;
 };
 
 /* Control-Z is the end-of-file mark of DOS. Other control characters stay in a field, and spoil it. */
@@ -35,6 +40,11 @@ struct text {
     bool splits_complex;                  /* whether such a number is split */
     char separator; /* between cells, which may be empty, though not at the end of a line; 0: blanks */
     char *line_start;
+
+    /* For one that is read as records, in place of fields. */
+    struct text_span record; /* the present line, without trailing blanks; valid until the next is read */
+    bool ended;              /* there is no present line */
+    int64_t idle_bytes;      /* in the lines that were skipped */
 
     /* buffer <= next <= whole_end <= end, and [next, whole_end) is whole lines, each ending in '\n'. */
     char *buffer, *next, *whole_end, *end;
@@ -65,7 +75,7 @@ bool text_next(struct text *text);
 bool text_next_with_comments(struct text *text);
 
 /* Moves to the very next line, which is [line_start, next) with its line end, and empty at the end of the
- * file. */
+ * file. It may be of any length. */
 bool text_next_unsplit(struct text *text);
 
 /* Steps back, so that the present line is read again. */
@@ -91,6 +101,22 @@ int text_count_numbers(const struct text *text);
 
 /* Whether every field is stored, and is digits alone. */
 bool text_is_whole_numbers(const struct text *text);
+
+/* Whether it is digits alone, and too few of them to overflow; and if so their value. */
+static inline bool field_digits(struct field field, int64_t *value)
+{
+    enum { SAFE_DIGITS = 18 };
+    int64_t sum = 0;
+    size_t digits = 0, most = field.length < SAFE_DIGITS ? field.length : SAFE_DIGITS;
+    for (; digits < most; digits++) {
+        uint64_t digit = (uint64_t)field.start[digits] - '0';
+        if (digit > 9)
+            break;
+        sum = sum * 10 + (int64_t)digit;
+    }
+    *value = sum;
+    return digits == field.length && digits > 0;
+}
 
 /* Whatever its letter case. `word` is in lower case. */
 bool field_is(struct field field, const char *word);
@@ -123,9 +149,13 @@ bool text_finish(struct text *text);
 /* Returns `quote`, filled with `field` as it may be shown: escaped, and cut if long. */
 const char *field_quote(struct field field, char quote[QUOTE_BYTES]);
 
-static inline const char *text_quote(const struct text *text, int index, char quote[QUOTE_BYTES])
-{
-    return field_quote(text->fields[index], quote);
-}
+/* The same for a message. It lasts until the end of the block. */
+#define QUOTE(field) field_quote(field, (char[QUOTE_BYTES]){0})
+
+/* REFUSE at the present line. */
+#define REFUSE_LINE(text, ...) REFUSE((text)->source, (text)->line, __VA_ARGS__)
+
+#define DECIMAL_COMMA_WARNING "commas are read as decimal points"
+#define OPEN_LINE_WARNING "the last line has no line end; if the file was cut short, its last number is wrong"
 
 #endif

@@ -7,7 +7,7 @@
 #include "profiler/json/fields.h"
 #include "profiler/json/machine.h"
 #include "profiler/learn/stored.h"
-#include "store/files/whole.h"
+#include "store/matrix/source/unpacked.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 #include "profiler/json/fields.h"
 #include "profiler/learn/train/sampling.h"
 #include "store/files/file.h"
-#include "store/files/whole.h"
+#include "store/matrix/source/unpacked.h"
 
 #include <errno.h>
 #include <stdlib.h>

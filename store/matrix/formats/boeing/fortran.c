@@ -2,8 +2,6 @@
 
 #include "profiler/text/number.h"
 
-#include <stdio.h>
-
 enum { DEPTH_MAX = 4, COLUMNS_LIMIT = 1 << 16, ABSENT = -1, CARD_DATA_COLUMNS = 72, CARD_COLUMNS = 80 };
 
 struct parser {
@@ -15,11 +13,6 @@ struct parser {
         int repeat, first_field, first_column;
     } groups[DEPTH_MAX];
 };
-
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
 
 /* In capitals. Blanks mean nothing in a format. */
 static char peek(struct parser *parser)
@@ -161,15 +154,6 @@ static bool has_gap(struct text_span text)
     return false;
 }
 
-static struct text_span trim(struct text_span text)
-{
-    while (text.start < text.end && *text.start == ' ')
-        text.start++;
-    while (text.end > text.start && text.end[-1] == ' ')
-        text.end--;
-    return text;
-}
-
 /* A punched card may have a sequence number in its last eight columns. */
 static struct text_span without_sequence_number(const struct fortran_format *format, struct text_span line)
 {
@@ -177,7 +161,7 @@ static struct text_span without_sequence_number(const struct fortran_format *for
     if (span_length(line) != CARD_COLUMNS || last->column + last->width > CARD_DATA_COLUMNS)
         return line;
     return (struct text_span){line.start,
-                              trim((struct text_span){line.start, line.start + CARD_DATA_COLUMNS}).end};
+                              span_trim((struct text_span){line.start, line.start + CARD_DATA_COLUMNS}).end};
 }
 
 /* Either every number ends where its field does, as Fortran writes them, or else no cut falls inside a run of
@@ -195,9 +179,9 @@ int fortran_cut(const struct fortran_format *format, struct text_span line,
         const struct fortran_field *field = &format->fields[count];
         const char *start = line.start + field->column;
         struct text_span whole = {start, line.end - start < field->width ? line.end : start + field->width};
-        fields[count] = trim(whole);
+        fields[count] = span_trim(whole);
         if (span_length(fields[count]) == 0 || has_gap(fields[count]) ||
-            span_length(trim((struct text_span){done, start})) > 0)
+            span_length(span_trim((struct text_span){done, start})) > 0)
             return 0;
         flush_right &= fields[count].end - start == field->width;
         cuts_are_plain &= start == line.start || start[-1] == ' ' || *start == ' ' ||
@@ -207,9 +191,9 @@ int fortran_cut(const struct fortran_format *format, struct text_span line,
     return done == line.end && (flush_right || cuts_are_plain) ? count : 0;
 }
 
-static bool convert(const char *text, size_t length, struct fortran_real *real)
+static bool convert(const char *text, size_t length, int power, struct fortran_real *real)
 {
-    enum number_form form = number_parse(text, length, &real->value);
+    enum number_form form = number_parse_shifted(text, length, power, &real->value);
     real->has_comma = form == NUMBER_COMMA || form == NUMBER_DOUBTFUL_COMMA;
     return form != NUMBER_INVALID && form != NUMBER_TOO_LARGE;
 }
@@ -229,7 +213,7 @@ static bool scan_exponent(struct text_span text, int *exponent)
     return at == text.end;
 }
 
-/* The number is spelled again with the exponent that it means, so that it is rounded only once. */
+/* The digits are converted with the exponent that they mean, so that they are rounded only once. */
 bool fortran_real(struct text_span text, const struct fortran_field *field, struct fortran_real *real)
 {
     *real = (struct fortran_real){0};
@@ -239,18 +223,13 @@ bool fortran_real(struct text_span text, const struct fortran_field *field, stru
         has_point |= !is_digit(*end);
     bool has_exponent = end < text.end;
     bool is_usual = has_point && text.end - end > 1 && is_exponent_letter(*end) && end[1] != ' ';
-    if (!field || is_usual || end == first_digit || end - text.start > FORTRAN_WIDTH_MAX)
-        return convert(text.start, (size_t)span_length(text), real);
+    if (!field || is_usual || end == first_digit)
+        return convert(text.start, (size_t)span_length(text), 0, real);
 
     int exponent = 0, shift = (has_point ? 0 : field->decimals) + (has_exponent ? 0 : field->scale);
     if (has_exponent && !scan_exponent((struct text_span){end, text.end}, &exponent))
         return false;
-    char spelled[FORTRAN_WIDTH_MAX + sizeof "e-2147483648"];
-    int length = (int)(end - text.start);
-    memcpy(spelled, text.start, (size_t)length);
-    if (exponent != shift)
-        length += snprintf(spelled + length, sizeof spelled - (size_t)length, "e%d", exponent - shift);
-    if (!convert(spelled, (size_t)length, real))
+    if (!convert(text.start, (size_t)(end - text.start), exponent - shift, real))
         return false;
     real->rescaled = shift != 0 && real->value != 0;
     return true;

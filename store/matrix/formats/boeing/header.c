@@ -40,38 +40,37 @@ struct opening {
 };
 
 /* From the present line on, looks for the type and sizes just after the counts of lines. */
-static bool find_opening(struct records *records, struct opening *opening)
+static bool find_opening(struct text *text, struct opening *opening)
 {
     bool after_counts = false;
-    for (int seen = 0; seen < LINES_TO_TYPE_MAX && !records->ended; seen++) {
-        opening->found = after_counts && scan_type_line(records->text, opening->type, opening->sizes);
+    for (int seen = 0; seen < LINES_TO_TYPE_MAX && !text->ended; seen++) {
+        opening->found = after_counts && scan_type_line(text->record, opening->type, opening->sizes);
         if (opening->found)
             break;
-        after_counts = scan_counts(records->text, opening->lines) >= 3;
-        if (!records_next_filled(records))
+        after_counts = scan_counts(text->record, opening->lines) >= 3;
+        if (!records_next_filled(text))
             return false;
     }
     return true;
 }
 
-bool boeing_header_follows(struct records *records, bool *follows)
+bool boeing_header_follows(struct text *text, bool *follows)
 {
     struct opening opening = {0};
-    bool ok = find_opening(records, &opening);
+    bool ok = find_opening(text, &opening);
     *follows = opening.found;
     return ok;
 }
 
+static bool starts_with_header(struct text *text)
+{
+    bool follows;
+    return records_next_filled(text) && boeing_header_follows(text, &follows) && follows;
+}
+
 bool boeing_recognise(const struct source *source)
 {
-    struct source peek;
-    struct records records;
-    source_peek(&peek, source);
-    bool follows = false;
-    bool ok = records_open(&records, &peek) && records_next_filled(&records) &&
-              boeing_header_follows(&records, &follows);
-    records_close(&records);
-    return ok && follows;
+    return text_peek(source, starts_with_header);
 }
 
 static bool take_type(struct source *source, const char *type, struct boeing_header *header)
@@ -119,43 +118,31 @@ static bool take_sizes(struct source *source, const int64_t *sizes, struct boein
     return source_check_promise(source, line, fields, "numbers", (double)fields);
 }
 
-static void skip_spaces(struct text_span *rest)
-{
-    while (rest->start < rest->end && *rest->start == ' ')
-        rest->start++;
-}
-
-static bool read_formats(struct records *records, struct boeing_header *header, bool *has_fourth)
+static bool read_formats(struct text *text, struct boeing_header *header, bool *has_fourth)
 {
     static const char *const parts[] = {"pointers", "indices", "values"};
-    if (!records_next_filled(records))
+    if (!records_next_filled(text))
         return false;
-    struct text_span rest = records->text;
+    struct text_span rest = text->record;
     for (int part = 0; part < BOEING_RIGHT_SIDE - (header->fields[BOEING_VALUES] == 0); part++) {
-        skip_spaces(&rest);
-        struct text_span format = rest;
-        char quote[QUOTE_BYTES];
-        if (span_length(rest) == 0)
-            return REFUSE(records->source, records->line, "the Fortran format of the %s is missing",
-                          parts[part]);
+        struct text_span format = span_trim(rest);
+        if (span_length(format) == 0)
+            return REFUSE_LINE(text, "the Fortran format of the %s is missing", parts[part]);
         if (!fortran_take_format(&rest, &header->formats[part]))
-            return REFUSE(records->source, records->line,
-                          "the format of the %s, at '%s', is not one like (10I8) or (1P,4E20.12)",
-                          parts[part], span_quote(format, quote));
+            return REFUSE_LINE(text, "the format of the %s, at '%s', is not one like (10I8) or (1P,4E20.12)",
+                               parts[part], QUOTE(span_field(format)));
     }
-    skip_spaces(&rest);
-    *has_fourth = header->fields[BOEING_VALUES] > 0 && span_length(rest) > 0 &&
-                  fortran_take_format(&rest, &header->formats[BOEING_RIGHT_SIDE]);
+    *has_fourth =
+        header->fields[BOEING_VALUES] > 0 && fortran_take_format(&rest, &header->formats[BOEING_RIGHT_SIDE]);
     return true;
 }
 
 /* Their type, of up to three letters that blanks may part, and their number. */
-static void take_right_sides(const struct records *records, bool has_format, struct boeing_header *header)
+static void take_right_sides(const struct text *text, bool has_format, struct boeing_header *header)
 {
-    struct text_span rest = records->text, word;
-    skip_spaces(&rest);
-    header->right_sides_line = records->line;
-    span_quote(rest, header->right_sides_quote);
+    struct text_span rest = span_trim(text->record), word;
+    header->right_sides_line = text->line;
+    field_quote(span_field(rest), header->right_sides_quote);
     bool is_full = (*rest.start | 0x20) == 'f';
     int64_t count = 0;
     while (span_take_word(&rest, &word) && !span_integer(word, &count))
@@ -164,27 +151,26 @@ static void take_right_sides(const struct records *records, bool has_format, str
         header->fields[BOEING_RIGHT_SIDE] = header->rows * header->value_parts;
 }
 
-bool boeing_header_read(struct records *records, struct boeing_header *header)
+bool boeing_header_read(struct text *text, struct boeing_header *header)
 {
     struct opening opening = {0};
-    if (!records_next_filled(records) || !find_opening(records, &opening))
+    if (!records_next_filled(text) || !find_opening(text, &opening))
         return false;
     if (!opening.found)
         return REFUSE(
-            records->source, WHOLE_FILE,
+            text->source, WHOLE_FILE,
             "there is no Boeing header: a title, counts of lines, and a type and sizes such as 'rua 5 5 11'");
-    header->size_line = records->line;
+    header->size_line = text->line;
     bool has_fourth_format = false;
     memcpy(header->lines, opening.lines + 1, sizeof header->lines);
-    if (!take_type(records->source, opening.type, header) ||
-        !take_sizes(records->source, opening.sizes, header) ||
-        !read_formats(records, header, &has_fourth_format) || !records_next_filled(records))
+    if (!take_type(text->source, opening.type, header) || !take_sizes(text->source, opening.sizes, header) ||
+        !read_formats(text, header, &has_fourth_format) || !records_next_filled(text))
         return false;
 
-    struct text_span rest = records->text, word;
+    struct text_span rest = text->record, word;
     bool has_fifth_line = span_take_word(&rest, &word) && strchr("fFmM", *word.start) && *word.start;
     header->has_right_sides = has_fifth_line || header->lines[BOEING_RIGHT_SIDE] > 0;
     if (has_fifth_line)
-        take_right_sides(records, has_fourth_format, header);
-    return !has_fifth_line || records_next_filled(records);
+        take_right_sides(text, has_fourth_format, header);
+    return !has_fifth_line || records_next_filled(text);
 }

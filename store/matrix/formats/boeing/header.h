@@ -24,10 +24,10 @@ struct boeing_header {
     struct fortran_format formats[BOEING_PARTS];
 };
 
-/* Leaves `records` on the first line of the pointers. */
-bool boeing_header_read(struct records *records, struct boeing_header *header);
+/* Leaves `text` on the first line of the pointers. */
+bool boeing_header_read(struct text *text, struct boeing_header *header);
 
 /* Whether the present line or one of the next few is like the third of a header. Moves past it. */
-bool boeing_header_follows(struct records *records, bool *follows);
+bool boeing_header_follows(struct text *text, bool *follows);
 
 #endif

@@ -9,7 +9,7 @@
 
 struct boeing {
     struct source *source;
-    struct records records;
+    struct text text;
     struct boeing_header header;
     struct section section;
     int64_t *starts; /* these two count from 0 */
@@ -54,16 +54,16 @@ static bool read_pointers(struct boeing *boeing)
 {
     const struct boeing_header *header = &boeing->header;
     int64_t end = header->fields[BOEING_INDICES] + 1, previous = 1, pointer;
-    section_start(&boeing->section, &boeing->records, header, BOEING_POINTERS);
+    section_start(&boeing->section, &boeing->text, header, BOEING_POINTERS);
     for (int64_t list = 0; list <= header->lists; list++, previous = pointer) {
         if (!section_integer(&boeing->section, &pointer))
             return false;
         int64_t least = list == header->lists ? end : previous, most = list == 0 ? 1 : end;
         if (pointer < least || pointer > most)
-            return REFUSE(boeing->source, boeing->records.line,
-                          "pointer %" PRId64 " of %" PRId64 " is %" PRId64
-                          ", but they should rise from 1 to %" PRId64,
-                          list + 1, header->lists + 1, pointer, end);
+            return REFUSE_LINE(&boeing->text,
+                               "pointer %" PRId64 " of %" PRId64 " is %" PRId64
+                               ", but they should rise from 1 to %" PRId64,
+                               list + 1, header->lists + 1, pointer, end);
         boeing->starts[list] = pointer - 1;
     }
     return section_finish(&boeing->section);
@@ -72,17 +72,17 @@ static bool read_pointers(struct boeing *boeing)
 static bool read_indices(struct boeing *boeing)
 {
     const struct boeing_header *header = &boeing->header;
-    section_start(&boeing->section, &boeing->records, header, BOEING_INDICES);
+    section_start(&boeing->section, &boeing->text, header, BOEING_INDICES);
     for (int64_t list = 0, place = 0, index; list < header->lists; list++) {
         for (; place < boeing->starts[list + 1]; place++) {
             if (!section_integer(&boeing->section, &index))
                 return false;
             if (index < 1 || index > header->rows)
-                return REFUSE(boeing->source, boeing->records.line, "%s %" PRId64 " is outside 1 to %" PRId64,
-                              header->elemental ? "variable" : "row", index, header->rows);
+                return REFUSE_LINE(&boeing->text, "%s %" PRId64 " is outside 1 to %" PRId64,
+                                   header->elemental ? "variable" : "row", index, header->rows);
             index_set(boeing->indices, boeing->wide, place, --index);
             if (index < list && !boeing->upper_line)
-                boeing->upper_line = boeing->records.line;
+                boeing->upper_line = boeing->text.line;
         }
     }
     return section_finish(&boeing->section);
@@ -96,10 +96,10 @@ static bool read_value(struct boeing *boeing, bool on_diagonal, double _Complex 
             return false;
     *value = complex_of(parts[0], parts[1]);
     if (boeing->header.is_integer && is_huge_integer(parts[0]))
-        source_warn(boeing->source, WARNING_ROUNDED, boeing->records.line, HUGE_INTEGER_WARNING);
+        source_warn(boeing->source, WARNING_ROUNDED, boeing->text.line, HUGE_INTEGER_WARNING);
     const char *fault = on_diagonal ? diagonal_fault(boeing->header.mirror, *value) : NULL;
     if (fault)
-        source_warn(boeing->source, WARNING_DIAGONAL, boeing->records.line, fault);
+        source_warn(boeing->source, WARNING_DIAGONAL, boeing->text.line, fault);
     return true;
 }
 
@@ -163,7 +163,7 @@ static bool read_elements(struct boeing *boeing)
 
 static bool read_values(struct boeing *boeing)
 {
-    section_start(&boeing->section, &boeing->records, &boeing->header, BOEING_VALUES);
+    section_start(&boeing->section, &boeing->text, &boeing->header, BOEING_VALUES);
     return (boeing->header.elemental ? read_elements(boeing) : read_columns(boeing)) &&
            section_finish(&boeing->section);
 }
@@ -171,10 +171,10 @@ static bool read_values(struct boeing *boeing)
 /* The original collection keeps several matrices in a file, one after another. */
 static bool read_rest(struct boeing *boeing)
 {
-    int64_t line = boeing->records.line;
+    int64_t line = boeing->text.line;
     bool another = false;
-    while (!another && !boeing->records.ended) {
-        if (!boeing_header_follows(&boeing->records, &another))
+    while (!another && !boeing->text.ended) {
+        if (!boeing_header_follows(&boeing->text, &another))
             return false;
         if (!another && !boeing->header.has_right_sides)
             return REFUSE(boeing->source, line, "the file goes on after the end of the matrix");
@@ -196,10 +196,10 @@ static void reset_to_ones(struct matrix *matrix)
 bool boeing_read(struct source *source, struct matrix *matrix)
 {
     struct boeing boeing = {.source = source};
-    bool ok = records_open(&boeing.records, source) && boeing_header_read(&boeing.records, &boeing.header) &&
+    bool ok = text_open(&boeing.text, source) && boeing_header_read(&boeing.text, &boeing.header) &&
               allocate(&boeing) && read_pointers(&boeing) && read_indices(&boeing) && read_values(&boeing) &&
               read_rest(&boeing);
-    records_close(&boeing.records);
+    text_close(&boeing.text);
     free(boeing.starts);
     free(boeing.indices);
     ok = ok &&

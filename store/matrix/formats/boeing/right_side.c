@@ -18,11 +18,11 @@ static bool check_header(struct source *source, const struct boeing_header *head
 }
 
 /* Passes over the numbers if `values` is NULL. */
-static bool read_part(struct records *records, const struct boeing_header *header, enum boeing_part part,
+static bool read_part(struct text *text, const struct boeing_header *header, enum boeing_part part,
                       double *values)
 {
     struct section section;
-    section_start(&section, records, header, part);
+    section_start(&section, text, header, part);
     int64_t integer;
     double real;
     for (int64_t i = 0; i < header->fields[part]; i++)
@@ -34,17 +34,16 @@ static bool read_part(struct records *records, const struct boeing_header *heade
 
 bool boeing_read_right_side(struct source *source, struct vector *vector)
 {
-    struct records records;
+    struct text text;
     struct boeing_header header = {0};
-    bool ok = records_open(&records, source) && boeing_header_read(&records, &header) &&
-              check_header(source, &header);
+    bool ok = text_open(&text, source) && boeing_header_read(&text, &header) && check_header(source, &header);
     if (ok) {
         *vector = (struct vector){header.rows, header.value_parts == 2,
                                   calloc((size_t)header.fields[BOEING_RIGHT_SIDE], sizeof(double))};
         ok = vector->values || OUT_OF_MEMORY(source);
     }
     for (enum boeing_part part = 0; ok && part < BOEING_PARTS; part++)
-        ok = read_part(&records, &header, part, part == BOEING_RIGHT_SIDE ? vector->values : NULL);
-    records_close(&records);
+        ok = read_part(&text, &header, part, part == BOEING_RIGHT_SIDE ? vector->values : NULL);
+    text_close(&text);
     return ok && source_finish(source);
 }

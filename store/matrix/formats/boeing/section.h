@@ -5,7 +5,7 @@
 #include "store/matrix/formats/boeing/header.h"
 
 struct section {
-    struct records *records;
+    struct text *text;
     const struct boeing_header *header;
     enum boeing_part part;
     int64_t taken, lines;
@@ -19,14 +19,14 @@ struct section {
     struct text_span fields[FORTRAN_FIELDS_MAX], rest;
 };
 
-/* `records` is on the section's first line. */
-void section_start(struct section *section, struct records *records, const struct boeing_header *header,
+/* `text` is on the section's first line. */
+void section_start(struct section *section, struct text *text, const struct boeing_header *header,
                    enum boeing_part part);
 
 bool section_integer(struct section *section, int64_t *value);
 bool section_real(struct section *section, double *value);
 
-/* Call when all its numbers are taken. Leaves `records` on the line after it. */
+/* Call when all its numbers are taken. Leaves `text` on the line after it. */
 bool section_finish(struct section *section);
 
 #endif

@@ -3,8 +3,6 @@
  */
 #include "kernels/base/numbers.h"
 #include "profiler/text/spelling.h"
-#include "store/matrix/formats/write/blocks.h"
-#include "store/matrix/formats/write/layout.h"
 #include "store/matrix/formats/write/writers.h"
 
 #include <inttypes.h>

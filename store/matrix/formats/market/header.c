@@ -1,6 +1,173 @@
 #include "store/matrix/formats/market/header.h"
 
+#include "store/matrix/formats/formats.h"
+
 #include <inttypes.h>
+
+enum { MARKET_UNSAID = -1 };
+
+/* What a banner says, each part perhaps MARKET_UNSAID. */
+enum { SLOT_OBJECT, SLOT_FORMAT, SLOT_FIELD, SLOT_SYMMETRY, SLOT_COUNT };
+
+struct word {
+    const char *spelling;
+    int meaning;
+};
+
+/* The words of the banner, in their usual order. A real matrix that is Hermitian is symmetric. */
+static const struct slot {
+    const char *name, *usual;
+    struct word words[10];
+} slots[SLOT_COUNT] = {
+    {"object", "matrix", {{"matrix", false}, {"vector", true}}},
+    {"format", "coordinate or array", {{"coordinate", false}, {"array", true}}},
+    {"field",
+     "real, complex, integer or pattern",
+     {{"real", FIELD_REAL},
+      {"double", FIELD_REAL},
+      {"float", FIELD_REAL},
+      {"integer", FIELD_INTEGER},
+      {"unsigned-integer", FIELD_INTEGER},
+      {"pattern", FIELD_PATTERN},
+      {"complex", FIELD_COMPLEX}}},
+    {"symmetry",
+     "general, symmetric, skew-symmetric or hermitian",
+     {{"general", MIRROR_NONE},
+      {"unsymmetric", MIRROR_NONE},
+      {"symmetric", MIRROR_EQUAL},
+      {"hermitian", MIRROR_CONJUGATE},
+      {"skew-symmetric", MIRROR_NEGATED},
+      {"skew_symmetric", MIRROR_NEGATED},
+      {"skewsymmetric", MIRROR_NEGATED},
+      {"skew", MIRROR_NEGATED}}},
+};
+
+/* A spreadsheet adds separators and quotation marks to the line. The word is empty at the end of it. */
+static struct field next_word(const char **at, const char *skipped)
+{
+    *at += strspn(*at, skipped);
+    struct field word = {*at, strcspn(*at, " \t,;\"\n")};
+    *at += word.length;
+    return word;
+}
+
+#define NEXT_WORD(at) next_word(at, " \t,;\"")
+#define FIRST_WORD(at) next_word(at, " \t\"%#")
+
+static int meaning_of(struct field word, int slot)
+{
+    for (const struct word *known = slots[slot].words; known->spelling; known++)
+        if (field_is(word, known->spelling))
+            return known->meaning;
+    return MARKET_UNSAID;
+}
+
+static int slot_of(struct field word)
+{
+    int slot = 0;
+    while (slot < SLOT_COUNT && meaning_of(word, slot) == MARKET_UNSAID)
+        slot++;
+    return slot;
+}
+
+/* What follows "%%MatrixMarket", or NULL if this line is no banner. With fewer % signs it may be a comment
+ * that starts with that word, so the next must be a banner's too. */
+static const char *banner_words(const struct text *text)
+{
+    const char *at = text->fields[0].start;
+    struct field first = FIRST_WORD(&at);
+    if (!field_is(first, "matrixmarket"))
+        return NULL;
+    const char *words = at;
+    bool is_proper = first.start - text->fields[0].start >= 2 && memcmp(first.start - 2, "%%", 2) == 0;
+    return is_proper || slot_of(NEXT_WORD(&at)) < SLOT_COUNT ? words : NULL;
+}
+
+/* Such as "%%MatrixMarkt matrix coordinate real symmetric", which a table would skip as a comment. */
+static bool is_misspelled_banner(const struct text *text)
+{
+    unsigned seen = 0;
+    const char *at = text->fields[0].start;
+    for (struct field word = FIRST_WORD(&at); word.length > 0; word = NEXT_WORD(&at))
+        seen |= 1U << slot_of(word);
+    unsigned telling = 1U << SLOT_FORMAT | 1U << SLOT_FIELD | 1U << SLOT_SYMMETRY;
+    return (seen & telling) == telling;
+}
+
+static bool is_comment(const struct text *text)
+{
+    const char *start = text->fields[0].start;
+    start += *start == '"';
+    return *start == '%' || *start == '#';
+}
+
+static bool has_banner(struct text *text)
+{
+    while (text_next_with_comments(text) && text->field_count)
+        if (banner_words(text) || is_misspelled_banner(text))
+            return true;
+    return false;
+}
+
+bool market_recognise(const struct source *source)
+{
+    return memmem(source->head, source->head_bytes, "%%MatrixMarket", 14) || text_peek(source, has_banner);
+}
+
+static bool refuse_word(struct text *text, struct field word, const int meanings[SLOT_COUNT])
+{
+    for (int slot = 0; slot < SLOT_COUNT && slot_of(word) == SLOT_COUNT; slot++)
+        if (meanings[slot] == MARKET_UNSAID)
+            return REFUSE_LINE(text, "the banner's %s is '%s', but should be %s", slots[slot].name,
+                               QUOTE(word), slots[slot].usual);
+    if (slot_of(word) < SLOT_COUNT)
+        return REFUSE_LINE(text, "the banner has a second %s, '%s'", slots[slot_of(word)].name, QUOTE(word));
+    return REFUSE_LINE(text, "the banner ends in '%s', whose meaning is unknown", QUOTE(word));
+}
+
+static bool read_words(struct text *text, const char *at, int meanings[SLOT_COUNT])
+{
+    struct field previous = {0};
+    for (struct field word; (word = NEXT_WORD(&at)).length > 0 && !strchr("%#", *word.start);
+         previous = word) {
+        int slot = slot_of(word);
+        if (field_is(previous, "skew") && field_is(word, "symmetric"))
+            continue;
+        if (slot == SLOT_COUNT || meanings[slot] != MARKET_UNSAID)
+            return refuse_word(text, word, meanings);
+        meanings[slot] = meaning_of(word, slot);
+    }
+    return *at != '\0' || REFUSE_LINE(text, "the banner holds a zero byte");
+}
+
+/* Comments and titles may stand above the banner, but nothing that could be data. Leaves `text` on the
+ * banner, or where the format was forced on a file without one, before the size line. */
+static bool read_banner(struct text *text, int meanings[SLOT_COUNT], struct statements *statements)
+{
+    for (int slot = 0; slot < SLOT_COUNT; slot++)
+        meanings[slot] = MARKET_UNSAID;
+    while (text->source->offset < TEXT_IDLE_BYTES) {
+        if (!text_next_with_comments(text))
+            return false;
+        const char *words = text->field_count > 0 ? banner_words(text) : NULL;
+        if (words)
+            return read_words(text, words, meanings);
+        if (text->field_count == 0)
+            break;
+        statements_hear(statements, text->line_start, text->line, LINE_PROSE);
+        if (is_comment(text))
+            continue;
+        if (text_is_number(text, 0) && text->source->options.format && !market_recognise(text->source)) {
+            text_unread(text);
+            return true;
+        }
+        if (text_is_number(text, 0))
+            break;
+        source_warn(text->source, WARNING_TITLE, text->line, "the text above the banner is skipped");
+    }
+    return REFUSE(text->source, 1, "the file should start with a banner such as '%s'",
+                  "%%MatrixMarket matrix coordinate real general");
+}
 
 /* Moves to the next line that has any cells, and lets it choose the separator. */
 static bool next_cells(struct text *text, int least)
@@ -35,11 +202,11 @@ static void warn_of_gaps(struct text *text, const int meanings[SLOT_COUNT])
 static bool check_banner(struct text *text, const struct market_header *header)
 {
     if (header->field == FIELD_PATTERN && header->is_array)
-        return REFUSE(text->source, text->line, "an array lists values, so it cannot be a pattern");
+        return REFUSE_LINE(text, "an array lists values, so it cannot be a pattern");
     if (header->field == FIELD_PATTERN && header->mirror == MIRROR_NEGATED)
-        return REFUSE(text->source, text->line, "a pattern has no signs, so it cannot be skew-symmetric");
+        return REFUSE_LINE(text, "a pattern has no signs, so it cannot be skew-symmetric");
     if (header->is_vector && header->mirror != MIRROR_NONE)
-        return REFUSE(text->source, text->line, "a vector cannot have a symmetry");
+        return REFUSE_LINE(text, "a vector cannot have a symmetry");
     return true;
 }
 
@@ -47,7 +214,7 @@ static bool read_count(struct text *text, int index, const char *what, int64_t *
 {
     if (!text_integer(text, index, what, count))
         return false;
-    return *count >= 0 || REFUSE(text->source, text->line, "the %s %" PRId64 " is negative", what, *count);
+    return *count >= 0 || REFUSE_LINE(text, "the %s %" PRId64 " is negative", what, *count);
 }
 
 static bool read_sizes(struct text *text, struct market_header *header, bool format_is_said)
@@ -61,11 +228,11 @@ static bool read_sizes(struct text *text, struct market_header *header, bool for
         header->is_array = text->field_count == 2 - header->is_vector;
     int expected = 3 - header->is_vector - header->is_array;
     if (text->field_count == 0)
-        return REFUSE(text->source, text->line, "the file ends before its size line");
+        return REFUSE_LINE(text, "the file ends before its size line");
     if (text->field_count != expected)
-        return REFUSE(text->source, text->line, "the size line should be '%s', but has %d field%s",
-                      layouts[header->is_vector][header->is_array], text->field_count,
-                      text->field_count == 1 ? "" : "s");
+        return REFUSE_LINE(text, "the size line should be '%s', but has %d field%s",
+                           layouts[header->is_vector][header->is_array], text->field_count,
+                           text->field_count == 1 ? "" : "s");
     header->cols = 1;
     return read_count(text, 0, "row count", &header->rows) &&
            (header->is_vector || read_count(text, 1, "column count", &header->cols)) &&
@@ -75,12 +242,12 @@ static bool read_sizes(struct text *text, struct market_header *header, bool for
 static bool check_sizes(struct text *text, struct market_header *header)
 {
     if (header->mirror != MIRROR_NONE && header->rows != header->cols)
-        return REFUSE(text->source, text->line,
-                      "a matrix with a symmetry must be square, but this is %" PRId64 " x %" PRId64,
-                      header->rows, header->cols);
+        return REFUSE_LINE(text,
+                           "a matrix with a symmetry must be square, but this is %" PRId64 " x %" PRId64,
+                           header->rows, header->cols);
     if (header->is_array) {
         if ((double)header->rows * (double)header->cols >= 0x1p62)
-            return REFUSE(text->source, text->line, "the array is too large");
+            return REFUSE_LINE(text, "the array is too large");
         /* One triangle, with its diagonal unless it is skew. */
         int64_t side = header->mirror == MIRROR_NEGATED ? header->rows - 1 : header->rows;
         header->entries = header->mirror == MIRROR_NONE ? header->rows * header->cols : side * (side + 1) / 2;
@@ -112,7 +279,7 @@ bool market_header_read(struct text *text, struct market_header *header)
 {
     int meanings[SLOT_COUNT];
     struct statements statements = {0};
-    if (!market_banner_read(text, meanings, &statements))
+    if (!read_banner(text, meanings, &statements))
         return false;
     warn_of_gaps(text, meanings);
     bool field_is_said = meanings[SLOT_FIELD] != MARKET_UNSAID;

@@ -23,14 +23,6 @@ static inline int market_value_fields(const struct market_header *header)
     return header->field == FIELD_PATTERN ? 0 : parts_of(header->field == FIELD_COMPLEX);
 }
 
-enum { MARKET_UNSAID = -1 };
-
-/* What a banner says, each part perhaps MARKET_UNSAID. */
-enum { SLOT_OBJECT, SLOT_FORMAT, SLOT_FIELD, SLOT_SYMMETRY, SLOT_COUNT };
-
-/* Leaves `text` on the banner, or where the format was forced on a file without one, before the size line. */
-bool market_banner_read(struct text *text, int meanings[SLOT_COUNT], struct statements *statements);
-
 /* Leaves `text` before the first entry. */
 bool market_header_read(struct text *text, struct market_header *header);
 

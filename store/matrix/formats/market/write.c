@@ -1,7 +1,5 @@
 /* Matrix Market, in coordinates and by row. */
 #include "profiler/text/spelling.h"
-#include "store/matrix/formats/write/blocks.h"
-#include "store/matrix/formats/write/layout.h"
 #include "store/matrix/formats/write/writers.h"
 
 #include <inttypes.h>

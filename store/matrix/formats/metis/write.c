@@ -1,7 +1,5 @@
 /* A METIS graph. It is undirected, has no loops, and its edge weights are positive 32-bit integers. */
 #include "profiler/text/spelling.h"
-#include "store/matrix/formats/write/blocks.h"
-#include "store/matrix/formats/write/layout.h"
 #include "store/matrix/formats/write/writers.h"
 
 #include <inttypes.h>

@@ -1,6 +1,5 @@
 /* What scipy.sparse.save_npz(compressed=False) writes for CSR: a zip file of five NumPy arrays. */
 #include "kernels/base/numbers.h"
-#include "store/matrix/formats/write/layout.h"
 #include "store/matrix/formats/write/writers.h"
 
 #include <archive.h>

@@ -1,8 +1,6 @@
 /* PETSc's binary matrix: big-endian, in the matrix's own value type, with 32-bit integers if they are enough.
  */
 #include "store/matrix/formats/petsc/values.h"
-#include "store/matrix/formats/write/blocks.h"
-#include "store/matrix/formats/write/layout.h"
 #include "store/matrix/formats/write/writers.h"
 
 #include <endian.h>

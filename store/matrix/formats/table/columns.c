@@ -1,4 +1,5 @@
-#include "store/matrix/formats/table/columns.h"
+/* Which column of a table is which. */
+#include "store/matrix/formats/table/table.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -34,9 +35,8 @@ static bool check_quoted_ids(const struct text *text)
     if (!has_quoted_row_name(text) || !text_is_number(text, 0) || text->field_count != 3)
         return true;
     if (field_is(text->fields[0], "1"))
-        return REFUSE(text->source, text->line,
-                      "the first column could be ids or row names; " SAY_WHICH
-                      "row,col,value or skip,row,col");
+        return REFUSE_LINE(text, "the first column could be ids or row names; " SAY_WHICH
+                                 "row,col,value or skip,row,col");
     source_warn(text->source, WARNING_ROW_NAMES, text->line,
                 "the quoted first column is read as ids; if it holds row names, give --columns skip,row,col");
     return true;
@@ -114,9 +114,9 @@ static void warn_of_guessed_value(const struct text *text, const struct header *
         if (layout->roles[i] != COLUMN_REAL || header->names[i] != NAME_UNKNOWN ||
             field_is(header->fields[i], "x") || field_is(header->fields[i], "v"))
             continue;
-        char quote[QUOTE_BYTES], message[WARNING_BYTES];
+        char message[WARNING_BYTES];
         snprintf(message, sizeof message, "the column '%s' is read as the values; --columns chooses others",
-                 field_quote(header->fields[i], quote));
+                 QUOTE(header->fields[i]));
         source_warn(text->source, WARNING_GUESSED_VALUE, text->line, message);
     }
 }
@@ -125,14 +125,14 @@ static void warn_of_guessed_value(const struct text *text, const struct header *
 static bool refuse_columns(const struct text *text)
 {
     int count = text->field_count;
-    return REFUSE(text->source, text->line,
-                  "these %d columns are not plainly 'row column value'; say which is which with --columns%s; "
-                  "if this is a dense matrix, write it as Matrix Market",
-                  count,
-                  count == 4 ? ", as row,col,value,imag if the last two are a complex value's parts"
-                  : count == 5
-                      ? "; if they are Abaqus's nodes and degrees of freedom, export with FORMAT=COORDINATE"
-                      : "");
+    return REFUSE_LINE(
+        text,
+        "these %d columns are not plainly 'row column value'; say which is which with --columns%s; "
+        "if this is a dense matrix, write it as Matrix Market",
+        count,
+        count == 4   ? ", as row,col,value,imag if the last two are a complex value's parts"
+        : count == 5 ? "; if they are Abaqus's nodes and degrees of freedom, export with FORMAT=COORDINATE"
+                     : "");
 }
 
 /* Where the dialect fixes the columns. */
@@ -164,9 +164,8 @@ bool table_columns_find(const struct text *text, const struct preamble *preamble
         return true;
     }
     if (count - margin < 2)
-        return REFUSE(
-            text->source, text->line,
-            "a table's entry should be 'row column' or 'row column value', but this line has 1 field");
+        return REFUSE_LINE(
+            text, "a table's entry should be 'row column' or 'row column value', but this line has 1 field");
 
     struct header header = preamble_header(preamble, text->separator);
     if (count <= COLUMNS_MAX && !align_header(text, preamble, &header, layout))

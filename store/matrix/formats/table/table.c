@@ -3,7 +3,6 @@
 
 #include "kernels/base/numbers.h"
 #include "store/matrix/formats/formats.h"
-#include "store/matrix/formats/table/columns.h"
 
 static bool take(void *context, const struct batch *batch)
 {
@@ -35,9 +34,9 @@ static bool check_edge_type(const struct table *table)
     const struct read_options *options = &text->source->options;
     for (int i = 0; i < text->field_count && i < TEXT_FIELDS_MAX; i++)
         if (field_is(text->fields[i], "undirected") && !options->directed && !options->undirected)
-            return REFUSE(text->source, text->line,
-                          "this edge is 'undirected'; give --undirected if all are, or --directed to take "
-                          "them as listed");
+            return REFUSE_LINE(
+                text, "this edge is 'undirected'; give --undirected if all are, or --directed to take "
+                      "them as listed");
     return true;
 }
 

@@ -17,6 +17,10 @@ struct table {
     bool is_mirrored, has_both_sides;
 };
 
+/* Decides which column is which: as the options say, or the header, or else by position. `text` is on the
+ * first entry. Fills in the layout's fields, roles, margin, numbering and attributes. */
+bool table_columns_find(const struct text *text, const struct preamble *preamble, struct layout *layout);
+
 /* Decides the first id and the shape, from the options, the statements and the ids, in that order. */
 bool table_settle_shape(struct table *table);
 

@@ -1,4 +1,5 @@
-#include "store/matrix/formats/vector/meaning.h"
+/* Numbers that have been read as a vector's values, but may be its indices, its size or its header. */
+#include "store/matrix/formats/vector/listing.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -67,18 +68,18 @@ static bool has_range(const struct vector *vector)
            counts_from(vector, 1, range[0]);
 }
 
-static bool settle_pairs(struct vector *vector, const struct vector_evidence *evidence)
+static bool settle_pairs(struct vector *vector, const struct listing *listing)
 {
     enum { RANGE_BY_CHANCE_LINES = 3 };
-    struct source *source = evidence->text->source;
+    struct source *source = listing->text.source;
     const struct read_options *options = &source->options;
-    const struct statement *first = &evidence->opening->first;
+    const struct statement *first = &listing->first;
     bool is_wanted_length = vector->length == options->vector_length;
-    if (vector->length == 1 && options->vector_length == 2 && evidence->pairing == PAIRS_UNNAMED) {
+    if (vector->length == 1 && options->vector_length == 2 && listing->pairing == PAIRS_UNNAMED) {
         *vector = (struct vector){2, false, vector->values};
         return true;
     }
-    if (evidence->opening->starts_whole && has_range(vector) &&
+    if (listing->starts_whole && has_range(vector) &&
         !(is_wanted_length && vector->length <= RANGE_BY_CHANCE_LINES)) {
         if (vector->values[0] > 1)
             return REFUSE(source, first->line,
@@ -87,16 +88,16 @@ static bool settle_pairs(struct vector *vector, const struct vector_evidence *ev
         keep_values(vector, 1);
         return true;
     }
-    if (is_numbered(vector) && evidence->opening->starts_whole && !options->matrix_is_complex &&
-        vector->length > 1 && !ends_in_zeros(vector)) {
+    if (is_numbered(vector) && listing->starts_whole && !options->matrix_is_complex && vector->length > 1 &&
+        !ends_in_zeros(vector)) {
         source_warn(source, WARNING_ROW_NAMES, first->line,
                     "the first column is read as indices, not as real parts");
         keep_values(vector, 0);
         return true;
     }
-    char separator = (char)(evidence->text->separator ? evidence->text->separator : ' ');
+    char separator = (char)(listing->text.separator ? listing->text.separator : ' ');
     if (options->matrix_is_complex ? is_numbered(vector)
-                                   : evidence->pairing == PAIRS_OF_UNKNOWN_NAMES || may_be_indexed(vector))
+                                   : listing->pairing == PAIRS_OF_UNKNOWN_NAMES || may_be_indexed(vector))
         return REFUSE(
             source, first->line,
             "'%s' could be an index and a value, or a real and an imaginary part; head the columns with "
@@ -109,18 +110,18 @@ static bool settle_pairs(struct vector *vector, const struct vector_evidence *ev
 }
 
 /* A first line that is the count of the others, or the 0 with which pandas heads a column without a name. */
-static bool settle_singles(struct vector *vector, const struct vector_evidence *evidence)
+static bool settle_singles(struct vector *vector, const struct listing *listing)
 {
-    const struct text *text = evidence->text;
-    const struct statement *first = &evidence->opening->first;
-    if (vector->length > 1 && !evidence->has_heading && text->comma_line && text->comma_line == first->line &&
+    const struct text *text = &listing->text;
+    const struct statement *first = &listing->first;
+    if (vector->length > 1 && !listing->has_heading && text->comma_line && text->comma_line == first->line &&
         is_numbered(vector))
         return REFUSE(text->source, first->line,
                       "'%s' could be an index and a value, or have a decimal comma; put the header "
                       "'index,value' or 'x' "
                       "above it",
                       first->quote);
-    if (!evidence->opening->starts_whole || evidence->opening->first_is_the_size)
+    if (!listing->starts_whole || listing->first_is_the_size)
         return true;
     int64_t wanted = text->source->options.vector_length;
     bool has_fractions = text->point_line > 0, is_count = leader(vector, 0) == (double)vector->length - 1;
@@ -128,7 +129,7 @@ static bool settle_singles(struct vector *vector, const struct vector_evidence *
         source_warn(text->source, WARNING_PERHAPS_SIZES, first->line,
                     "this is read as a value, though it could count the others");
     if (vector->length != wanted + 1 ||
-        !(is_count || (leader(vector, 0) == 0 && has_fractions && !evidence->has_heading)))
+        !(is_count || (leader(vector, 0) == 0 && has_fractions && !listing->has_heading)))
         return true;
     source_warn(text->source, WARNING_PERHAPS_SIZES, first->line,
                 is_count ? "this is read as the count of the values"
@@ -153,22 +154,22 @@ static bool check_length(struct source *source, const struct statements *stateme
     return true;
 }
 
-bool vector_settle(struct vector *vector, const struct vector_evidence *evidence)
+bool vector_settle(const struct listing *listing)
 {
-    struct source *source = evidence->text->source;
-    const struct vector_opening *opening = evidence->opening;
+    struct source *source = listing->text.source;
+    struct vector *vector = listing->vector;
     int64_t wanted = source->options.vector_length;
     bool is_in_question =
         wanted > 0 && vector->length > 0 &&
-        (vector->is_complex ? evidence->pairing != PAIRS_ARE_VALUES : evidence->is_one_column);
-    if (is_in_question && !(vector->is_complex ? settle_pairs : settle_singles)(vector, evidence))
+        (vector->is_complex ? listing->pairing != PAIRS_ARE_VALUES : listing->is_one_column);
+    if (is_in_question && !(vector->is_complex ? settle_pairs : settle_singles)(vector, listing))
         return false;
-    if (!check_length(source, &opening->statements, vector->length))
+    if (!check_length(source, &listing->statements, vector->length))
         return false;
-    if (is_in_question && vector->length == wanted + 1 && opening->starts_whole && !evidence->has_heading)
-        return REFUSE(source, opening->first.line,
+    if (is_in_question && vector->length == wanted + 1 && listing->starts_whole && !listing->has_heading)
+        return REFUSE(source, listing->first.line,
                       "the vector has %" PRId64
                       " values, one more than the matrix needs; if '%s' is a header, put # before it",
-                      vector->length, opening->first.quote);
+                      vector->length, listing->first.quote);
     return true;
 }

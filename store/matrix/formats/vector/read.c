@@ -1,6 +1,5 @@
-#include "store/matrix/assemble/array.h"
 #include "store/matrix/formats/formats.h"
-#include "store/matrix/formats/vector/meaning.h"
+#include "store/matrix/formats/vector/listing.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -30,16 +29,6 @@ static bool copy_row_or_column(struct source *source, const struct matrix *matri
             value_copy(vector->values, row + csr_col(a, entry), a->values, entry, a->value_type);
     return true;
 }
-
-struct listing {
-    struct text text;
-    struct vector *vector;
-    struct vector_opening opening;
-    struct vector_evidence evidence;
-    int64_t capacity;
-    struct layout layout;
-    int64_t next_index; /* where the lines are numbered */
-};
 
 static bool append(struct listing *listing, struct source *source, const double *values, int64_t count)
 {
@@ -132,19 +121,17 @@ static bool read_bracketed(struct listing *listing)
     struct text *text = &listing->text;
     for (double value; text->field_count > 0 && *text->fields[0].start != ']';) {
         if (text->field_count > 1)
-            return REFUSE(text->source, text->line, "expected one value a line, but found %d fields",
-                          text->field_count);
+            return REFUSE_LINE(text, "expected one value a line, but found %d fields", text->field_count);
         if (!text_real(text, 0, &value) || !append(listing, text->source, &value, 1) || !text_next(text))
             return false;
     }
     if (text->field_count == 0)
-        return REFUSE(text->source, text->line, "the file ends before the closing bracket");
+        return REFUSE_LINE(text, "the file ends before the closing bracket");
     if (!text_next(text))
         return false;
     text->open_line = 0;
-    return text->field_count == 0
-               ? text_finish(text)
-               : REFUSE(text->source, text->line, "the file goes on after the closing bracket");
+    return text->field_count == 0 ? text_finish(text)
+                                  : REFUSE_LINE(text, "the file goes on after the closing bracket");
 }
 
 static bool opens_bracket(const struct preamble *preamble)
@@ -156,7 +143,7 @@ static bool opens_bracket(const struct preamble *preamble)
 /* numpy.savetxt makes the header a comment. */
 static struct header header_of(const struct listing *listing, const struct preamble *preamble)
 {
-    const char *comment = listing->opening.comment;
+    const char *comment = listing->comment;
     struct header header = header_parse(comment, strchr(comment, ',') ? ',' : 0);
     bool names_all = header.count == listing->text.field_count && !header_has(&header, NAME_UNKNOWN);
     return names_all && !preamble->last_line ? header : preamble_header(preamble, listing->text.separator);
@@ -176,7 +163,7 @@ static void lay_out_pair(struct listing *listing, const struct header *header)
     roles[!is_swapped] = ends_with_index ? COLUMN_ROW : COLUMN_IMAGINARY;
     listing->vector->is_complex = !ends_with_index;
     if (!listing->text.paired && !header_has(header, NAME_IMAGINARY))
-        listing->evidence.pairing = is_named ? PAIRS_OF_UNKNOWN_NAMES : PAIRS_UNNAMED;
+        listing->pairing = is_named ? PAIRS_OF_UNKNOWN_NAMES : PAIRS_UNNAMED;
     layout->field_count += 2;
 }
 
@@ -188,9 +175,9 @@ static bool read_listing(struct listing *listing)
     struct preamble preamble;
     text->splits_complex = true;
     if (!preamble_read(text, 1, &preamble) ||
-        (listing->opening.first_is_the_size && !preamble_read(text, 1, &preamble)))
+        (listing->first_is_the_size && !preamble_read(text, 1, &preamble)))
         return false;
-    listing->evidence.has_heading = preamble.headings > 0;
+    listing->has_heading = preamble.headings > 0;
     if (text->field_count == 0)
         return append(listing, text->source, &(double){0}, 0);
     if (opens_bracket(&preamble))
@@ -198,7 +185,7 @@ static bool read_listing(struct listing *listing)
     *layout = (struct layout){.margin = margin_of(text),
                               .sides = {SIDE_MAX},
                               .promised = -1,
-                              .statements = &listing->opening.statements,
+                              .statements = &listing->statements,
                               .width_hint = "; all must be like the first"};
     while (layout->field_count < layout->margin)
         layout->roles[layout->field_count++] = COLUMN_SKIPPED;
@@ -207,7 +194,7 @@ static bool read_listing(struct listing *listing)
         layout->roles[layout->field_count++] = text_is_number(text, 0) ? COLUMN_ROW : COLUMN_SKIPPED;
     int parts = text->field_count - layout->field_count;
     if (parts == 0 || (parts == 1 && text->separator && header_has(&header, NAME_IMAGINARY)))
-        return REFUSE(text->source, text->line, "cell %d is empty", text->field_count + 1);
+        return REFUSE_LINE(text, "cell %d is empty", text->field_count + 1);
     bool has_remarks = text->separator && header.count >= text->field_count &&
                        header.count > layout->field_count + 1 && !header_has(&header, NAME_IMAGINARY) &&
                        text_count_numbers(text) == 1 + layout_has(layout, COLUMN_ROW);
@@ -216,15 +203,14 @@ static bool read_listing(struct listing *listing)
     if (parts > 2 && layout->field_count == 0)
         return read_row(listing);
     if (parts > 2 || text->field_count > COLUMNS_MAX)
-        return REFUSE(text->source, text->line, "expected one value a line, but found %d fields",
-                      text->field_count);
+        return REFUSE_LINE(text, "expected one value a line, but found %d fields", text->field_count);
     if (parts == 2)
         lay_out_pair(listing, &header);
     else
         layout->roles[layout->field_count++] = COLUMN_REAL;
     while (has_remarks && layout->field_count < header.count)
         layout->roles[layout->field_count++] = COLUMN_SKIPPED;
-    listing->evidence.is_one_column = layout->field_count == layout->margin + 1;
+    listing->is_one_column = layout->field_count == layout->margin + 1;
     text_unread(text);
     return entries_read(text, layout, take, listing);
 }
@@ -239,10 +225,9 @@ bool vector_read_source(struct source *source, struct vector *vector)
     }
     if (boeing_recognise(source))
         return boeing_read_right_side(source, vector);
-    struct listing listing = {.vector = vector,
-                              .evidence = {.text = &listing.text, .opening = &listing.opening}};
-    bool ok = vector_opening_read(source, &listing.opening) && text_open(&listing.text, source) &&
-              read_listing(&listing) && vector_settle(vector, &listing.evidence);
+    struct listing listing = {.vector = vector, .comment = "\n"};
+    bool ok = vector_opening_read(source, &listing) && text_open(&listing.text, source) &&
+              read_listing(&listing) && vector_settle(&listing);
     text_close(&listing.text);
     return ok;
 }

@@ -1,4 +1,5 @@
-#include "store/matrix/formats/write/blocks.h"
+/* Prints a long run of items in blocks. */
+#include "store/matrix/formats/write/writers.h"
 
 #include "kernels/base/numbers.h"
 #include "kernels/base/team.h"

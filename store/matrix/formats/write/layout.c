@@ -1,4 +1,5 @@
-#include "store/matrix/formats/write/layout.h"
+/* What a writer may leave out of a matrix with sorted rows, and the copies that it may need. */
+#include "store/matrix/formats/write/writers.h"
 
 #include "kernels/base/numbers.h"
 #include "profiler/core/host/share.h"
@@ -23,9 +24,8 @@ static bool have_same_bits(double left, double right)
 
 bool has_image(const struct csr *a, int64_t row, int64_t entry, enum mirror mirror)
 {
-    int64_t col = csr_col(a, entry), end = csr_start(a, col + 1);
-    int64_t facing = csr_lower_bound(a, csr_start(a, col), end, row);
-    if (facing == end || csr_col(a, facing) != row)
+    int64_t facing = find_entry(a, csr_col(a, entry), row);
+    if (facing < 0)
         return false;
     double _Complex value = entry_value(a, entry), image = entry_value(a, facing);
     return have_same_bits(__real__ image, mirror == MIRROR_NEGATED ? -__real__ value : __real__ value) &&
