@@ -1,4 +1,4 @@
-/* Lists of variants: those that families propose, those that a name stands for, and all of them. */
+/* Lists of variants: those that families propose, and those that a name stands for. */
 #include "kernels/base/numbers.h"
 #include "kernels/catalog/family.h"
 #include "kernels/operations/operation.h"
@@ -163,11 +163,10 @@ int registry_candidates(const struct problem *problem, struct variant candidates
     return proposals.count;
 }
 
-/* Steps to the family's next combination of options, as an odometer does. Returns false after the last. */
-static bool next_combination(struct variant *variant, int positions[], bool with_independent)
+bool family_next_combination(struct variant *variant, int positions[FAMILY_OPTIONS_MAX])
 {
     for (const struct option *option = variant->family->options; option->count > 0; option++, positions++) {
-        if (option->independent && !with_independent)
+        if (option->independent)
             continue;
         *positions = (*positions + 1) % option->count;
         setting_put(variant, option->offset, option->values[*positions]);
@@ -177,7 +176,7 @@ static bool next_combination(struct variant *variant, int positions[], bool with
     return false;
 }
 
-static struct variant first_combination(const struct family *family)
+struct variant family_first_combination(const struct family *family)
 {
     struct variant variant = {.family = family};
     for (const struct option *option = family->options; option->count > 0; option++)
@@ -185,16 +184,14 @@ static struct variant first_combination(const struct family *family)
     return variant;
 }
 
-enum { OPTIONS_MAX = sizeof(struct variant) / sizeof(int) };
-
 /* For a name that fits none of the proposals: the first combination that it does fit. */
 static void add_any_combination(struct proposals *proposals)
 {
-    struct variant variant = first_combination(proposals->family);
-    int positions[OPTIONS_MAX] = {0};
+    struct variant variant = family_first_combination(proposals->family);
+    int positions[FAMILY_OPTIONS_MAX] = {0};
     do
         propose_each_isa(proposals, variant);
-    while (proposals->count == 0 && next_combination(&variant, positions, false));
+    while (proposals->count == 0 && family_next_combination(&variant, positions));
 }
 
 int registry_matches(const struct variant *name, const struct problem *problem,
@@ -215,49 +212,10 @@ int registry_matches(const struct variant *name, const struct problem *problem,
     if (proposals.count == 0)
         add_any_combination(&proposals);
     if (proposals.count == 0) {
-        struct variant plainest = first_combination(name->family);
+        struct variant plainest = family_first_combination(name->family);
         plainest.isa = (int)isa_widest(problem->isas);
         overrule(&plainest, name);
         registry_accepts(&plainest, problem, error);
     }
     return proposals.count;
-}
-
-/* Gives each independent setting the value that `turn` selects, where the variant then still suits. */
-static struct variant rotate_independent(struct variant variant, const struct problem *problem, uint64_t turn)
-{
-    for (const struct option *option = variant.family->options; option->count > 0; option++) {
-        if (!option->independent)
-            continue;
-        struct variant turned = variant;
-        turn = scramble(turn + 1);
-        /* Half of the time the first value, so that settings also appear alone. */
-        setting_put(&turned, option->offset, option->values[turn % 2 * (turn / 2 % option->count)]);
-        if (registry_accepts(&turned, problem, NULL))
-            variant = turned;
-    }
-    return variant;
-}
-
-void registry_walk(const struct problem *problem, void (*visit)(void *context, const struct variant *variant),
-                   void *context)
-{
-    struct variant candidates[CANDIDATES_MAX];
-    int count = registry_candidates(problem, candidates);
-    for (int i = 0; i < count; i++)
-        visit(context, &candidates[i]);
-
-    uint64_t turn = scramble(problem->traits->nnz);
-    for (size_t i = 0; i < family_count; i++) {
-        struct variant variant = first_combination(family_table[i]);
-        int positions[OPTIONS_MAX] = {0};
-        do {
-            for (variant.isa = ISA_PORTABLE; variant.isa < ISA_COUNT; variant.isa++) {
-                if (!registry_accepts(&variant, problem, NULL))
-                    continue;
-                struct variant rotated = rotate_independent(variant, problem, turn += OPTIONS_MAX);
-                visit(context, &rotated);
-            }
-        } while (next_combination(&variant, positions, false));
-    }
 }

@@ -62,6 +62,13 @@ struct family {
     bool (*convert)(struct conversion *conversion);
 };
 
+enum { FAMILY_OPTIONS_MAX = sizeof(struct variant) / sizeof(int) };
+
+/* An odometer over the options that are not independent. `positions` starts as zeros; false comes after the
+ * last. */
+struct variant family_first_combination(const struct family *family);
+bool family_next_combination(struct variant *variant, int positions[FAMILY_OPTIONS_MAX]);
+
 /* The family is filled in, and an instruction set of ISA_NONE means the widest. Variants that do not suit the
  * problem are dropped, so a family need not check. */
 void propose(struct proposals *proposals, struct variant variant);

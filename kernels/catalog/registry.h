@@ -38,9 +38,4 @@ int registry_matches(const struct variant *name, const struct problem *problem,
 /* For an accepted variant. */
 void registry_estimate(const struct variant *variant, const struct problem *problem, struct work *work);
 
-/* For tests: calls `visit` with the candidates and with every accepted combination of the settings that
- * select code, taking the independent settings in rotation. */
-void registry_walk(const struct problem *problem, void (*visit)(void *context, const struct variant *variant),
-                   void *context);
-
 #endif

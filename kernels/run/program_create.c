@@ -36,13 +36,14 @@ struct program *program_create_mapped(const struct csr *a, const struct variant 
                                       const struct problem *problem, struct budget *budget,
                                       struct array_map *map, struct error *error)
 {
-    struct program program = {.kernel = {program_apply, program_refill, program_destroy},
-                              .threads = problem->threads,
-                              .rows = a->rows,
-                              .value_type = a->value_type,
-                              .isa = variant->isa,
-                              .in_panels = works_in_panels(variant, problem),
-                              .format = {.budget = budget}};
+    struct program program = {
+        .kernel = {.apply = program_apply, .refill = program_refill, .destroy = program_destroy},
+        .threads = problem->threads,
+        .rows = a->rows,
+        .value_type = a->value_type,
+        .isa = variant->isa,
+        .in_panels = works_in_panels(variant, problem),
+        .format = {.budget = budget}};
     int64_t vectors = program.in_panels ? min64(problem->operation.vectors, LANES) : 1;
     program.kernel.traffic_bytes = (a->rows + a->cols) * vectors * (int64_t)value_bytes(a->value_type);
     struct conversion conversion = {.a = *a,

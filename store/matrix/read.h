@@ -34,8 +34,8 @@ struct vector {
 };
 
 /* Each of these fails with one line that starts with the file's name and, where there is one, the place:
- * ERROR_INVALID for a bad file, ERROR_NO_MEMORY for one beyond the limit, ERROR_SYSTEM if it cannot be read.
- * On failure the result is empty and needs no freeing. A path of "-" is standard input. */
+ * ERROR_INVALID for a bad file, ERROR_NO_MEMORY or ERROR_TOO_LONG for one beyond a limit, ERROR_SYSTEM if it
+ * cannot be read. On failure the result is empty and needs no freeing. A path of "-" is standard input. */
 bool matrix_read(struct matrix *matrix, const char *path, const struct read_options *options,
                  struct error *error);
 

@@ -1,6 +1,7 @@
 /* Decides which variants meet which checks on a scene. Everything with everything would take hours, so
  * whatever is new is always tried, and the rest by lot. */
 #include "tests/kernels/harness.h"
+#include "tests/support/walk.h"
 
 #include <err.h>
 #include <stdlib.h>
