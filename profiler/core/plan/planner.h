@@ -37,8 +37,8 @@ struct plan {
 /* The share of the machine that the options allow. */
 void plan_share(const struct plan_options *options, struct share *share);
 
-/* Gives a budget whose limit is still 0 this rank's part of the memory. Looking that up is not free, so it is left
- * until memory is needed. */
+/* Gives a budget whose limit is still 0 this rank's part of the memory. Looking that up is not free, so it is
+ * left until memory is needed. */
 void plan_open_budget(struct budget *budget);
 
 /* For a validated matrix. The budget must outlive the plan; `advisor` may be NULL. On failure the plan holds
