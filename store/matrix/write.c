@@ -4,7 +4,7 @@
 #include "kernels/base/structure.h"
 #include "profiler/core/host/share.h"
 #include "store/files/file.h"
-#include "store/matrix/formats/write/writers.h"
+#include "store/matrix/write/writers.h"
 
 /* Matrix Market allows 1024 characters a line. */
 enum { EXTENSIONS_MAX = 4, COMMENT_BYTES = 1000 };

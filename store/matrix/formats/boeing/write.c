@@ -3,7 +3,7 @@
  */
 #include "kernels/base/numbers.h"
 #include "profiler/text/spelling.h"
-#include "store/matrix/formats/write/writers.h"
+#include "store/matrix/write/writers.h"
 
 #include <inttypes.h>
 

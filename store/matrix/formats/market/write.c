@@ -1,6 +1,6 @@
 /* Matrix Market, in coordinates and by row. */
 #include "profiler/text/spelling.h"
-#include "store/matrix/formats/write/writers.h"
+#include "store/matrix/write/writers.h"
 
 #include <inttypes.h>
 

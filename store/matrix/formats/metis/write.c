@@ -1,6 +1,6 @@
 /* A METIS graph. It is undirected, has no loops, and its edge weights are positive 32-bit integers. */
 #include "profiler/text/spelling.h"
-#include "store/matrix/formats/write/writers.h"
+#include "store/matrix/write/writers.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 /* What scipy.sparse.save_npz(compressed=False) writes for CSR: a zip file of five NumPy arrays. */
 #include "kernels/base/numbers.h"
-#include "store/matrix/formats/write/writers.h"
+#include "store/matrix/write/writers.h"
 
 #include <archive.h>
 #include <archive_entry.h>

@@ -1,7 +1,7 @@
 /* PETSc's binary matrix: big-endian, in the matrix's own value type, with 32-bit integers if they are enough.
  */
 #include "store/matrix/formats/petsc/values.h"
-#include "store/matrix/formats/write/writers.h"
+#include "store/matrix/write/writers.h"
 
 #include <endian.h>
 

@@ -1,5 +1,5 @@
 /* Prints a long run of items in blocks. */
-#include "store/matrix/formats/write/writers.h"
+#include "store/matrix/write/writers.h"
 
 #include "kernels/base/numbers.h"
 #include "kernels/base/team.h"

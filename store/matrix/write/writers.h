@@ -1,6 +1,6 @@
 /* The writers behind the table in write.c, and what they share. */
-#ifndef SPMV_STORE_MATRIX_FORMATS_WRITE_WRITERS_H
-#define SPMV_STORE_MATRIX_FORMATS_WRITE_WRITERS_H
+#ifndef SPMV_STORE_MATRIX_WRITE_WRITERS_H
+#define SPMV_STORE_MATRIX_WRITE_WRITERS_H
 
 #include "kernels/base/arena.h"
 #include "store/matrix/assemble/assemble.h"

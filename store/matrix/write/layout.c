@@ -1,5 +1,5 @@
 /* What a writer may leave out of a matrix with sorted rows, and the copies that it may need. */
-#include "store/matrix/formats/write/writers.h"
+#include "store/matrix/write/writers.h"
 
 #include "kernels/base/numbers.h"
 #include "profiler/core/host/share.h"
