@@ -33,19 +33,11 @@ check_json "bench reports its timings" '.reported and all(.results[]; .predicted
 advise
 check_json "and the advice is now measured" '.remembered and .recommendation.source == "measured"' "$stdout"
 
-if (($(nproc) * 2 > $(getconf _NPROCESSORS_ONLN))); then
-    rivals=()
-    for _ in $(seq "$(nproc)"); do
-        timeout 120 yes >/dev/null &
-        rivals+=($!)
-    done
-    run "$SPMV" bench "$BAND" --all --threads 1 --json
-    kill "${rivals[@]}"
-    check_json "a busy node's timings are marked, and stored" '.busy and .reported' "$stdout"
-    check_contains "with a remark" "other work ran on the node meanwhile" "$stderr"
-else
-    skip "bench on a busy node" "this job has too few of the node's CPUs to make it busy"
-fi
+run env NODE_IS_BUSY=1 "$BUILD/tests/learn/spmv_with_load" bench "$BAND" --threads 1 --json
+check_json "a busy node's timings are marked, and stored" '.busy and .reported' "$stdout"
+check_contains "with a remark" "other work ran on the node meanwhile" "$stderr"
+run "$BUILD/tests/learn/spmv_with_load" bench "$BAND" --threads 1 --json
+check_json "a quiet node's are not marked" '.busy == false and .reported' "$stdout"
 
 stop_daemon KILL
 SPMV_SOCKET=$DAEMON_SOCKET

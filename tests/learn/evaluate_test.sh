@@ -53,7 +53,7 @@ check_matches "without files it prints the validation" 'in 3 folds.*Random fores
 start_daemon
 refused 1 "spmv train"
 
-run "$BUILD/tests/learn/spmv_when_quiet" evaluate "$BAND" --threads 1 --each --json --save "$saved"
+run "$BUILD/tests/learn/spmv_with_load" evaluate "$BAND" --threads 1 --each --json --save "$saved"
 check_status "it measures a file" 0
 measured=$stdout
 check_contains "it says that there is no model" "only what needs none" "$stderr"
