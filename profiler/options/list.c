@@ -142,10 +142,11 @@ bool options_read(const struct option_list *list, const json_t *given, void *con
         const struct option_spec *option = list->at[i];
         const json_t *value = option_given(option, given);
         valid = !option->preset || option_take(option, list->audience, option->preset, homes, error);
+        bool is_empty_list = option->is_list && json_is_string(value) && json_string_length(value) == 0;
         if (option->is_list && json_is_array(value))
             for (size_t item = 0; valid && item < json_array_size(value); item++)
                 valid = take_json(option, json_array_get(value, item), homes, error);
-        else if (value)
+        else if (value && (option->needed || !is_empty_list))
             valid = valid && take_json(option, value, homes, error);
     }
     return valid;

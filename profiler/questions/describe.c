@@ -24,8 +24,10 @@ static json_t *picture_to_json(const struct csr *a, const struct reordering *reo
 
 static json_t *pattern_to_json(const struct csr *a, const char *name, int cells, struct error *error)
 {
-    enum reorder_method method = a->rows == a->cols ? REORDER_RCM : REORDER_GRAY;
-    if (name && !reorder_method_parse(name, &method, error))
+    int method = a->rows == a->cols ? REORDER_RCM : REORDER_GRAY;
+    void *homes[OPTION_HOMES] = {&method};
+    if (name && !option_take(OWN("method", .take = take_word, .words = reorder_method_names), FOR_API, name,
+                             homes, error))
         return NULL;
     struct reordering reordering;
     struct reorder_effect effect;

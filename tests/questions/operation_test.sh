@@ -34,6 +34,7 @@ expect_json "on all machines" 200 '.vectors == 2 and .vector_layout == "row-majo
 expect_json "but cannot be transposed" 400 '.detail | contains("spmv info --transpose")' '/v1/recommend?transpose' "$description"
 expect_json "which spmv info does" 200 .remembered '/v1/recommend?calls=1e6' "$("$SPMV" info "$wide" --transpose --json)"
 expect "as does its route" 200 '.conjugate_transpose and .matrix.rows == 10007' '/v1/describe?conjugate_transpose' --data-binary "@$wide"
+expect_json "an empty list of changes is none" 200 'has("assumptions") | not' '/v1/recommend?machine=host&set=' "$description"
 expect "there is one transpose at a time" 400 '.detail | contains("exclude")' '/v1/recommend?transpose&conjugate_transpose' -d x
 
 run "$SPMV" advise "$wide" --transpose --vectors 4 --vector-layout column-major

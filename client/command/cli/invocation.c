@@ -24,7 +24,9 @@ static const struct option_spec help_option = {"help", NULL, "print this help", 
 
 static bool take_url(const struct option_spec *option, const char *argument, void *field, struct error *error)
 {
-    return server_url_check(argument, error) && take_text(option, argument, field, error);
+    struct error cause;
+    return server_url_check(argument, &cause) ? take_text(option, argument, field, error)
+                                              : FAIL(error, ERROR_INVALID, "is refused: %s", cause.message);
 }
 
 static const struct option_spec *const *const server_options =

@@ -9,7 +9,6 @@
 
 struct settings {
     const char *x_path, *permutation_path;
-    bool transpose, conjugate_transpose;
 };
 
 /* One multiply never pays for an ordering, so a permutation has to be forced. */
@@ -41,8 +40,8 @@ static bool plan_once(spmv_plan **plan, const struct invocation *invocation, con
 static bool multiply(const struct invocation *invocation, struct matrix *matrix, struct error *error)
 {
     const struct settings *settings = invocation->settings;
-    spmv_operation operation = settings->transpose ? SPMV_TRANSPOSE : SPMV_FORWARD;
-    if (settings->conjugate_transpose)
+    spmv_operation operation = invocation->common.transpose ? SPMV_TRANSPOSE : SPMV_FORWARD;
+    if (invocation->common.conjugate_transpose)
         operation = SPMV_CONJUGATE_TRANSPOSE;
     bool forward = operation == SPMV_FORWARD;
     struct vector_shape x_shape = forward ? vector_for_cols(matrix, "x") : vector_for_rows(matrix, "x");
@@ -66,8 +65,6 @@ static bool multiply(const struct invocation *invocation, struct matrix *matrix,
 static bool check_usage(const struct invocation *invocation, struct error *error)
 {
     const struct settings *settings = invocation->settings;
-    if (settings->transpose && settings->conjugate_transpose)
-        return FAIL(error, ERROR_INVALID, "--transpose and --conjugate-transpose exclude each other");
     bool piped = settings->permutation_path && strcmp(settings->permutation_path, "-") == 0;
     if (piped && (strcmp(invocation->operands[0], "-") == 0 ||
                   (settings->x_path && strcmp(settings->x_path, "-") == 0)))
@@ -77,11 +74,7 @@ static bool check_usage(const struct invocation *invocation, struct error *error
 
 static bool run_multiply(const struct invocation *invocation, struct error *error)
 {
-    struct matrix matrix;
-    bool ok = read_matrix_file(&matrix, invocation->operands[0], invocation, error) &&
-              multiply(invocation, &matrix, error);
-    matrix_free(&matrix);
-    return ok;
+    return with_matrix(invocation, multiply, error);
 }
 
 const struct subcommand multiply_subcommand = {
@@ -89,10 +82,7 @@ const struct subcommand multiply_subcommand = {
     ONE_MATRIX_FILE,
     .options = OPTIONS(OWN("x", "VECTOR", "one value a line, or Matrix Market (default: all ones)", take_text,
                            offsetof(struct settings, x_path)),
-                       OWN("transpose", NULL, "multiply by the transpose of A", take_flag,
-                           offsetof(struct settings, transpose)),
-                       OWN("conjugate-transpose", NULL, "multiply by its conjugate transpose", take_flag,
-                           offsetof(struct settings, conjugate_transpose)),
+                       &transpose_option, &conjugate_transpose_option,
                        OWN("permutation", "FILE", "work under this ordering, from 'spmv reorder'", take_text,
                            offsetof(struct settings, permutation_path)),
                        &kernel_option, &threads_option, &reproducible_option, &quiet_option),

@@ -143,7 +143,7 @@ static bool show(const struct drawing *drawing, const struct invocation *invocat
     return true;
 }
 
-static bool spy(const struct invocation *invocation, const struct matrix *matrix, struct error *error)
+static bool spy(const struct invocation *invocation, struct matrix *matrix, struct error *error)
 {
     const struct csr *a = &matrix->csr;
     struct drawing drawing = {.settings = invocation->settings};

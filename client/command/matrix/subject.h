@@ -8,8 +8,7 @@
 
 #include <spmvclient.h>
 
-typedef bool matrix_user(const struct invocation *invocation, const struct matrix *matrix,
-                         struct error *error);
+typedef bool matrix_user(const struct invocation *invocation, struct matrix *matrix, struct error *error);
 
 /* Reads the matrix, calls `use`, and frees the matrix. */
 bool with_matrix(const struct invocation *invocation, matrix_user *use, struct error *error);

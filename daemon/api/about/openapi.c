@@ -1,5 +1,6 @@
 #include "daemon/api/about/openapi.h"
 
+#include "kernels/base/numbers.h"
 #include "profiler/text/embedded.h"
 
 #include <ctype.h>
@@ -38,9 +39,22 @@ static json_t *schema_of(const struct option_spec *option)
                                           : schema;
 }
 
-/* They follow any that its path has. The operation also gains those of the server's own statuses that it
- * lacks. */
-static bool add_parameters(json_t *document, const struct route *route, json_t *common_responses)
+/* The statuses that the server itself may give are written once, and each operation gains those it lacks. */
+static bool add_responses(json_t *responses, const struct route *route, const json_t *common)
+{
+    static const char *const by_access[] = {
+        [ACCESS_KNOWN_USER] = "known_user", [ACCESS_ADMINISTRATOR] = "administrator"};
+    static const char *const by_body[] = {
+        [ACCEPTS_JSON] = "json", [ACCEPTS_FILE] = "file", [ACCEPTS_JSON_OR_FILE] = "file"};
+    const char *groups[] = {by_access[route->access], by_body[route->accepts], "any"};
+    bool whole = true;
+    for (size_t i = 0; i < COUNT_OF(groups); i++)
+        whole &= !groups[i] || json_object_update_missing(responses, json_object_get(common, groups[i])) == 0;
+    return whole;
+}
+
+/* Its query parameters follow any that its path has. */
+static bool complete_operation(json_t *document, const struct route *route, const json_t *common_responses)
 {
     char method[8] = "";
     for (int i = 0; route->method[i]; i++)
@@ -58,7 +72,7 @@ static bool add_parameters(json_t *document, const struct route *route, json_t *
                                             describe_option(option), "schema", schema_of(option)));
     }
     return json_object_set_new(operation, "parameters", parameters) == 0 &&
-           json_object_update_missing(json_object_get(operation, "responses"), common_responses) == 0;
+           add_responses(json_object_get(operation, "responses"), route, common_responses);
 }
 
 /* The schemas KindSettings, and KindRequest, which has the kind and the upload besides. */
@@ -98,8 +112,8 @@ json_t *openapi_document(const struct route *const *routes, const struct job_kin
         json_decref(part);
     }
     for (int number = 1; whole && route_numbered(routes, number); number++)
-        whole =
-            add_parameters(document, route_numbered(routes, number), json_object_get(document, common_name));
+        whole = complete_operation(document, route_numbered(routes, number),
+                                   json_object_get(document, common_name));
     for (; whole && *job_kinds; job_kinds++)
         whole = !(*job_kinds)->question ||
                 add_job(json_object_get(json_object_get(document, "components"), "schemas"), *job_kinds);

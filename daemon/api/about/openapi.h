@@ -1,5 +1,5 @@
-/* The description of the API. The areas' files give the operations and the answers; the query parameters and
- * the settings of a question's job follow from the tables of options. */
+/* The description of the API. The areas' files give the operations and the answers; the query parameters, the
+ * usual refusals and the settings of a question's job follow from the tables. */
 #ifndef SPMV_DAEMON_API_ABOUT_OPENAPI_H
 #define SPMV_DAEMON_API_ABOUT_OPENAPI_H
 

@@ -89,6 +89,13 @@ static bool split(struct partition *partition, const struct csr *a, struct arena
     return true;
 }
 
+static bool check_tolerance(double tolerance, struct error *error)
+{
+    return (tolerance >= PARTITION_TOLERANCE_MIN && tolerance <= 1) ||
+           FAIL(error, ERROR_INVALID, "the tolerance must be a number from %g to 1, such as %g",
+                PARTITION_TOLERANCE_MIN, PARTITION_TOLERANCE_DEFAULT);
+}
+
 static bool check_request(const struct partition_request *request, const struct csr *a, struct error *error)
 {
     if (request->parts < 1 || request->parts > PARTITION_PARTS_MAX)
@@ -96,15 +103,7 @@ static bool check_request(const struct partition_request *request, const struct 
     if (request->parts > a->rows)
         return FAIL(error, ERROR_INVALID, "there cannot be more parts (%d) than rows (%" PRId64 ")",
                     request->parts, a->rows);
-    return partition_check_tolerance(request->tolerance, error) &&
-           partition_applies(request->objective, a, error);
-}
-
-bool partition_check_tolerance(double tolerance, struct error *error)
-{
-    return (tolerance >= PARTITION_TOLERANCE_MIN && tolerance <= 1) ||
-           FAIL(error, ERROR_INVALID, "the tolerance must be a number from %g to 1, such as %g",
-                PARTITION_TOLERANCE_MIN, PARTITION_TOLERANCE_DEFAULT);
+    return check_tolerance(request->tolerance, error) && partition_applies(request->objective, a, error);
 }
 
 bool partition_create(struct partition *partition, const struct csr *a,

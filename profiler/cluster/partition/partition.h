@@ -23,8 +23,6 @@ extern const char *const partition_objective_names[PARTITION_OBJECTIVES + 1]; /*
 /* "metis", "zoltan" or "none". */
 const char *partition_tool(enum partition_objective objective);
 
-bool partition_check_tolerance(double tolerance, struct error *error);
-
 /* False, with the reason, if this installation lacks the objective's tool. */
 bool partition_is_installed(enum partition_objective objective, struct error *error);
 

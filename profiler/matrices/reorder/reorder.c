@@ -6,7 +6,6 @@
 #include "profiler/matrices/reorder/outside.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 const char *const reorder_method_names[REORDER_METHOD_COUNT + 1] = {"none",   "rcm", "degree", "gray",
                                                                     "rabbit", "amd", "metis",  NULL};
@@ -29,17 +28,6 @@ static const struct {
 const char *reorder_method_summary(enum reorder_method method)
 {
     return methods[method].summary;
-}
-
-bool reorder_method_parse(const char *name, enum reorder_method *method, struct error *error)
-{
-    for (int i = 0; i < REORDER_METHOD_COUNT; i++)
-        if (strcmp(name, reorder_method_names[i]) == 0) {
-            *method = i;
-            return true;
-        }
-    return FAIL(error, ERROR_INVALID,
-                "unknown ordering '%.100s'; there are none, rcm, degree, gray, rabbit, amd and metis", name);
 }
 
 bool reorder_method_is_built(enum reorder_method method, struct error *error)

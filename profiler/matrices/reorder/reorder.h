@@ -24,9 +24,6 @@ extern const char *const reorder_method_names[REORDER_METHOD_COUNT + 1];
 /* What it does, in a few words. */
 const char *reorder_method_summary(enum reorder_method method);
 
-/* ERROR_INVALID lists the names that there are. */
-bool reorder_method_parse(const char *name, enum reorder_method *method, struct error *error);
-
 /* ERROR_NOT_APPLICABLE if this build lacks the method's library. `error` may be NULL. */
 bool reorder_method_is_built(enum reorder_method method, struct error *error);
 

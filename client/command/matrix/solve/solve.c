@@ -266,12 +266,7 @@ static bool run_solve(const struct invocation *invocation, struct error *error)
 {
     struct invocation widening = *invocation;
     widening.reading.widens = !invocation->common.kernel;
-    struct matrix matrix = {0};
-    bool ok = write_output(invocation, NULL, error) &&
-              read_matrix_file(&matrix, invocation->operands[0], &widening, error) &&
-              solve_matrix(invocation, &matrix, error);
-    matrix_free(&matrix);
-    return ok;
+    return write_output(invocation, NULL, error) && with_matrix(&widening, solve_matrix, error);
 }
 
 const struct subcommand solve_subcommand = {
