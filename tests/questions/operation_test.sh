@@ -3,6 +3,10 @@
 # shellcheck source=tests/daemon/common.sh
 source tests/daemon/common.sh
 
+# On a busy machine a team's timings are rightly withheld, so all of this runs on one CPU.
+require taskset
+taskset --cpu-list --pid "$(taskset --cpu-list --pid $$ | sed 's/.*: //; s/[,-].*//')" $$ >/dev/null
+
 start_daemon --first-probe off
 export SPMV_SOCKET=$DAEMON_SOCKET
 write_grid 100 "$SCRATCH/grid.mtx"
