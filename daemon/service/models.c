@@ -65,8 +65,7 @@ static void swap_in(struct models *models, int64_t version, struct model *model)
 {
     struct served served = {
         .version = version, .created_at = model ? creation_time(models, version) : 0, .model = model};
-    if (model)
-        pthread_rwlock_wrlock(&models->in_use);
+    pthread_rwlock_wrlock(&models->in_use);
     struct model *former = models->served.model;
     models->served = served;
     pthread_rwlock_unlock(&models->in_use);
