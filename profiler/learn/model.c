@@ -1,9 +1,10 @@
 #include "profiler/learn/model.h"
 
+#include "profiler/core/features/features.h"
 #include "profiler/json/fields.h"
 #include "profiler/json/machine.h"
 #include "profiler/learn/correction/correction.h"
-#include "profiler/learn/selector_set.h"
+#include "profiler/learn/papers/rcm_forest.h"
 #include "profiler/learn/stored.h"
 
 #include <inttypes.h>
@@ -27,15 +28,28 @@ bool model_trained_on(const json_t *stored, const struct sample *sample)
     return json_object_get(json_object_get(stored, "fingerprints"), model_key(sample).text) != NULL;
 }
 
-static enum selector_id named_in_summary(const json_t *stored)
+static enum selector_id named_in(const json_t *summary)
 {
-    return selector_named(json_string_value(json_object_get(json_object_get(stored, "summary"), "served")));
+    return selector_named(json_string_value(json_object_get(summary, "served")));
+}
+
+/* The weights are the correction's, so a summary tells by itself whether the model has one. */
+static enum selector_id served_by(const json_t *summary)
+{
+    enum selector_id named = named_in(summary);
+    if (named == SELECTOR_COST || named == SELECTOR_CORRECTION)
+        return named;
+    return json_array_size(json_object_get(summary, "weights")) > 0 ? SELECTOR_CORRECTION : SELECTOR_COST;
 }
 
 enum selector_id model_served(const json_t *stored)
 {
-    bool has_correction = json_object_get(json_object_get(stored, "selectors"), correction_selector.name);
-    return has_correction && named_in_summary(stored) != SELECTOR_COST ? SELECTOR_CORRECTION : SELECTOR_COST;
+    return served_by(json_object_get(stored, "summary"));
+}
+
+json_t *model_summary_shown(json_t *summary)
+{
+    return with_member(json_copy(summary), "served", json_string(selector_table[served_by(summary)]->name));
 }
 
 static bool check_versions(const json_t *stored, struct error *error)
@@ -81,10 +95,10 @@ static bool check_summary(const json_t *stored, struct error *error)
         fields_refuse(&fields, "weights", "a list");
     if (!json_is_array(json_object_get(json_object_get(summary, "validation"), "selectors")))
         fields_refuse(&fields, "validation", "an object with a list of \"selectors\"");
-    enum selector_id served = named_in_summary(stored);
-    if (served == SELECTOR_COUNT || selector_table[served]->needs_measurements ||
-        (selector_table[served]->fit &&
-         !json_object_get(json_object_get(stored, "selectors"), selector_table[served]->name)))
+    enum selector_id served = named_in(summary);
+    bool fitted = served < SELECTOR_COUNT && selector_table[served]->fit &&
+                  json_object_get(json_object_get(stored, "selectors"), selector_table[served]->name);
+    if (served != SELECTOR_COST && !fitted)
         fields_refuse(&fields, "served", "one of the model's selectors that can be served");
     return !fields.failed;
 }
@@ -99,7 +113,8 @@ struct model *model_load(const json_t *stored, struct error *error)
     struct model *model = selector_result(malloc(sizeof *model), error);
     if (!model)
         return NULL;
-    unsigned wanted = 1U << model_served(stored);
+    bool corrects = named_in(json_object_get(stored, "summary")) != SELECTOR_COST;
+    unsigned wanted = 1U << LEARNER_RCM | (corrects ? 1U << SELECTOR_CORRECTION : 0);
     if (selector_set_load(&model->fitted, json_object_get(stored, "selectors"), wanted, error))
         return model;
     model_free(model);
@@ -114,38 +129,15 @@ bool model_check(const json_t *stored, struct error *error)
     return ok;
 }
 
-bool model_covers(const struct request *request)
-{
-    return request->operation.kind == MULTIPLY && request->device == DEVICE_CPU;
-}
-
-static void refine(const void *context, const struct request *request, const struct machine *machine,
-                   struct forecast *forecasts, int count)
-{
-    const struct model *model = context;
-    if (model_covers(request))
-        selector_set_correct(&model->fitted, request, machine, forecasts, count);
-}
-
-static void weigh(const void *context, const struct request *request, const struct machine *machine,
-                  const struct forecast *forecast, const struct forecast *baseline,
-                  int features[WEIGHTY_FEATURES])
-{
-    const struct model *model = context;
-    struct predictor predictor = correction_predictor(model->fitted.states[SELECTOR_CORRECTION]);
-    predictor.weigh(predictor.context, request, machine, forecast, baseline, features);
-}
-
 struct predictor model_predictor(const struct model *model)
 {
-    bool corrects = model->fitted.states[SELECTOR_CORRECTION];
-    return (struct predictor){.refine = refine, .weigh = corrects ? weigh : NULL, .context = model};
+    return correction_predictor(model->fitted.states[SELECTOR_CORRECTION]);
 }
 
 double model_rcm_chance(const struct model *model, const struct request *request,
                         const struct machine *machine)
 {
-    return rcm_forest_vote(model->fitted.rcm_forest, request, machine);
+    return rcm_forest_vote(model->fitted.states[LEARNER_RCM], request, machine);
 }
 
 void model_free(struct model *model)

@@ -23,6 +23,10 @@ json_t *model_fit(const struct dataset *dataset, const struct fitting *fitting, 
 /* The stored form may come from anywhere, so all of it is checked. */
 struct model *model_load(const json_t *stored, struct error *error);
 
+/* A copy of a summary whose "served" is what a loaded model serves, also where it names a classifier. NULL
+ * for NULL. */
+json_t *model_summary_shown(json_t *summary);
+
 /* The served selector's. Any number of threads may use it while the model lives. */
 struct predictor model_predictor(const struct model *model);
 
@@ -33,8 +37,5 @@ double model_rcm_chance(const struct model *model, const struct request *request
 
 /* Accepts NULL. */
 void model_free(struct model *model);
-
-/* Whether it is the problem that models are trained on. For others, they leave the cost model's forecasts. */
-bool model_covers(const struct request *request);
 
 #endif

@@ -1,6 +1,6 @@
+#include "profiler/core/features/features.h"
 #include "profiler/json/fields.h"
 #include "profiler/json/machine.h"
-#include "profiler/learn/correction/correction.h"
 #include "profiler/learn/evaluation/validation.h"
 
 #include <math.h>
@@ -37,7 +37,7 @@ static json_t *fingerprints_to_json(const struct fit_run *run)
 static json_t *summary_to_json(const struct validation *validation, const struct model_verdict *verdict)
 {
     const struct round *final = validation_final(validation);
-    const json_t *correction = final->fitted[SELECTOR_CORRECTION];
+    const json_t *weights = json_object_get(final->fitted[SELECTOR_CORRECTION], "weights");
     json_t *scores = evaluation_to_json(&validation->evaluation, validation->served);
     scores = with_member(scores, "folds", json_integer(validation->folds.count));
     scores = with_member(scores, "left_out", round_left_out(final));
@@ -46,7 +46,7 @@ static json_t *summary_to_json(const struct validation *validation, const struct
                   final->training.dataset.count, "families", validation->folds.families, "improves",
                   verdict->improves, "verdict", verdict->sentence);
     summary = with_member(summary, "validation", scores);
-    return with_member(summary, "weights", correction ? correction_weights(correction) : json_array());
+    return with_member(summary, "weights", weights ? json_deep_copy(weights) : json_array());
 }
 
 static json_t *model_to_json(const struct fit_run *run, const struct validation *validation,

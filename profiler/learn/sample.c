@@ -9,13 +9,19 @@
 #include <math.h>
 #include <stdlib.h>
 
-double sample_baseline_seconds(const struct sample *sample, bool second_run)
+int sample_baseline(const struct sample *sample)
 {
     int best = 0;
     for (int i = 1; i < sample->count; i++)
         if (variant_is_baseline(&sample->timings[i].variant) &&
             sample->timings[i].seconds < sample->timings[best].seconds)
             best = i;
+    return best;
+}
+
+double sample_baseline_seconds(const struct sample *sample, bool second_run)
+{
+    int best = sample_baseline(sample);
     return second_run && sample->second_seconds ? sample->second_seconds[best]
                                                 : sample->timings[best].seconds;
 }

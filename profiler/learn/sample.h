@@ -31,7 +31,16 @@ struct dataset {
     struct sample *samples;
 };
 
-/* The time of csr/plain on its better thread count, in the first run or the second. */
+/* Whether it is the problem that models are trained on. For others, they leave the cost model's forecasts. */
+static inline bool model_covers(const struct request *request)
+{
+    return request->operation.kind == MULTIPLY && request->device == DEVICE_CPU;
+}
+
+/* The timing of csr/plain on its better thread count, which every speedup is over. */
+int sample_baseline(const struct sample *sample);
+
+/* Its time, in the first run or the second. */
 double sample_baseline_seconds(const struct sample *sample, bool second_run);
 
 /* The cost model's forecast for each timing, in the same order. */

@@ -4,35 +4,20 @@
 
 #include "profiler/learn/training_set.h"
 
-struct selector_query {
-    const struct request *request;
-    const struct machine *machine;
-    const struct forecast *forecasts; /* the cost model's */
-    int count;
-    const struct sample *sample; /* what was measured */
-};
-
 enum { ABSTAINS = -1 };
-
-/* Where the times that go with a selector's pick come from. */
-enum numbers { NUMBERS_NONE, NUMBERS_ESTIMATED, NUMBERS_CORRECTED };
 
 struct selector {
     const char *name;
     const char *title;
-    enum numbers numbers;
-    bool needs_measurements; /* which no request has */
-    bool has_own_threads;    /* in `fit` */
 
     /* Returns the stored form. ERROR_NOT_APPLICABLE leaves the selector out of the model. NULL, as is `load`,
      * in one that learns nothing. */
     json_t *(*fit)(const struct training_set *training, struct error *error);
     /* Checks everything, and returns the state. */
     void *(*load)(const json_t *stored, struct arena *arena, struct error *error);
-    /* The forecast to use, or ABSTAINS. NULL in one that goes by its numbers alone. */
-    int (*pick)(const void *state, const struct selector_query *query);
-    /* Frees what is not in the arena. May be NULL. */
-    void (*release)(void *state);
+    /* The timing to use, or ABSTAINS, given the cost model's forecast of each. NULL in the cost model and the
+     * correction, which go by their numbers alone. */
+    int (*pick)(const void *state, const struct sample *sample, const struct forecast *forecasts);
 };
 
 /* Only the cost model and the correction are ever served. The others are for comparison. */
@@ -45,16 +30,38 @@ enum selector_id {
     SELECTOR_FOREST,
     SELECTOR_BOTTLENECK_TREE,
     SELECTOR_BOUNDS,
-    SELECTOR_COUNT
+    SELECTOR_COUNT,
+    LEARNER_RCM = SELECTOR_COUNT, /* fitted and stored as a selector is, but picks nothing */
+    LEARNER_COUNT
 };
 
-extern const struct selector *const selector_table[SELECTOR_COUNT];
+extern const struct selector *const selector_table[LEARNER_COUNT];
 
-extern const struct selector csr_selector, cost_selector, correction_selector, wise_selector, diesel_selector,
-    forest_selector, bottleneck_tree_selector, bounds_selector;
+extern const struct selector correction_selector, wise_selector, diesel_selector, forest_selector,
+    bottleneck_tree_selector, bounds_selector, rcm_learner;
 
 /* SELECTOR_COUNT if there is none of that name, which may be NULL. */
 enum selector_id selector_named(const char *name);
+
+#define EVERY_SELECTOR (~0U)
+
+/* Fitted learners, ready to be asked. Zero is the set of the selectors that learn nothing. */
+struct selector_set {
+    void *states[LEARNER_COUNT];
+    struct arena arena;
+};
+
+/* Checks all of `stored`, an object with a member for each learner that was fitted, and keeps those whose
+ * bits are `wanted`. Free the set in either case. */
+bool selector_set_load(struct selector_set *fitted, const json_t *stored, unsigned wanted,
+                       struct error *error);
+
+static inline bool selector_set_has(const struct selector_set *fitted, enum selector_id id)
+{
+    return !selector_table[id]->fit || fitted->states[id];
+}
+
+void selector_set_free(struct selector_set *fitted);
 
 /* For a `fit` or `load`: passes `result` on, and reports a lack of memory if it is NULL. */
 void *selector_result(void *result, struct error *error);

@@ -1,9 +1,20 @@
 /* Predicting through the index gives exactly what walking the trees does. */
-#include "profiler/learn/correction/boost_index.h"
+#include "profiler/learn/correction/boost.h"
 #include "profiler/matrices/generate/random.h"
 #include "tests/daemon/example.h"
 
-#include <stdlib.h>
+static float walk(const struct ensemble *ensemble, const struct inputs *row)
+{
+    float sum = 0;
+    for (const struct boosted_tree *tree = ensemble->trees; tree < ensemble->trees + ensemble->count;
+         tree++) {
+        int node = 0;
+        while (node < BOOST_SPLITS)
+            node = 2 * node + 1 + (row->values[tree->splits[node].input] > tree->splits[node].threshold);
+        sum += tree->values[node];
+    }
+    return sum;
+}
 
 static void predictions(void **state)
 {
@@ -24,14 +35,16 @@ static void predictions(void **state)
         for (int input = 0; input < INPUTS_MAX; input++)
             rows[row].values[input] = input % 4 == 0 ? input % VALUES : random_below(&seed, VALUES + 1);
     for (int count = 0; count <= ROWS; count++) {
-        struct ensemble ensemble = {count % (TREES + 1), trees};
-        struct boost_index *index = boost_index_create(&ensemble);
-        assert_non_null(index);
+        struct ensemble ensemble = {count % (TREES + 1), trees, NULL};
+        struct arena arena = {.small_pages = true};
+        assert_true(ensemble_index(&ensemble, &arena));
+        ensemble.count /= 1 + count % 2; /* as when a prior gives up its last trees */
         float walked[ROWS], indexed[ROWS];
-        ensemble_predict(&ensemble, rows, count, walked);
-        boost_index_predict(index, &ensemble, rows, count, indexed);
+        for (int row = 0; row < count; row++)
+            walked[row] = walk(&ensemble, &rows[row]);
+        assert_true(ensemble_predict(&ensemble, rows, count, indexed));
         assert_memory_equal(walked, indexed, count * sizeof *walked);
-        free(index);
+        arena_release(&arena);
     }
 }
 

@@ -1,7 +1,6 @@
 /* Fitting, the stored form, serving, and the verdict. */
 #include "kernels/base/numbers.h"
 #include "profiler/learn/model.h"
-#include "profiler/learn/selector_set.h"
 #include "profiler/learn/stored.h"
 #include "tests/learn/planted.h"
 
@@ -177,6 +176,29 @@ static void a_model_that_names_a_classifier_is_served_without_it(void **state)
     json_decref(bare);
 }
 
+static void assert_shows(json_t *summary, const char *named, const char *served)
+{
+    json_object_set_new(summary, "served", json_string(named));
+    json_t *shown = model_summary_shown(summary), *record = json_pack("{s:O}", "summary", summary);
+    assert_string_equal(json_string_value(at(shown, "served")), served);
+    assert_string_equal(json_string_value(at(summary, "served")), named);
+    assert_string_equal(selector_table[model_served(record)]->name, served);
+    json_decref(shown);
+    json_decref(record);
+}
+
+static void a_summary_alone_tells_what_is_served(void **state)
+{
+    json_t *summary = json_deep_copy(at(*state, "summary"));
+    assert_shows(summary, "correction", "correction");
+    assert_shows(summary, "cost_model", "cost_model");
+    assert_shows(summary, "forest", at(*state, "selectors/correction") ? "correction" : "cost_model");
+    json_array_clear(at(summary, "weights"));
+    assert_shows(summary, "forest", "cost_model");
+    assert_null(model_summary_shown(NULL));
+    json_decref(summary);
+}
+
 static void damage_is_refused(void **state)
 {
     static const struct {
@@ -304,6 +326,7 @@ int main(void)
         cmocka_unit_test(the_correction_is_calibrated_or_left_out),
         cmocka_unit_test(nothing_is_scored_on_its_own_family),
         cmocka_unit_test(a_model_that_names_a_classifier_is_served_without_it),
+        cmocka_unit_test(a_summary_alone_tells_what_is_served),
         cmocka_unit_test(damage_is_refused),
         cmocka_unit_test(the_incumbent_is_met_on_samples_new_to_both),
         cmocka_unit_test(with_nothing_new_the_figures_decide),

@@ -1,7 +1,8 @@
 /* Each learner is fitted to one planted dataset, and asked about another. */
 #include "kernels/base/numbers.h"
 #include "kernels/families/csr/csr_format.h"
-#include "profiler/learn/selector_set.h"
+#include "profiler/learn/evaluation/evaluation.h"
+#include "profiler/learn/papers/rcm_forest.h"
 #include "tests/learn/planted.h"
 
 #include <math.h>
@@ -48,8 +49,9 @@ static int ask(const struct selector *selector, const void *state, const struct 
 {
     struct forecast forecasts[PLANTED_TIMINGS];
     sample_forecasts(sample, forecasts);
-    return selector->pick(
-        state, &(struct selector_query){&sample->request, &sample->machine, forecasts, count, sample});
+    struct sample first = *sample;
+    first.count = count;
+    return selector->pick(state, &first, forecasts);
 }
 
 static void classifiers_find_the_rule(void **state)
@@ -99,11 +101,7 @@ static void forest_learns_when_rcm_pays(void **state)
     for (int i = 0; i < bench->taught.count; i++)
         if (has_poor_reuse(&bench->taught.samples[i]))
             bench->taught.samples[i].timings[PLANTED_RCM].seconds /= 4;
-    struct error error;
-    json_t *stored = rcm_forest_fit(&bench->training, &error);
-    const struct cart_ensemble *forest = stored ? rcm_forest_load(stored, &bench->arena, &error) : NULL;
-    json_decref(stored);
-    assert_succeeds(forest, error);
+    const struct cart_ensemble *forest = fit_and_load(bench, &rcm_learner);
     int right = 0;
     for (int i = 0; i < bench->fresh.count; i++) {
         struct sample *sample = &bench->fresh.samples[i];
@@ -116,7 +114,8 @@ static void forest_learns_when_rcm_pays(void **state)
 
     for (int i = 0; i < bench->taught.count; i++)
         bench->training.dataset.samples[i].count = PLANTED_RCM;
-    assert_null(rcm_forest_fit(&bench->training, &error));
+    struct error error;
+    assert_null(rcm_learner.fit(&bench->training, &error));
     assert_int_equal(error.code, ERROR_NOT_APPLICABLE);
 }
 

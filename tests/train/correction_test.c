@@ -60,12 +60,13 @@ static const struct fixture *fitted(void **state)
 static void predict(const json_t *stored, const struct sample *sample,
                     struct forecast forecasts[CANDIDATES_MAX])
 {
-    struct correction *correction = correction_load(stored, NULL);
+    struct arena arena = {.small_pages = true};
+    struct correction *correction = correction_load(stored, &arena, NULL);
     assert_non_null(correction);
     struct predictor predictor = correction_predictor(correction);
     sample_forecasts(sample, forecasts);
     predictor.refine(predictor.context, &sample->request, &sample->machine, forecasts, sample->count);
-    correction_free(correction);
+    arena_release(&arena);
 }
 
 /* Over the kernels that the rule slows, those that it leaves and those that it hastens, each by themselves.
@@ -150,7 +151,8 @@ static void advice_has_the_calibrated_interval_and_a_reason(void **state)
     for (int i = 0; i < 11; i++)
         log_errors[i] = 0.06 - 0.01 * i;
     assert_true(correction_calibrate(stored, log_errors, 11, NULL));
-    struct correction *correction = correction_load(stored, NULL);
+    struct arena arena = {.small_pages = true};
+    struct correction *correction = correction_load(stored, &arena, NULL);
     struct predictor predictor = correction_predictor(correction);
     const struct sample *sample = fixture->unseen.samples;
     struct advice advice;
@@ -164,7 +166,7 @@ static void advice_has_the_calibrated_interval_and_a_reason(void **state)
     assert_non_null(strstr(reason, "Plain CSR is held back by"));
     assert_non_null(leader->weighty_features[0]);
     assert_non_null(strstr(reason, leader->weighty_features[0]->name));
-    correction_free(correction);
+    arena_release(&arena);
     json_decref(stored);
 }
 
@@ -182,7 +184,9 @@ static void damage_is_refused(void **state)
             json_array_set_new(json_object_get(stored, "inputs"), 0, json_string("nonesuch"));
         else
             json_object_del(stored, "setup");
-        assert_null(correction_load(stored, NULL));
+        struct arena arena = {.small_pages = true};
+        assert_null(correction_load(stored, &arena, NULL));
+        arena_release(&arena);
         json_decref(stored);
     }
 }

@@ -7,9 +7,10 @@
 
 static json_t *record_to_json(const struct model_record *record, int64_t current)
 {
-    return json_pack("{s:I, s:b, s:o, s:I, s:O?}", "version", (json_int_t)record->version, "current",
+    return json_pack("{s:I, s:b, s:o, s:I, s:o?}", "version", (json_int_t)record->version, "current",
                      record->version == current, "incumbent", version_to_json(record->incumbent),
-                     "created_at", (json_int_t)record->created_at, "summary", record->summary);
+                     "created_at", (json_int_t)record->created_at, "summary",
+                     model_summary_shown(record->summary));
 }
 
 /* The one record of `version`, or with 0 an array of all. Leaves reply->json NULL if there is no such one. */

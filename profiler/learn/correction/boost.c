@@ -3,44 +3,9 @@
 #include "profiler/json/fields.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* Stored values are whole multiples of this. */
 static const double value_unit = 1e-6;
-
-static inline unsigned step(const struct boosted_tree *tree, unsigned node, const struct inputs *row)
-{
-    return 2 * node + 1 + (row->values[tree->splits[node].input] > tree->splits[node].threshold);
-}
-
-/* A walk is a chain of dependent loads, so several go abreast. */
-void ensemble_predict(const struct ensemble *ensemble, const struct inputs *rows, int count, float *sums)
-{
-    enum { ABREAST = 4, ROWS_IN_CACHE = 64 };
-    for (int i = 0; i < count; i++)
-        sums[i] = 0;
-    for (int first = 0; first < count; first += ROWS_IN_CACHE) {
-        int end = first + ROWS_IN_CACHE < count ? first + ROWS_IN_CACHE : count;
-        for (const struct boosted_tree *tree = ensemble->trees; tree < ensemble->trees + ensemble->count;
-             tree++) {
-            for (int i = first; i < end; i += ABREAST) {
-                int last = end - 1;
-                const struct inputs *lanes[ABREAST];
-                unsigned nodes[ABREAST] = {0};
-#pragma GCC unroll 4
-                for (int lane = 0; lane < ABREAST; lane++)
-                    lanes[lane] = &rows[i + lane < last ? i + lane : last];
-#pragma GCC unroll 24
-                for (int move = 0; move < BOOST_DEPTH * ABREAST; move++)
-                    nodes[move % ABREAST] = step(tree, nodes[move % ABREAST], lanes[move % ABREAST]);
-#pragma GCC unroll 4
-                for (int lane = 0; lane < ABREAST; lane++)
-                    if (i + lane < end)
-                        sums[i + lane] += tree->values[nodes[lane]];
-            }
-        }
-    }
-}
 
 void ensemble_credit(const struct ensemble *ensemble, const struct inputs *row, double sign,
                      double credits[INPUTS_MAX])
@@ -48,7 +13,7 @@ void ensemble_credit(const struct ensemble *ensemble, const struct inputs *row, 
     for (const struct boosted_tree *tree = ensemble->trees; tree < ensemble->trees + ensemble->count;
          tree++) {
         for (unsigned node = 0, next; node < BOOST_SPLITS; node = next) {
-            next = step(tree, node, row);
+            next = 2 * node + 1 + (row->values[tree->splits[node].input] > tree->splits[node].threshold);
             credits[tree->splits[node].input] += sign * (tree->values[next] - tree->values[node]);
         }
     }
@@ -104,17 +69,17 @@ static bool tree_from_json(const json_t *json, const int *input_map, int input_c
 }
 
 bool ensemble_from_json(const json_t *json, const int *input_map, int input_count, struct ensemble *ensemble,
-                        struct error *error)
+                        struct arena *arena, struct error *error)
 {
     size_t count = json_array_size(json);
     *ensemble = (struct ensemble){0};
     if (!json_is_array(json) || count > BOOST_TREES_MAX)
         return FAIL(error, ERROR_INVALID, "boosted trees must be an array of at most %d", BOOST_TREES_MAX);
-    if (!(ensemble->trees = calloc(count + 1, sizeof *ensemble->trees)))
+    if (!(ensemble->trees = arena_alloc(arena, (int64_t)count, sizeof *ensemble->trees)))
         return fail_for_memory(error);
     for (; ensemble->count < (int)count; ensemble->count++)
         if (!tree_from_json(json_array_get(json, ensemble->count), input_map, input_count,
                             &ensemble->trees[ensemble->count]))
             return FAIL(error, ERROR_INVALID, "boosted tree %d is damaged", ensemble->count);
-    return true;
+    return ensemble_index(ensemble, arena) || fail_for_memory(error);
 }

@@ -2,6 +2,7 @@
 #ifndef SPMV_PROFILER_LEARN_CORRECTION_BOOST_H
 #define SPMV_PROFILER_LEARN_CORRECTION_BOOST_H
 
+#include "kernels/base/arena.h"
 #include "profiler/learn/correction/inputs.h"
 
 #include <jansson.h>
@@ -13,8 +14,8 @@ enum {
     BOOST_TREES_MAX = 1200,
 };
 
-/* Complete, so that a walk has no branch to mispredict: node n goes on to 2 n + 1, or to 2 n + 2 if its input
- * is above its threshold. */
+/* Complete, so that predicting has no branch to mispredict: node n goes on to 2 n + 1, or to 2 n + 2 if its
+ * input is above its threshold. */
 struct boosted_tree {
     struct {
         uint16_t input, threshold;
@@ -25,6 +26,7 @@ struct boosted_tree {
 struct ensemble {
     int count;
     struct boosted_tree *trees;
+    const struct boost_index *index; /* of these trees, and perhaps of more after them */
 };
 
 /* Rows of one *group*, which are consecutive, share most of their error. */
@@ -39,10 +41,14 @@ struct boosting {
     double *gains; /* NULL, or for each input a sum to which its splits' gains are added */
 };
 
-/* Adds trees that fit what the ensemble still gets wrong. ERROR_NOT_APPLICABLE in a build without XGBoost. */
-bool ensemble_grow(struct ensemble *ensemble, const struct boosting *boosting, struct error *error);
+/* Adds trees that fit what the ensemble still gets wrong, and drops its index. ERROR_NOT_APPLICABLE in a
+ * build without XGBoost. */
+bool ensemble_grow(struct ensemble *ensemble, const struct boosting *boosting, struct arena *arena,
+                   struct error *error);
 
-void ensemble_predict(const struct ensemble *ensemble, const struct inputs *rows, int count, float *sums);
+/* These two fail only for lack of memory. Predicting needs the index. */
+bool ensemble_index(struct ensemble *ensemble, struct arena *arena);
+bool ensemble_predict(const struct ensemble *ensemble, const struct inputs *rows, int count, float *sums);
 
 /* Adds to each input's credit what its splits did to the row's prediction, times `sign`. */
 void ensemble_credit(const struct ensemble *ensemble, const struct inputs *row, double sign,
@@ -50,9 +56,8 @@ void ensemble_credit(const struct ensemble *ensemble, const struct inputs *row, 
 
 json_t *ensemble_to_json(const struct ensemble *ensemble);
 
-/* Stored input i is now input_map[i], of which there are `input_count`. Free ensemble->trees in either case.
- */
+/* With its index. Stored input i is now input_map[i], of which there are `input_count`. */
 bool ensemble_from_json(const json_t *json, const int *input_map, int input_count, struct ensemble *ensemble,
-                        struct error *error);
+                        struct arena *arena, struct error *error);
 
 #endif

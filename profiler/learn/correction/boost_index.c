@@ -1,6 +1,9 @@
-#include "profiler/learn/correction/boost_index.h"
-
+/* Predicts for many rows at once, to the same bits as walking each tree for each row, and in about half the
+ * instructions. Every distinct question that the trees ask is answered once, as a set of rows, and a tree is
+ * then a few operations on those sets. */
 #include "kernels/base/numbers.h"
+#include "kernels/base/sort.h"
+#include "profiler/learn/correction/boost.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,12 +24,6 @@ static uint32_t question_of(int input, unsigned threshold)
     return (uint32_t)input << 16 | threshold;
 }
 
-static int compare_questions(const void *left, const void *right)
-{
-    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
-}
-
 /* How many are below `question`, found without a branch to mispredict. `count` is at least 1. */
 static int count_below(const uint32_t *questions, int count, uint32_t question)
 {
@@ -36,31 +33,33 @@ static int count_below(const uint32_t *questions, int count, uint32_t question)
     return first + (questions[first] < question);
 }
 
-struct boost_index *boost_index_create(const struct ensemble *ensemble)
+bool ensemble_index(struct ensemble *ensemble, struct arena *arena)
 {
-    size_t splits = (size_t)ensemble->count * BOOST_SPLITS;
-    struct boost_index *index = calloc(1, sizeof *index + 2 * splits * sizeof *index->asked);
-    if (!index)
-        return NULL;
-    uint32_t *questions = index->questions = index->asked + splits;
-    for (size_t i = 0; i < splits; i++) {
+    int splits = ensemble->count * BOOST_SPLITS, count = 0;
+    struct boost_index *index = arena_alloc(arena, 1, sizeof *index + 2 * sizeof *index->asked * splits);
+    struct keyed *sorted = index ? calloc(2 * splits + 1, sizeof *sorted) : NULL;
+    if (!sorted)
+        return false;
+    for (int i = 0; i < splits; i++) {
         const struct boosted_tree *tree = &ensemble->trees[i / BOOST_SPLITS];
-        questions[i] = index->asked[i] =
-            question_of(tree->splits[i % BOOST_SPLITS].input, tree->splits[i % BOOST_SPLITS].threshold);
+        sorted[i] = (struct keyed){
+            question_of(tree->splits[i % BOOST_SPLITS].input, tree->splits[i % BOOST_SPLITS].threshold), i};
     }
-    qsort(questions, splits, sizeof *questions, compare_questions);
-    int count = 0;
-    for (size_t i = 0; i < splits; i++)
-        if (count == 0 || questions[i] != questions[count - 1])
-            questions[count++] = questions[i];
-    for (size_t i = 0; i < splits; i++)
-        index->asked[i] = count_below(questions, count, index->asked[i]);
+    sort_keyed(sorted, sorted + splits, splits);
+    uint32_t *questions = index->questions = index->asked + splits;
+    for (int i = 0; i < splits; i++) {
+        if (count == 0 || sorted[i].key != questions[count - 1])
+            questions[count++] = sorted[i].key;
+        index->asked[sorted[i].item] = count - 1;
+    }
+    free(sorted);
     for (int input = 0; count > 0 && input <= INPUTS_MAX; input++)
         index->starts[input] = count_below(questions, count, question_of(input, 0));
     for (unsigned bits = 0; bits < COUNT_OF(index->spread); bits++)
         for (int bit = 0; bit < GROUP_ROWS; bit++)
             index->spread[bits] |= (uint64_t)(bits >> bit & 1) << 8 * bit;
-    return index;
+    ensemble->index = index;
+    return true;
 }
 
 /* Sets each of an input's `above` to the rows that are above that threshold. */
@@ -118,15 +117,12 @@ static void add_tree(const struct boost_index *index, const uint32_t *asked, con
     }
 }
 
-void boost_index_predict(const struct boost_index *index, const struct ensemble *ensemble,
-                         const struct inputs *rows, int count, float *sums)
+bool ensemble_predict(const struct ensemble *ensemble, const struct inputs *rows, int count, float *sums)
 {
-    row_set *above =
-        index ? aligned_alloc(sizeof *above, (index->starts[INPUTS_MAX] + 1) * sizeof *above) : NULL;
-    if (!above) {
-        ensemble_predict(ensemble, rows, count, sums);
-        return;
-    }
+    const struct boost_index *index = ensemble->index;
+    row_set *above = aligned_alloc(sizeof *above, (index->starts[INPUTS_MAX] + 1) * sizeof *above);
+    if (!above)
+        return false;
     for (int first = 0; first < count; first += SET_ROWS) {
         int set_count = (int)min64(count - first, SET_ROWS);
         for (int input = 0; input < INPUTS_MAX; input++)
@@ -138,4 +134,5 @@ void boost_index_predict(const struct boost_index *index, const struct ensemble 
         memcpy(sums + first, set_sums, set_count * sizeof *sums);
     }
     free(above);
+    return true;
 }

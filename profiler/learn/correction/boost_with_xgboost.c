@@ -142,25 +142,24 @@ static bool copy_trees(const struct growth *growth, struct ensemble *ensemble, s
     return whole || FAIL(error, ERROR_SYSTEM, "cannot read the trees that XGBoost grew");
 }
 
-bool ensemble_grow(struct ensemble *ensemble, const struct boosting *boosting, struct error *error)
+bool ensemble_grow(struct ensemble *ensemble, const struct boosting *boosting, struct arena *arena,
+                   struct error *error)
 {
-    struct boosted_tree *trees =
-        reallocarray(ensemble->trees, ensemble->count + boosting->trees + 1, sizeof *trees);
-    if (!trees)
+    struct growth growth = {boosting, .start = arena_alloc(arena, boosting->row_count, sizeof(float)),
+                            .gradients = arena_alloc(arena, boosting->row_count, sizeof(float))};
+    struct boosted_tree *trees = arena_alloc(arena, ensemble->count + boosting->trees, sizeof *trees);
+    if (!growth.start || !growth.gradients || !trees ||
+        (ensemble->count > 0 &&
+         !ensemble_predict(ensemble, boosting->rows, boosting->row_count, growth.start)))
         return fail_for_memory(error);
-    ensemble->trees = trees;
-    struct growth growth = {boosting, .start = calloc(boosting->row_count, sizeof(float)),
-                            .gradients = calloc(boosting->row_count, sizeof(float))};
-    bool grown = (growth.start && growth.gradients) || fail_for_memory(error);
-    if (grown)
-        ensemble_predict(ensemble, boosting->rows, boosting->row_count, growth.start);
-    grown = grown && create_matrix(&growth, error) && create_booster(&growth, error) &&
-            boost(&growth, error) && copy_trees(&growth, ensemble, error);
+    for (int i = 0; i < ensemble->count; i++)
+        trees[i] = ensemble->trees[i];
+    *ensemble = (struct ensemble){ensemble->count, trees, NULL};
+    bool grown = create_matrix(&growth, error) && create_booster(&growth, error) && boost(&growth, error) &&
+                 copy_trees(&growth, ensemble, error);
     if (growth.booster)
         XGBoosterFree(growth.booster);
     if (growth.matrix)
         XGDMatrixFree(growth.matrix);
-    free(growth.start);
-    free(growth.gradients);
     return grown;
 }

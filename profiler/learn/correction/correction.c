@@ -6,6 +6,7 @@
 #include "profiler/core/cost/influence.h"
 #include "profiler/core/features/features.h"
 #include "profiler/json/fields.h"
+#include "profiler/learn/selector.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -30,8 +31,11 @@ static bool map_inputs(const json_t *names, int map[INPUTS_MAX], struct error *e
     return true;
 }
 
-static bool read_correction(const json_t *stored, struct correction *correction, struct error *error)
+void *correction_load(const json_t *stored, struct arena *arena, struct error *error)
 {
+    struct correction *correction = selector_result(arena_alloc(arena, 1, sizeof *correction), error);
+    if (!correction)
+        return NULL;
     struct fields fields = fields_open(stored, "a correction", error);
     fields_number(&fields, "spread_below", 1e-3, 1, &correction->spread[0]);
     fields_number(&fields, "spread_above", 1, 1e3, &correction->spread[1]);
@@ -42,33 +46,12 @@ static bool read_correction(const json_t *stored, struct correction *correction,
             family_table[i]->revision;
     int map[INPUTS_MAX];
     int count = (int)json_array_size(names);
-    return !fields.failed && map_inputs(names, map, error) &&
-           ensemble_from_json(json_object_get(stored, "multiply"), map, count, &correction->multiply,
-                              error) &&
-           ensemble_from_json(json_object_get(stored, "setup"), map, count, &correction->setup, error);
-}
-
-struct correction *correction_load(const json_t *stored, struct error *error)
-{
-    struct correction *correction = calloc(1, sizeof *correction);
-    if (correction ? read_correction(stored, correction, error) : fail_for_memory(error)) {
-        correction->multiply_index = boost_index_create(&correction->multiply);
-        correction->setup_index = boost_index_create(&correction->setup);
-        return correction;
-    }
-    correction_free(correction);
-    return NULL;
-}
-
-void correction_free(struct correction *correction)
-{
-    if (!correction)
-        return;
-    free(correction->multiply.trees);
-    free(correction->multiply_index);
-    free(correction->setup_index);
-    free(correction->setup.trees);
-    free(correction);
+    bool ok =
+        !fields.failed && map_inputs(names, map, error) &&
+        ensemble_from_json(json_object_get(stored, "multiply"), map, count, &correction->multiply, arena,
+                           error) &&
+        ensemble_from_json(json_object_get(stored, "setup"), map, count, &correction->setup, arena, error);
+    return ok ? correction : NULL;
 }
 
 static double factor_of(double log_ratio)
@@ -78,20 +61,20 @@ static double factor_of(double log_ratio)
 
 /* A family that was never measured keeps the cost model's speedup over the baseline. Training is on real
  * values, so complex ones do too. */
-static void refine(const void *context, const struct request *request, const struct machine *machine,
-                   struct forecast *forecasts, int count)
+void correction_refine(const void *context, const struct request *request, const struct machine *machine,
+                       struct forecast *forecasts, int count)
 {
     const struct correction *correction = context;
-    struct inputs *rows = value_is_complex(request->traits.value_type)
-                              ? NULL
-                              : malloc(count * (sizeof *rows + 2 * sizeof(float)));
+    if (!correction || !model_covers(request) || value_is_complex(request->traits.value_type))
+        return;
+    struct inputs *rows = malloc(count * (sizeof *rows + 2 * sizeof(float)));
     if (!rows)
         return;
     float *multiply = (float *)(rows + count), *setup = multiply + count;
     inputs_fill(request, machine, forecasts, count, rows);
-    boost_index_predict(correction->multiply_index, &correction->multiply, rows, count, multiply);
-    boost_index_predict(correction->setup_index, &correction->setup, rows, count, setup);
-    for (int i = 0; i < count; i++) {
+    bool predicted = ensemble_predict(&correction->multiply, rows, count, multiply) &&
+                     ensemble_predict(&correction->setup, rows, count, setup);
+    for (int i = 0; i < count && predicted; i++) {
         struct forecast *forecast = &forecasts[i];
         bool known = correction->knows[family_place(&forecast->variant)];
         forecast->seconds = forecast->cost.seconds * factor_of(multiply[known ? i : 0]);
@@ -129,5 +112,5 @@ static void weigh(const void *context, const struct request *request, const stru
 
 struct predictor correction_predictor(const struct correction *correction)
 {
-    return (struct predictor){refine, weigh, correction};
+    return (struct predictor){correction_refine, correction ? weigh : NULL, correction};
 }

@@ -15,16 +15,14 @@ json_t *correction_fit(const struct dataset *dataset, const json_t *prior, struc
  * `log_errors` are the logarithms of measured over predicted speedup. Reorders them. */
 bool correction_calibrate(json_t *stored, double *log_errors, int count, struct error *error);
 
-/* Needs no XGBoost. */
-struct correction *correction_load(const json_t *stored, struct error *error);
+/* Returns a struct correction. Needs no XGBoost. */
+void *correction_load(const json_t *stored, struct arena *arena, struct error *error);
 
-/* Any number of threads may use it while the correction lives. */
+/* A predictor's `refine`. Without a correction, it leaves the forecasts as they are. */
+void correction_refine(const void *context, const struct request *request, const struct machine *machine,
+                       struct forecast *forecasts, int count);
+
+/* Any number of threads may use it while the correction, which may be NULL, lives. */
 struct predictor correction_predictor(const struct correction *correction);
-
-/* [{"name", "weight"}]: each input's share of what the trees explain, the greatest first. */
-json_t *correction_weights(const json_t *stored);
-
-/* Accepts NULL. */
-void correction_free(struct correction *correction);
 
 #endif

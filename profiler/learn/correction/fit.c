@@ -5,9 +5,9 @@
 #include "kernels/catalog/family.h"
 #include "profiler/core/measure/quantile.h"
 #include "profiler/json/fields.h"
+#include "profiler/learn/selector.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* A row for each timing of each sample. */
 struct examples {
@@ -15,7 +15,6 @@ struct examples {
     struct inputs *rows;
     float *multiply_targets, *multiply_weights, *setup_targets, *setup_weights;
     int *starts;
-    struct arena memory;
 };
 
 /* Time is lost by misjudging the leaders, and every speedup is over the baseline. A kernel that is slow by
@@ -45,16 +44,16 @@ static void add_sample(struct examples *examples, const struct sample *sample, s
 }
 
 static bool gather(struct examples *examples, const struct dataset *dataset, struct correction *correction,
-                   struct error *error)
+                   struct arena *arena, struct error *error)
 {
     int64_t count = 0;
     for (int i = 0; i < dataset->count; i++)
         count += dataset->samples[i].count;
     if (count == 0)
         return FAIL(error, ERROR_INVALID, "there are no timings to learn from");
-    float *columns = arena_alloc(&examples->memory, 4 * count, sizeof *columns);
-    examples->rows = arena_alloc(&examples->memory, count, sizeof *examples->rows);
-    examples->starts = arena_alloc(&examples->memory, dataset->count + 1, sizeof *examples->starts);
+    float *columns = arena_alloc(arena, 4 * count, sizeof *columns);
+    examples->rows = arena_alloc(arena, count, sizeof *examples->rows);
+    examples->starts = arena_alloc(arena, dataset->count + 1, sizeof *examples->starts);
     if (!columns || !examples->rows || !examples->starts)
         return fail_for_memory(error);
     examples->multiply_targets = columns;
@@ -69,14 +68,15 @@ static bool gather(struct examples *examples, const struct dataset *dataset, str
 }
 
 /* Later trees only add detail, so a prior that is itself built on a prior can give up its last ones. */
-static bool grow(struct ensemble *ensemble, struct boosting boosting, struct error *error)
+static bool grow(struct ensemble *ensemble, struct boosting boosting, struct arena *arena,
+                 struct error *error)
 {
     ensemble->count = (int)min64(ensemble->count, BOOST_TREES_MAX / 2);
-    return ensemble_grow(ensemble, &boosting, error);
+    return ensemble_grow(ensemble, &boosting, arena, error);
 }
 
 static bool grow_both(struct correction *correction, const struct examples *examples, int samples,
-                      double *gains, struct error *error)
+                      double *gains, struct arena *arena, struct error *error)
 {
     struct boosting multiply = {examples->count,
                                 samples,
@@ -91,9 +91,11 @@ static bool grow_both(struct correction *correction, const struct examples *exam
     struct boosting setup = {
         examples->count,         samples,          examples->rows, examples->setup_targets,
         examples->setup_weights, examples->starts, .trees = 50,    .rate = 0.25};
-    return grow(&correction->multiply, multiply, error) && grow(&correction->setup, setup, error);
+    return grow(&correction->multiply, multiply, arena, error) &&
+           grow(&correction->setup, setup, arena, error);
 }
 
+/* [{"name", "weight"}]: each input's share of what the trees explain, the greatest first. */
 static json_t *weights_to_json(double gains[INPUTS_MAX])
 {
     double total = 0;
@@ -132,20 +134,25 @@ static json_t *correction_to_json(const struct correction *correction, double ga
 
 json_t *correction_fit(const struct dataset *dataset, const json_t *prior, struct error *error)
 {
-    struct correction *correction = prior ? correction_load(prior, error) : calloc(1, sizeof *correction);
-    if (!correction && !prior)
-        fail_for_memory(error);
+    struct arena arena = {.small_pages = true};
+    struct correction *correction = prior ? correction_load(prior, &arena, error) : &(struct correction){0};
     struct examples examples = {0};
     double gains[INPUTS_MAX] = {0};
     json_t *stored = NULL;
-    if (correction && gather(&examples, dataset, correction, error) &&
-        grow_both(correction, &examples, dataset->count, gains, error) &&
-        !(stored = correction_to_json(correction, gains)))
-        fail_for_memory(error);
-    arena_release(&examples.memory);
-    correction_free(correction);
+    if (correction && gather(&examples, dataset, correction, &arena, error) &&
+        grow_both(correction, &examples, dataset->count, gains, &arena, error))
+        stored = selector_result(correction_to_json(correction, gains), error);
+    arena_release(&arena);
     return stored;
 }
+
+static json_t *fit(const struct training_set *training, struct error *error)
+{
+    return correction_fit(&training->dataset, training->prior, error);
+}
+
+const struct selector correction_selector = {
+    .name = "correction", .title = "Boosted correction", .fit = fit, .load = correction_load};
 
 bool correction_calibrate(json_t *stored, double *log_errors, int count, struct error *error)
 {
@@ -157,10 +164,4 @@ bool correction_calibrate(json_t *stored, double *log_errors, int count, struct 
     return (json_object_set_new(stored, "spread_below", json_real(below)) == 0 &&
             json_object_set_new(stored, "spread_above", json_real(above)) == 0) ||
            fail_for_memory(error);
-}
-
-json_t *correction_weights(const json_t *stored)
-{
-    const json_t *weights = json_object_get(stored, "weights");
-    return json_is_array(weights) ? json_deep_copy(weights) : json_array();
 }

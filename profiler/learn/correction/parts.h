@@ -2,7 +2,7 @@
 #ifndef SPMV_PROFILER_LEARN_CORRECTION_PARTS_H
 #define SPMV_PROFILER_LEARN_CORRECTION_PARTS_H
 
-#include "profiler/learn/correction/boost_index.h"
+#include "profiler/learn/correction/boost.h"
 #include "profiler/learn/correction/correction.h"
 
 /* Set-up is compared with this added, so that kernels which have none have a ratio too. */
@@ -10,7 +10,6 @@
 
 struct correction {
     struct ensemble multiply, setup; /* each predicts the logarithm of measured over estimated time */
-    struct boost_index *multiply_index, *setup_index; /* of the trees as they were loaded; may be NULL */
     bool knows[FAMILIES_MAX]; /* by place in the family table: it was measured, in its present revision */
     double spread[2];
 };

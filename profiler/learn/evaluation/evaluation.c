@@ -1,6 +1,8 @@
 #include "profiler/learn/evaluation/evaluation.h"
 
 #include "kernels/base/numbers.h"
+#include "profiler/learn/correction/correction.h"
+#include "profiler/learn/papers/rcm_forest.h"
 
 #include <math.h>
 #include <string.h>
@@ -55,6 +57,28 @@ void evaluation_close(struct evaluation *evaluation)
     arena_release(&evaluation->arena);
 }
 
+double forecasts_baseline_seconds(const struct forecast *forecasts, int count)
+{
+    double seconds = forecasts[0].seconds;
+    for (int i = 1; i < count; i++)
+        if (variant_equal(&forecasts[i].variant, &forecasts[0].variant))
+            seconds = fmin(seconds, forecasts[i].seconds);
+    return seconds;
+}
+
+void forecasts_promote(struct forecast *forecasts, int count, int pick)
+{
+    const double margin = 1.001;
+    struct forecast *leader = &forecasts[pick];
+    double baseline_seconds = forecasts_baseline_seconds(forecasts, count);
+    leader->seconds = variant_equal(&leader->variant, &forecasts[0].variant)
+                          ? baseline_seconds
+                          : fmin(leader->seconds, baseline_seconds / (margin * margin));
+    for (int i = 0; i < count; i++)
+        if (i != pick)
+            forecasts[i].seconds = fmax(forecasts[i].seconds, leader->seconds * margin);
+}
+
 static int fastest_timing(const struct sample *sample)
 {
     int best = 0;
@@ -104,28 +128,26 @@ static void score_selector(struct evaluation *evaluation, int index, const struc
 {
     const struct sample *sample = &evaluation->dataset->samples[index];
     const struct selector *selector = selector_table[id];
-    struct selector_query query = {&sample->request, &sample->machine, evaluation->estimates, sample->count,
-                                   sample};
-    int pick = selector_set_pick(fitted, id, &query);
-    if (selector->numbers == NUMBERS_NONE) {
+    bool present = selector_set_has(fitted, id);
+    int pick = present && selector->pick ? selector->pick(fitted->states[id], sample, evaluation->estimates)
+                                         : ABSTAINS;
+    if (id == SELECTOR_CSR) { /* which predicts nothing */
         score_pick(evaluation, index, id, pick);
         return;
     }
-    memcpy(evaluation->promoted,
-           selector->numbers == NUMBERS_CORRECTED ? evaluation->corrected : evaluation->estimates,
+    memcpy(evaluation->promoted, id == SELECTOR_COST ? evaluation->estimates : evaluation->corrected,
            sample->count * sizeof(struct forecast));
     if (pick != ABSTAINS)
         forecasts_promote(evaluation->promoted, sample->count, pick);
     score_forecasts(evaluation, index, id, evaluation->promoted, pick);
-    evaluation->results[index][id].abstained =
-        !selector_set_has(fitted, id) || (selector->pick && pick == ABSTAINS);
+    evaluation->results[index][id].abstained = !present || (selector->pick && pick == ABSTAINS);
 }
 
 static void score_rcm_forest(struct evaluation *evaluation, const struct sample *sample,
                              const struct selector_set *fitted)
 {
     enum rcm_outcome outcome = rcm_outcome(sample);
-    double vote = rcm_forest_vote(fitted->rcm_forest, &sample->request, &sample->machine);
+    double vote = rcm_forest_vote(fitted->states[LEARNER_RCM], &sample->request, &sample->machine);
     if (outcome != RCM_UNTRIED && !isnan(vote))
         evaluation->rcm_counts[outcome][vote > 0.5]++;
 }
@@ -136,7 +158,8 @@ void evaluation_score(struct evaluation *evaluation, int sample, const struct se
     struct sample measured = evaluation->dataset->samples[sample];
     sample_forecasts(&measured, evaluation->estimates);
     memcpy(evaluation->corrected, evaluation->estimates, measured.count * sizeof(struct forecast));
-    selector_set_correct(fitted, &measured.request, &measured.machine, evaluation->corrected, measured.count);
+    correction_refine(fitted->states[SELECTOR_CORRECTION], &measured.request, &measured.machine,
+                      evaluation->corrected, measured.count);
     for (enum selector_id id = 0; id < SELECTOR_COUNT; id++)
         score_selector(evaluation, sample, fitted, id);
     score_rcm_forest(evaluation, &measured, fitted);

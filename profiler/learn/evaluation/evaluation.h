@@ -3,7 +3,7 @@
 #define SPMV_PROFILER_LEARN_EVALUATION_EVALUATION_H
 
 #include "profiler/core/measure/quantile.h"
-#include "profiler/learn/selector_set.h"
+#include "profiler/learn/selector.h"
 
 /* Each selector is a row, and so are these. */
 enum { ROW_NO_DAEMON = SELECTOR_COUNT, ROW_TRIALS, ROW_BEST, ROW_COUNT };
@@ -78,6 +78,14 @@ static inline bool is_baseline_timing(const struct sample *sample, int timing)
 {
     return variant_equal(&sample->timings[timing].variant, &sample->timings[0].variant);
 }
+
+/* The least time of the first forecast's kernel, which is the baseline. */
+double forecasts_baseline_seconds(const struct forecast *forecasts, int count);
+
+/* Makes `pick` the fastest, by raising the times of those that were faster. The baseline is the measure of
+ * all speedups and so is never raised for another kernel; a pick that is no faster is put just ahead of it.
+ */
+void forecasts_promote(struct forecast *forecasts, int count, int pick);
 
 /* Whether two profiles could be of one host: they have the same CPUs and caches. */
 bool machines_alike(const struct machine *a, const struct machine *b);

@@ -6,18 +6,10 @@
 
 #include <omp.h>
 
-static const struct selector rcm_learner = {.name = RCM_FOREST_NAME, .fit = rcm_forest_fit};
-
-static const struct selector *learner(int index)
+static void fit_learner(struct round *round, int index, unsigned wanted)
 {
-    return index < SELECTOR_COUNT ? selector_table[index] : &rcm_learner;
-}
-
-static void fit_learner(struct round *round, int index, unsigned wanted, bool with_own_threads)
-{
-    const struct selector *selector = learner(index);
-    if (selector->fit && (wanted >> index & 1) && selector->has_own_threads == with_own_threads)
-        round->fitted[index] = selector->fit(&round->training, &round->failures[index]);
+    if (selector_table[index]->fit && (wanted >> index & 1))
+        round->fitted[index] = selector_table[index]->fit(&round->training, &round->failures[index]);
 }
 
 /* Takes over every fitted form, also after a failure. */
@@ -28,9 +20,11 @@ static bool gather(struct round *round, struct error *error)
     for (int index = 0; index < LEARNER_COUNT; index++) {
         const struct error *failure = &round->failures[index];
         if (round->fitted[index])
-            round->selectors = with_member(round->selectors, learner(index)->name, round->fitted[index]);
+            round->selectors =
+                with_member(round->selectors, selector_table[index]->name, round->fitted[index]);
         else if (failure->code != ERROR_NONE && failure->code != ERROR_NOT_APPLICABLE)
-            ok = FAIL(error, failure->code, "cannot fit \"%s\": %s", learner(index)->name, failure->message);
+            ok = FAIL(error, failure->code, "cannot fit \"%s\": %s", selector_table[index]->name,
+                      failure->message);
     }
     return ok && (round->selectors || fail_for_memory(error));
 }
@@ -44,10 +38,10 @@ bool rounds_fit(struct fit_run *run, struct round *rounds, int count, unsigned w
         rounds[i].training.effort = run->effort;
         rounds[i].training.prior = rounds[i].prior;
     }
-    double middle = from + 0.9 * (to - from); /* boosting takes the most time by far */
+    double middle =
+        from + 0.9 * (to - from); /* boosting takes the most time by far, and has its own threads */
     for (int i = 0; i < count; i++) {
-        for (int index = 0; index < LEARNER_COUNT; index++)
-            fit_learner(&rounds[i], index, wanted, true);
+        fit_learner(&rounds[i], SELECTOR_CORRECTION, wanted);
         fit_run_report(run, from + (middle - from) * (i + 1) / count);
     }
     int tasks = count * LEARNER_COUNT;
@@ -55,7 +49,7 @@ bool rounds_fit(struct fit_run *run, struct round *rounds, int count, unsigned w
     for (int task = 0; task < tasks; task++) {
         if (omp_get_thread_num() == 0)
             fit_run_report(run, middle + (to - middle) * task / tasks);
-        fit_learner(&rounds[task % count], task / count, wanted, false);
+        fit_learner(&rounds[task % count], task / count, wanted & ~(1U << SELECTOR_CORRECTION));
     }
     bool ok = true;
     for (int i = 0; i < count; i++)
@@ -68,7 +62,7 @@ json_t *round_left_out(const struct round *round)
     json_t *list = json_array();
     for (int index = 0; index < LEARNER_COUNT; index++)
         if (!round->fitted[index] && round->failures[index].code == ERROR_NOT_APPLICABLE)
-            list = with_element(list, json_pack("{s:s, s:o}", "name", learner(index)->name, "reason",
+            list = with_element(list, json_pack("{s:s, s:o}", "name", selector_table[index]->name, "reason",
                                                 text_to_json(round->failures[index].message)));
     return list;
 }

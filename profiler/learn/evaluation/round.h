@@ -5,9 +5,6 @@
 #include "profiler/learn/evaluation/evaluation.h"
 #include "profiler/learn/model.h"
 
-/* Each selector, and then the forest for RCM. */
-enum { LEARNER_COUNT = SELECTOR_COUNT + 1 };
-
 struct round {
     bool *held_out;      /* for each sample */
     const json_t *prior; /* a stored correction, or NULL */

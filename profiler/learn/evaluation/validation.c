@@ -61,7 +61,8 @@ static void find_misses(const struct sample *sample, const struct selector_set *
                         struct forecast *forecasts, double log_errors[LEADERS])
 {
     sample_forecasts(sample, forecasts);
-    selector_set_correct(fitted, &sample->request, &sample->machine, forecasts, sample->count);
+    correction_refine(fitted->states[SELECTOR_CORRECTION], &sample->request, &sample->machine, forecasts,
+                      sample->count);
     double baseline_seconds = forecasts_baseline_seconds(forecasts, sample->count);
     for (int i = 0; i < sample->count; i++)
         if (is_baseline_timing(sample, i))

@@ -1,7 +1,6 @@
 /* Elafrou, Goumas and Koziris's two classifiers of bottlenecks. One measures the bounds, and the other is a
  * multi-label tree that learns to say the same from features. */
 #include "profiler/learn/papers/cart_ensemble.h"
-#include "profiler/learn/selector.h"
 
 enum { CLASS_BITS = 4 };
 
@@ -13,20 +12,16 @@ static bool has_bounds(const struct sample *sample)
     return sample->bounds.csr > 0;
 }
 
-static int pick_by_bounds(const void *state, const struct selector_query *query)
+static int pick_by_bounds(const void *state, const struct sample *sample, const struct forecast *forecasts)
 {
     (void)state;
-    if (!has_bounds(query->sample))
+    if (!has_bounds(sample))
         return ABSTAINS;
-    return bounds_choose(bounds_classify(&query->sample->bounds), query->request, query->forecasts,
-                         query->count);
+    return bounds_choose(bounds_classify(&sample->bounds), &sample->request, forecasts, sample->count);
 }
 
-const struct selector bounds_selector = {.name = "elafrou_bounds",
-                                         .title = "Elafrou's bounds",
-                                         .numbers = NUMBERS_CORRECTED,
-                                         .needs_measurements = true,
-                                         .pick = pick_by_bounds};
+const struct selector bounds_selector = {
+    .name = "elafrou_bounds", .title = "Elafrou's bounds", .pick = pick_by_bounds};
 
 static json_t *fit(const struct training_set *training, struct error *error)
 {
@@ -39,26 +34,21 @@ static json_t *fit(const struct training_set *training, struct error *error)
             builder.labels[row] = (int)bounds_classify(&sample->bounds);
     }
     cart_ensemble_add_tree(&builder, &rules);
-    return cart_ensemble_finish(&builder, "no sample has measured bounds", error);
+    return cart_ensemble_finish(&builder, NULL, "no sample has measured bounds", error);
 }
 
 static void *load(const json_t *stored, struct arena *arena, struct error *error)
 {
-    struct cart_ensemble *ensemble = selector_result(arena_alloc(arena, 1, sizeof *ensemble), error);
-    return ensemble && cart_ensemble_load(ensemble, stored, 1 << CLASS_BITS, arena, error) ? ensemble : NULL;
+    return cart_ensemble_load(stored, 1 << CLASS_BITS, arena, error);
 }
 
-static int pick_by_tree(const void *state, const struct selector_query *query)
+static int pick_by_tree(const void *state, const struct sample *sample, const struct forecast *forecasts)
 {
     int classes[ENSEMBLE_TREES_MAX] = {0};
-    if (!cart_ensemble_labels(state, query->request, query->machine, classes))
+    if (!cart_ensemble_labels(state, &sample->request, &sample->machine, classes))
         return ABSTAINS;
-    return bounds_choose(classes[0], query->request, query->forecasts, query->count);
+    return bounds_choose(classes[0], &sample->request, forecasts, sample->count);
 }
 
-const struct selector bottleneck_tree_selector = {.name = "elafrou_tree",
-                                                  .title = "Elafrou's tree",
-                                                  .numbers = NUMBERS_CORRECTED,
-                                                  .fit = fit,
-                                                  .load = load,
-                                                  .pick = pick_by_tree};
+const struct selector bottleneck_tree_selector = {
+    .name = "elafrou_tree", .title = "Elafrou's tree", .fit = fit, .load = load, .pick = pick_by_tree};

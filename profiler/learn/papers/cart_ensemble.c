@@ -58,11 +58,14 @@ void cart_ensemble_add_forest(struct cart_ensemble_builder *builder, double effo
     }
 }
 
-json_t *cart_ensemble_finish(struct cart_ensemble_builder *builder, const char *if_empty, struct error *error)
+json_t *cart_ensemble_finish(struct cart_ensemble_builder *builder, const struct kinds *kinds,
+                             const char *if_empty, struct error *error)
 {
     arena_release(&builder->arena);
     json_t *stored = with_member(json_object(), "inputs", attributes_to_json(&builder->attributes));
     stored = with_member(stored, "trees", builder->trees);
+    if (kinds)
+        stored = with_member(stored, "kinds", kinds_to_json(kinds));
     if (stored ? builder->had_rows || FAIL(error, ERROR_NOT_APPLICABLE, "%s", if_empty)
                : fail_for_memory(error))
         return stored;
@@ -70,8 +73,8 @@ json_t *cart_ensemble_finish(struct cart_ensemble_builder *builder, const char *
     return NULL;
 }
 
-bool cart_ensemble_load(struct cart_ensemble *ensemble, const json_t *stored, int labels, struct arena *arena,
-                        struct error *error)
+static bool read_trees(struct cart_ensemble *ensemble, const json_t *stored, int labels, struct arena *arena,
+                       struct error *error)
 {
     const json_t *trees = json_object_get(stored, "trees");
     if (!attributes_from_json(json_object_get(stored, "inputs"), &ensemble->attributes, error))
@@ -84,6 +87,13 @@ bool cart_ensemble_load(struct cart_ensemble *ensemble, const json_t *stored, in
                   cart_load(json_array_get(trees, i), ensemble->attributes.count, labels, arena, error)))
             return false;
     return true;
+}
+
+struct cart_ensemble *cart_ensemble_load(const json_t *stored, int labels, struct arena *arena,
+                                         struct error *error)
+{
+    struct cart_ensemble *ensemble = selector_result(arena_alloc(arena, 1, sizeof *ensemble), error);
+    return ensemble && read_trees(ensemble, stored, labels, arena, error) ? ensemble : NULL;
 }
 
 bool cart_ensemble_labels(const struct cart_ensemble *ensemble, const struct request *request,

@@ -3,11 +3,13 @@
 #define SPMV_PROFILER_LEARN_PAPERS_CART_ENSEMBLE_H
 
 #include "profiler/learn/papers/attributes.h"
+#include "profiler/learn/selector.h"
 
 enum { ENSEMBLE_TREES_MAX = 256 };
 
 struct cart_ensemble {
     struct attributes attributes;
+    struct kinds kinds; /* of a selector that chooses among them */
     int count;
     const struct cart_node *trees[ENSEMBLE_TREES_MAX];
 };
@@ -33,12 +35,14 @@ void cart_ensemble_add_tree(struct cart_ensemble_builder *builder, const struct 
  * square root of the attributes. */
 void cart_ensemble_add_forest(struct cart_ensemble_builder *builder, double effort);
 
-/* Returns {"inputs", "trees"}. If no tree had a row, fails with ERROR_NOT_APPLICABLE and `if_empty`. */
-json_t *cart_ensemble_finish(struct cart_ensemble_builder *builder, const char *if_empty,
-                             struct error *error);
+/* Returns {"inputs", "trees"}, and "kinds" unless they are NULL. If no tree had a row, fails with
+ * ERROR_NOT_APPLICABLE and `if_empty`. */
+json_t *cart_ensemble_finish(struct cart_ensemble_builder *builder, const struct kinds *kinds,
+                             const char *if_empty, struct error *error);
 
-bool cart_ensemble_load(struct cart_ensemble *ensemble, const json_t *stored, int labels, struct arena *arena,
-                        struct error *error);
+/* Leaves the kinds to the caller. */
+struct cart_ensemble *cart_ensemble_load(const json_t *stored, int labels, struct arena *arena,
+                                         struct error *error);
 
 /* Each tree's label. False if the request lacks an attribute. */
 bool cart_ensemble_labels(const struct cart_ensemble *ensemble, const struct request *request,

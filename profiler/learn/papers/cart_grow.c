@@ -1,10 +1,10 @@
 /* Every column keeps its own sorted list of the rows, and a split parts each list stably. So a node is one
  * range of all the lists, and nothing is sorted again. */
+#include "kernels/base/sort.h"
 #include "profiler/json/fields.h"
 #include "profiler/learn/papers/cart.h"
 #include "profiler/matrices/generate/random.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 struct growth {
@@ -31,25 +31,20 @@ struct split {
     double purity;
 };
 
-static int by_key(const void *a, const void *b)
-{
-    int64_t x = *(const int64_t *)a, y = *(const int64_t *)b;
-    return (x > y) - (x < y);
-}
-
 bool cart_sort(struct cart_data *data, struct arena *arena)
 {
     int64_t rows = data->rows;
-    int64_t *keys = arena_alloc(arena, rows, sizeof *keys);
+    struct keyed *keys = arena_alloc(arena, 2 * rows, sizeof *keys);
     data->orders = arena_alloc(arena, rows * data->columns, sizeof *data->orders);
     if (!keys || !data->orders)
         return false;
     for (int column = 0; column < data->columns; column++) {
         for (int row = 0; row < rows; row++)
-            keys[row] = data->values[column * rows + row] * (INT64_C(1) << 32) + row;
-        qsort(keys, rows, sizeof *keys, by_key);
+            keys[row] =
+                (struct keyed){(uint32_t)((int64_t)data->values[column * rows + row] - INT32_MIN), row};
+        sort_keyed(keys, keys + rows, rows);
         for (int i = 0; i < rows; i++)
-            data->orders[column * rows + i] = (int)(keys[i] & INT32_MAX);
+            data->orders[column * rows + i] = (int)keys[i].item;
     }
     return true;
 }

@@ -144,17 +144,17 @@ static void *load(const json_t *stored, struct arena *arena, struct error *error
     return ok ? diesel : NULL;
 }
 
-static int pick(const void *state, const struct selector_query *query)
+static int pick(const void *state, const struct sample *sample, const struct forecast *forecasts)
 {
     const struct diesel *diesel = state;
     int32_t values[CART_COLUMNS_MAX];
-    if (!attributes_read(&diesel->attributes, query->request, query->machine, values))
+    if (!attributes_read(&diesel->attributes, &sample->request, &sample->machine, values))
         return ABSTAINS;
     struct network_example example = {0};
     for (int column = 0; column < diesel->attributes.count; column++)
         example.inputs[column] = standardised(diesel, column, values[column]);
     int representatives[KINDS_MAX];
-    kinds_represent(&diesel->kinds, query->forecasts, query->count, representatives);
+    kinds_represent(&diesel->kinds, forecasts, sample->count, representatives);
     for (int kind = 0; kind < diesel->kinds.count; kind++)
         example.offered[kind] = representatives[kind] >= 0;
     float chances[KINDS_MAX];
@@ -162,9 +162,5 @@ static int pick(const void *state, const struct selector_query *query)
     return kinds_choose(&diesel->kinds, chances, representatives);
 }
 
-const struct selector diesel_selector = {.name = "diesel",
-                                         .title = "DIESEL's network",
-                                         .numbers = NUMBERS_CORRECTED,
-                                         .fit = fit,
-                                         .load = load,
-                                         .pick = pick};
+const struct selector diesel_selector = {
+    .name = "diesel", .title = "DIESEL's network", .fit = fit, .load = load, .pick = pick};

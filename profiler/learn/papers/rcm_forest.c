@@ -1,7 +1,5 @@
 #include "profiler/learn/papers/rcm_forest.h"
 
-#include "profiler/learn/selector.h"
-
 #include <math.h>
 
 static double least_seconds(const struct sample *sample, int ordering)
@@ -19,7 +17,7 @@ enum rcm_outcome rcm_outcome(const struct sample *sample)
     return isinf(seconds) ? RCM_UNTRIED : seconds < least_seconds(sample, 0) ? RCM_PAYS : RCM_LOSES;
 }
 
-json_t *rcm_forest_fit(const struct training_set *training, struct error *error)
+static json_t *fit(const struct training_set *training, struct error *error)
 {
     struct cart_ensemble_builder builder;
     if (!cart_ensemble_begin(&builder, FROM_SPARCITY, &training->dataset, error))
@@ -30,14 +28,15 @@ json_t *rcm_forest_fit(const struct training_set *training, struct error *error)
         builder.labels[row] = outcome == RCM_PAYS;
     }
     cart_ensemble_add_forest(&builder, training->effort);
-    return cart_ensemble_finish(&builder, "no sample has a timing with RCM", error);
+    return cart_ensemble_finish(&builder, NULL, "no sample has a timing with RCM", error);
 }
 
-struct cart_ensemble *rcm_forest_load(const json_t *stored, struct arena *arena, struct error *error)
+static void *load(const json_t *stored, struct arena *arena, struct error *error)
 {
-    struct cart_ensemble *forest = selector_result(arena_alloc(arena, 1, sizeof *forest), error);
-    return forest && cart_ensemble_load(forest, stored, 2, arena, error) ? forest : NULL;
+    return cart_ensemble_load(stored, 2, arena, error);
 }
+
+const struct selector rcm_learner = {.name = "rcm_forest", .fit = fit, .load = load};
 
 double rcm_forest_vote(const struct cart_ensemble *forest, const struct request *request,
                        const struct machine *machine)

@@ -3,19 +3,14 @@
 #define SPMV_PROFILER_LEARN_PAPERS_RCM_FOREST_H
 
 #include "profiler/learn/papers/cart_ensemble.h"
-#include "profiler/learn/training_set.h"
 
 enum rcm_outcome { RCM_UNTRIED = -1, RCM_LOSES, RCM_PAYS };
 
 /* Whether the fastest kernel with RCM, permuting x and y included, beat the fastest with no ordering. */
 enum rcm_outcome rcm_outcome(const struct sample *sample);
 
-/* Fails with ERROR_NOT_APPLICABLE if no sample tried RCM. */
-json_t *rcm_forest_fit(const struct training_set *training, struct error *error);
-
-struct cart_ensemble *rcm_forest_load(const json_t *stored, struct arena *arena, struct error *error);
-
-/* The share of the trees that say it will; NaN if `forest` is NULL or the request lacks its features. */
+/* The share of rcm_learner's trees that say it will; NaN if `forest` is NULL or the request lacks its
+ * features. */
 double rcm_forest_vote(const struct cart_ensemble *forest, const struct request *request,
                        const struct machine *machine);
 

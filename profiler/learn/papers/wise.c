@@ -1,19 +1,12 @@
 /* WISE (Yesil, Heidarshenas, Morrison and Torrellas): a tree for each kind of kernel predicts its class of
  * speedup, and the highest class wins. */
-#include "profiler/json/fields.h"
 #include "profiler/learn/papers/cart_ensemble.h"
-#include "profiler/learn/selector.h"
 
 #include <math.h>
 
 enum { WISE_CLASSES = 7 };
 
 static const struct cart_rules rules = {.depth_limit = 15, .leaf_weight = 1, .pruning = 0.005};
-
-struct wise {
-    struct kinds kinds;
-    struct cart_ensemble ensemble;
-};
 
 int wise_class(double ratio)
 {
@@ -36,17 +29,14 @@ static json_t *fit(const struct training_set *training, struct error *error)
         }
         cart_ensemble_add_tree(&builder, &rules);
     }
-    json_t *stored = cart_ensemble_finish(&builder, "there are no timings", error);
-    return stored ? selector_result(with_member(stored, "kinds", kinds_to_json(&training->kinds)), error)
-                  : NULL;
+    return cart_ensemble_finish(&builder, &training->kinds, "there are no timings", error);
 }
 
 static void *load(const json_t *stored, struct arena *arena, struct error *error)
 {
-    struct wise *wise = selector_result(arena_alloc(arena, 1, sizeof *wise), error);
+    struct cart_ensemble *wise = cart_ensemble_load(stored, WISE_CLASSES, arena, error);
     bool ok = wise && kinds_from_json(json_object_get(stored, "kinds"), &wise->kinds, error) &&
-              cart_ensemble_load(&wise->ensemble, stored, WISE_CLASSES, arena, error) &&
-              (wise->ensemble.count == wise->kinds.count ||
+              (wise->count == wise->kinds.count ||
                FAIL(error, ERROR_INVALID, "there must be one tree for each kind"));
     return ok ? wise : NULL;
 }
@@ -58,14 +48,13 @@ static bool wins_tie(const struct cost *a, const struct cost *b)
                                                 : a->seconds < b->seconds;
 }
 
-static int pick(const void *state, const struct selector_query *query)
+static int pick(const void *state, const struct sample *sample, const struct forecast *forecasts)
 {
-    const struct wise *wise = state;
-    const struct forecast *forecasts = query->forecasts;
+    const struct cart_ensemble *wise = state;
     int classes[ENSEMBLE_TREES_MAX], representatives[KINDS_MAX];
-    if (!cart_ensemble_labels(&wise->ensemble, query->request, query->machine, classes))
+    if (!cart_ensemble_labels(wise, &sample->request, &sample->machine, classes))
         return ABSTAINS;
-    kinds_represent(&wise->kinds, forecasts, query->count, representatives);
+    kinds_represent(&wise->kinds, forecasts, sample->count, representatives);
     int choice = ABSTAINS, highest = -1;
     for (int kind = 0; kind < wise->kinds.count; kind++) {
         int rival = representatives[kind];
@@ -78,9 +67,5 @@ static int pick(const void *state, const struct selector_query *query)
     return choice;
 }
 
-const struct selector wise_selector = {.name = "wise",
-                                       .title = "WISE's trees",
-                                       .numbers = NUMBERS_CORRECTED,
-                                       .fit = fit,
-                                       .load = load,
-                                       .pick = pick};
+const struct selector wise_selector = {
+    .name = "wise", .title = "WISE's trees", .fit = fit, .load = load, .pick = pick};

@@ -69,8 +69,8 @@ static bool report_validation(const struct invocation *invocation, const json_t 
     if (fields.failed)
         return false;
     if (invocation->format == OUTPUT_JSON) {
-        json_t *json =
-            with_member(json_deep_copy(scores), "served", json_deep_copy(json_object_get(summary, "served")));
+        json_t *json = with_member(json_deep_copy(scores), "served",
+                                   json_string(selector_table[model_served(model)]->name));
         return print_json(with_member(json, "samples", json_integer(samples)), error);
     }
     print_fact("Scored on", "%s training samples of %s families, in %d folds", spell_count(samples).text,
