@@ -2,7 +2,7 @@
 #include "profiler/core/measure/race.h"
 #include "profiler/explain/steps.h"
 #include "profiler/machine/counters/energy.h"
-#include "profiler/machine/probe/bandwidth.h"
+#include "profiler/machine/probe/speeds.h"
 
 #include <math.h>
 #include <omp.h>

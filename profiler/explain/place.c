@@ -1,7 +1,7 @@
 /* Efficiencies, and the rooflines with the kernels on them. */
 #include "profiler/explain/steps.h"
 #include "profiler/json/machine.h"
-#include "profiler/machine/probe/bandwidth.h"
+#include "profiler/machine/probe/speeds.h"
 
 #include <math.h>
 

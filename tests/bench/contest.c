@@ -1,6 +1,6 @@
 #include "tests/bench/contest.h"
 
-#include "profiler/machine/probe/bandwidth.h"
+#include "profiler/machine/probe/speeds.h"
 
 #include <math.h>
 #include <omp.h>

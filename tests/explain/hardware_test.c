@@ -1,7 +1,7 @@
 /* Measured explanations, on stand-in counters and an energy meter that advance with each multiply. */
 #include "profiler/explain/explanation.h"
 #include "profiler/machine/counters/energy.h"
-#include "profiler/machine/probe/bandwidth.h"
+#include "profiler/machine/probe/speeds.h"
 #include "tests/explain/built.h"
 
 #include <omp.h>

@@ -1,8 +1,7 @@
 /* What the probe measures on. The speeds themselves are for the benchmark. */
 #include "profiler/machine/probe/probe.h"
 #include "profiler/machine/probe/schedule.h"
-#include "profiler/machine/probe/stencil.h"
-#include "profiler/machine/probe/stream.h"
+#include "profiler/machine/probe/speeds.h"
 #include "tests/twin/twins.h"
 
 static struct error error;

@@ -1,6 +1,5 @@
-#include "profiler/machine/probe/arithmetic.h"
-
 #include "profiler/core/measure/timing.h"
+#include "profiler/machine/probe/speeds.h"
 
 #include <math.h>
 

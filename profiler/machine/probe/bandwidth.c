@@ -1,8 +1,7 @@
-#include "profiler/machine/probe/bandwidth.h"
-
 #include "kernels/base/isa.h"
 #include "profiler/core/measure/timing.h"
 #include "profiler/machine/probe/pages.h"
+#include "profiler/machine/probe/speeds.h"
 
 #include <math.h>
 #include <stdlib.h>

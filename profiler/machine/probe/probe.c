@@ -3,12 +3,8 @@
 #include "kernels/base/team.h"
 #include "profiler/core/host/load.h"
 #include "profiler/core/measure/timing.h"
-#include "profiler/machine/probe/arithmetic.h"
-#include "profiler/machine/probe/bandwidth.h"
-#include "profiler/machine/probe/latency.h"
 #include "profiler/machine/probe/schedule.h"
-#include "profiler/machine/probe/stencil.h"
-#include "profiler/machine/probe/stream.h"
+#include "profiler/machine/probe/speeds.h"
 
 #include <math.h>
 #include <string.h>

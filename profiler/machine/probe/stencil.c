@@ -1,8 +1,7 @@
-#include "profiler/machine/probe/stencil.h"
-
 #include "kernels/base/team.h"
 #include "profiler/core/measure/timing.h"
 #include "profiler/machine/probe/pages.h"
+#include "profiler/machine/probe/speeds.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,6 @@
-#include "profiler/machine/probe/stream.h"
-
 #include "profiler/core/measure/timing.h"
 #include "profiler/machine/probe/pages.h"
+#include "profiler/machine/probe/speeds.h"
 
 #include <math.h>
 #include <stdlib.h>

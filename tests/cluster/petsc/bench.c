@@ -3,7 +3,7 @@
 #include "client/mpi/links/links.h"
 #include "client/petsc/spmvpetsc.h"
 #include "kernels/base/arena.h"
-#include "profiler/machine/probe/latency.h"
+#include "profiler/machine/probe/speeds.h"
 #include "tests/cluster/petsc/halo.h"
 
 #include <math.h>
