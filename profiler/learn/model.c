@@ -49,7 +49,10 @@ enum selector_id model_served(const json_t *stored)
 
 json_t *model_summary_shown(json_t *summary)
 {
-    return with_member(json_copy(summary), "served", json_string(selector_table[served_by(summary)]->name));
+    json_t *shown = json_copy(summary);
+    if (named_in(summary) != served_by(summary))
+        shown = with_member(shown, "classifier", json_incref(json_object_get(summary, "served")));
+    return with_member(shown, "served", json_string(selector_table[served_by(summary)]->name));
 }
 
 static bool check_versions(const json_t *stored, struct error *error)

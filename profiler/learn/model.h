@@ -23,8 +23,8 @@ json_t *model_fit(const struct dataset *dataset, const struct fitting *fitting, 
 /* The stored form may come from anywhere, so all of it is checked. */
 struct model *model_load(const json_t *stored, struct error *error);
 
-/* A copy of a summary whose "served" is what a loaded model serves, also where it names a classifier. NULL
- * for NULL. */
+/* A copy of a summary whose "served" is what a loaded model serves. If it named a classifier, of which its
+ * verdict and plots speak, that becomes "classifier". NULL for NULL. */
 json_t *model_summary_shown(json_t *summary);
 
 /* The served selector's. Any number of threads may use it while the model lives. */

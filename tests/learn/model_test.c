@@ -182,6 +182,7 @@ static void assert_shows(json_t *summary, const char *named, const char *served)
     json_t *shown = model_summary_shown(summary), *record = json_pack("{s:O}", "summary", summary);
     assert_string_equal(json_string_value(at(shown, "served")), served);
     assert_string_equal(json_string_value(at(summary, "served")), named);
+    assert_int_equal(json_equal(at(shown, "classifier"), at(summary, "served")), strcmp(named, served) != 0);
     assert_string_equal(selector_table[model_served(record)]->name, served);
     json_decref(shown);
     json_decref(record);

@@ -38,6 +38,7 @@ for fixture in tests/store/fixtures/schema-*.sql; do
     expect "its profile" 200 '[.. | .probed_at? | numbers][0] > 0' /v1/machine
     check_json "its jobs" '.state == "done"' "$(daemon_curl /v1/jobs/1)"
     check_json "and its models" '.models[0].summary.samples == 24' "$(daemon_curl /v1/models)"
+    check_json "which name what they serve" '.models[0].summary.served | IN("correction", "cost_model")' "$(daemon_curl /v1/models)"
     check "and writes to it" tell 1
     stop_daemon
 done

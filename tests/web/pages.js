@@ -182,13 +182,13 @@ await test('a model that names a classifier shows what is really served', () =>
     const list = JSON.parse(spmv('model', 'list', '--json'));
     const { summary } = list.models[0];
     await page.route('**/v1/models', (route) => route.fulfill({ json: list }));
-    for (const [named, leftOut, served] of [
-      ['forest', [], 'correction'],
-      ['wise', [{ name: 'correction', reason: 'too few samples' }], 'cost_model'],
-      ['cost_model', [], 'cost_model'],
+    for (const [named, served] of [
+      ['forest', 'correction'],
+      ['wise', 'cost_model'],
+      ['cost_model', 'cost_model'],
     ]) {
-      summary.served = named;
-      summary.validation.left_out = leftOut;
+      summary.served = served;
+      summary.classifier = named === served ? undefined : named;
       await page.reload();
       const { title } = summary.validation.selectors.find(({ name }) => name === served);
       assert.equal(

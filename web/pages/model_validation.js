@@ -9,13 +9,8 @@ import { number, scrollingTable, table, text } from '../parts/table.js';
 
 const WEIGHTS_SHOWN = 12;
 
-/** Where a stored model names a classifier, the daemon serves its correction, or without one the cost model.
- * @param {Summary} summary */
-export function servedRow({ validation: { selectors, left_out: leftOut = [] }, served }) {
-  const mayCorrect = served !== 'cost_model' && !leftOut.some(({ name }) => name === 'correction');
-  const correction = mayCorrect && selectors.find(({ name }) => name === 'correction');
-  return correction || selectors.find(({ name }) => name === 'cost_model');
-}
+/** @param {Summary} summary */
+export const servedRow = ({ validation, served }) => validation.selectors.find(({ name }) => name === served);
 
 /** @param {Summary} summary */
 function predictedAgainstMeasured({ validation: { pairs = [] } }) {
@@ -100,10 +95,10 @@ export function validationCards(version, summary) {
       tag('cross-validated on measurements'),
       el('p', { class: 'lead' }, sentence(summary.verdict)),
       served &&
-        served.name !== summary.served &&
+        summary.classifier &&
         note(
           `This version serves the ${words(served.name)}, whose figures follow. The verdict, the plot of predictions ` +
-            `and the confusion matrix are those of ${summary.served}, a classifier, which is never served.`,
+            `and the confusion matrix are those of ${summary.classifier}, a classifier, which is never served.`,
         ),
       tiles([
         ['Time lost', percent(served?.average_loss), 'to the best kernel, on average'],
