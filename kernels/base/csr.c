@@ -85,11 +85,6 @@ bool csr_validate_as(struct csr *a, const struct csr_words *words, int threads, 
     return csr_scan(a, threads, columns_in_range, &checked) || name_bad_column(a, words, error);
 }
 
-bool csr_validate(struct csr *a, int threads, struct error *error)
-{
-    return csr_validate_as(a, &(struct csr_words){"row", "column", "row_ptr", "col_idx"}, threads, error);
-}
-
 int64_t csr_split(const struct csr *a, int64_t part, int64_t parts, int row_weight)
 {
     if (part >= parts)

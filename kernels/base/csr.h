@@ -73,13 +73,12 @@ static inline int64_t csr_lower_bound(const struct csr *a, int64_t first, int64_
     return first;
 }
 
-/* Checks the shape, row pointers and columns, naming the first bad row, and sets a->nnz. */
-bool csr_validate(struct csr *a, int threads, struct error *error);
-
-/* The same, with other words for messages. */
+/* What messages call the parts of a matrix. */
 struct csr_words {
     const char *row, *column, *row_ptr, *col_idx;
 };
+
+/* Checks the shape, row pointers and columns, naming the first bad row, and sets a->nnz. */
 bool csr_validate_as(struct csr *a, const struct csr_words *words, int threads, struct error *error);
 
 /* The first row of part `part` of `parts`, when a row weighs as much as its entries plus `row_weight`. */

@@ -27,9 +27,6 @@ struct error {
 void error_set(struct error *error, enum error_code code, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-/* If the message starts with a file's name, puts this one in its place. */
-void error_rename_file(struct error *error, const char *name);
-
 /* error_set as an expression that is false, for `return FAIL(...)`. */
 #define FAIL(...) (error_set(__VA_ARGS__), error_result())
 

@@ -2,6 +2,7 @@
  */
 #include "profiler/explain/bounds/bounds.h"
 #include "tests/core/described.h"
+#include "tests/support/validate.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,5 +1,7 @@
 #include "tests/core/described.h"
 
+#include "tests/support/validate.h"
+
 #include <math.h>
 #include <string.h>
 

@@ -3,6 +3,7 @@
 #include "profiler/cluster/exchange/pairing.h"
 #include "profiler/cluster/exchange/scaling.h"
 #include "profiler/cluster/partition/merge.h"
+#include "tests/support/validate.h"
 #include "tests/twin/twins.h"
 
 #include <string.h>

@@ -2,6 +2,7 @@
 
 #include "kernels/base/numbers.h"
 #include "profiler/core/features/features.h"
+#include "tests/support/validate.h"
 
 enum { LINE_DOUBLES = 8, LONG_ROW_FACTOR = 15 };
 

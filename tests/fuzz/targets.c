@@ -4,6 +4,7 @@
 #include "kernels/base/structure.h"
 #include "store/matrix/formats/formats.h"
 #include "tests/fuzz/messages.h"
+#include "tests/support/validate.h"
 
 #include <archive.h>
 #include <archive_entry.h>

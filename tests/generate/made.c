@@ -1,5 +1,7 @@
 #include "tests/generate/made.h"
 
+#include "tests/support/validate.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

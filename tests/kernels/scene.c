@@ -1,6 +1,7 @@
 #include "tests/kernels/harness.h"
 
 #include "profiler/core/features/features.h"
+#include "tests/support/validate.h"
 
 #include <err.h>
 #include <stdio.h>

@@ -4,6 +4,7 @@
 #include "kernels/run/kernel.h"
 #include "profiler/matrices/generate/generate.h"
 #include "tests/support/specimen.h"
+#include "tests/support/validate.h"
 #include "tests/support/walk.h"
 #include "tests/trace/traced.h"
 
