@@ -79,13 +79,15 @@ static bool make_operands(struct workbench *workbench)
     return true;
 }
 
-#define PRODUCT(stored_name, scale)                                                                          \
+#define PRODUCT(stored_name, words, scale)                                                                   \
     {                                                                                                        \
-        .name = (stored_name), .baselines = {[DEVICE_CPU] = &csr_plain}, .without_setup = without_setup,     \
-        .scale_work = (scale), .make_operands = make_operands,                                               \
+        .name = (stored_name), .vectors = (words), .baselines = {[DEVICE_CPU] = &csr_plain},                 \
+        .without_setup = without_setup, .scale_work = (scale), .make_operands = make_operands,               \
         .compute_reference = multiply_compute_reference, .is_right = multiply_is_right                       \
     }
 
-const struct operation_descriptor multiply_one_vector = PRODUCT("multiply", NULL);
-const struct operation_descriptor multiply_row_major = PRODUCT("multiply/row-major", scale_to_vectors);
-const struct operation_descriptor multiply_column_major = PRODUCT("multiply/column-major", scale_to_vectors);
+const struct operation_descriptor multiply_one_vector = PRODUCT("multiply", NULL, NULL);
+const struct operation_descriptor multiply_row_major =
+    PRODUCT("multiply/row-major", "row-major vectors", scale_to_vectors);
+const struct operation_descriptor multiply_column_major =
+    PRODUCT("multiply/column-major", "column-major vectors", scale_to_vectors);

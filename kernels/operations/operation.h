@@ -16,7 +16,8 @@ struct workbench {
 };
 
 struct operation_descriptor {
-    const char *name; /* as it is stored */
+    const char *name;    /* as it is stored */
+    const char *vectors; /* words that follow their number, if it takes several */
     /* The yardstick of every speedup, and always a candidate. */
     const struct variant *baselines[DEVICE_COUNT];
     /* What to run when there is no time or memory for a set-up. It goes by the matrix's size alone. */

@@ -139,6 +139,8 @@ json_t *with_request_options(json_t *json, const struct request *request)
     json_t *part =
         json_pack("{s:i, s:i, s:s}", "threads", share->threads, "ranks", share->ranks, "cpus", share->cpus);
     json = with_operation(json, request->operation);
+    if (request->transposed)
+        json = with_member(json, "transpose", json_true());
     json = with_member(json, "share", with_member(part, "instruction_sets", isas_to_json(share->isas)));
     json = with_member(json, "calls", json_integer(request->calls));
     json = with_member(json, "max_extra_bytes", json_integer(request->max_extra_bytes));
@@ -170,6 +172,8 @@ bool request_options_from_json(const json_t *json, struct request *request, stru
     fields_int64(&fields, "calls", 0, CALLS_MAX, &request->calls);
     fields_int64(&fields, "max_extra_bytes", 0, INT64_MAX, &request->max_extra_bytes);
     fields_bool(&fields, "reproducible", &request->reproducible);
+    fields_bool(&fields, "transpose", &request->transposed);
+    fields_bool(&fields, "conjugate_transpose", &request->transposed);
     fields_operation(&fields, &request->operation);
     if (request->calls == 0)
         request->calls = DEFAULT_CALLS;

@@ -80,6 +80,7 @@ void request_pose(struct request *request, const struct common_options *common, 
         request->reproducible = common->reproducible;
     if (json_object_get(common->given, "max_extra_bytes"))
         request->max_extra_bytes = common->max_extra_bytes;
+    request->transposed |= common->transpose || common->conjugate_transpose;
     bool column_major = json_object_get(common->given, "vector_layout")
                             ? common->vector_layout
                             : request->operation.kind == MULTIPLY_COLUMN_MAJOR;

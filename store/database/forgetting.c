@@ -3,10 +3,11 @@
 #include "store/database/tables/writes.h"
 
 /* clang-format off */
-/* One file has a row for each value type that it was read in. */
+/* One file has a row for each value type that it was read in, and for its transpose. */
 #define THE_MATRIX                                                                                           \
-    "matrices m JOIN matrices named USING (user_id, rows, cols, nnz) WHERE m.user_id = :user AND "           \
-    "named.id = :matrix AND (m.id = named.id OR m.value_type != named.value_type AND m.name = named.name)"
+    "matrices m JOIN matrices named USING (user_id, nnz) WHERE m.user_id = :user AND "           \
+    "named.id = :matrix AND (m.id = named.id OR m.name = named.name AND " \
+ "(m.rows, m.cols) IN (VALUES (named.rows, named.cols), (named.cols, named.rows)))"
 #define ITS_KEY "SELECT m.fingerprint, m.value_type FROM " THE_MATRIX
 #define EVERY_KEY                                                                                            \
     "SELECT fingerprint, value_type FROM matrices WHERE user_id = :user UNION "                              \

@@ -55,7 +55,8 @@ else
 fi
 
 "$SPMV" advise --quiet "$SCRATCH/secret.mtx" --value-type float32 >/dev/null
-expect "in another precision it has a second record" 200 '.total == 2' '/v1/matrices?search=secret'
+"$SPMV" advise --quiet "$SCRATCH/secret.mtx" --transpose >/dev/null
+expect "in another precision, and transposed, it has more records" 200 '.total == 3' '/v1/matrices?search=secret'
 check "the matrix is forgotten" "$SPMV" history forget "$(matrix_named secret)"
 check_equal "with its timings, sample and partition" '1 2 1 2' "$(count matrices measurements samples partitions)"
 expect "a partition that only has its shape stays" 200 '[.partitions[].name] == ["namesake", "kept.mtx"]' /v1/partitions

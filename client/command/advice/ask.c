@@ -66,7 +66,7 @@ static json_t *consult(const struct inquiry *inquiry, int alternatives, struct a
         say("advice from the daemon at %s%s", remote_address(),
             model ? phrase(", with model %" PRId64, model).text : "");
     else if (!asking->quiet)
-        say("%sadvice from the built-in cost model", from_file ? "" : "no daemon; ");
+        say("%sadvice from the built-in cost model", from_file || has_socket ? "" : "no daemon; ");
     return with_member(answer ? answer : rank_here(inquiry, alternatives, advice), "used_daemon",
                        json_boolean(asking->used_daemon));
 }

@@ -30,8 +30,8 @@ static bool suits_description(const struct asked *asked, struct reply *refusal)
 {
     if (asked->common.transpose || asked->common.conjugate_transpose)
         return REFUSE(refusal, HTTP_BAD_REQUEST,
-                      "a JSON body cannot be transposed; send the matrix file, or what `spmv info "
-                      "--transpose --json` prints");
+                      "a JSON body cannot be transposed; send the matrix file, or without this parameter "
+                      "what `spmv info --transpose --json` prints");
     for (const struct option_spec *const *option = reading_options; *option; option++)
         if (option_given(*option, asked->common.given) && strcmp((*option)->name, "value-type") != 0)
             return REFUSE(refusal, HTTP_BAD_REQUEST,

@@ -1,7 +1,6 @@
 /* Puts a choice into words. Numbers are printed as integers, so that the locale cannot change them. */
 #include "profiler/core/cost/advice.h"
 
-#include "kernels/operations/multiply.h"
 #include "profiler/core/features/features.h"
 
 #include <inttypes.h>
@@ -52,6 +51,22 @@ static void explain_x(const struct variant *variant, const struct traits *traits
     else if (variant_packs_x(variant))
         append(reason, " %d%% of the reads of x miss the first cache, so its hottest entries are packed.",
                percent);
+}
+
+static void explain_operation(const struct request *request, char reason[REASON_BYTES])
+{
+    const struct traits *traits = &request->traits;
+    if (request->operation.vectors)
+        append(reason, "This is for %d %s. ", request->operation.vectors,
+               operation_describe(request->operation)->vectors);
+    if (request->transposed) {
+        /* Each entry of the copy also notes where its value comes from. */
+        double entry_bytes = (double)value_bytes(traits->value_type) + 2 * traits->index_bytes;
+        append(reason,
+               "This is for the transpose. Unless the matrix is CSC, a plan first copies it, which takes ");
+        append_tenths(reason, entry_bytes * (double)traits->nnz / 1e6);
+        append(reason, " MB and some time beyond these figures. ");
+    }
 }
 
 static void explain_bottleneck(const struct choice *choice, const struct traits *traits,
@@ -105,10 +120,9 @@ void advice_reason(const struct request *request, const struct choice *choice, c
     registry_estimate(variant, &problem, &after);
 
     reason[0] = '\0';
+    explain_operation(request, reason);
     explain_bottleneck(choice, traits, &before, reason);
     append(reason, "%s %s", variant_format(variant), variant_summary(variant));
-    if (works_in_panels(variant, &problem))
-        append(reason, " for up to %d vectors at once", LANES);
     if (variant_reads_in_place(variant) || traits->nnz == 0) {
         append(reason, ", with no set-up to pay for.");
     } else {

@@ -23,9 +23,10 @@ struct variant request_baseline(const struct request *request)
 
 void request_name_operation(const struct request *request, char name[OPERATION_NAME_BYTES])
 {
+    static const char *const devices[DEVICE_COUNT] = {[DEVICE_CPU] = ""};
     char vectors[16] = "";
     if (request->operation.vectors)
         snprintf(vectors, sizeof vectors, "/%d", request->operation.vectors);
-    snprintf(name, OPERATION_NAME_BYTES, "%s%s%s", operation_describe(request->operation)->name, vectors,
-             request->reproducible ? "/reproducible" : "");
+    snprintf(name, OPERATION_NAME_BYTES, "%s%s%s%s", operation_describe(request->operation)->name, vectors,
+             devices[request->device], request->reproducible ? "/reproducible" : "");
 }

@@ -18,6 +18,7 @@ struct request {
     int64_t calls;           /* from 1 to CALLS_MAX */
     int64_t max_extra_bytes; /* 0: no cap */
     bool reproducible;
+    bool transposed; /* the traits are those of the transpose of the matrix that was named */
 
     /* As in struct problem. These stay within the process: a daemon is not asked with a given ordering. */
     bool updatable;
