@@ -97,7 +97,6 @@ int team_size(int threads)
 int team_size_for(int threads, int64_t items)
 {
     /* All or one: changing the size of the team makes libgomp end and restart threads. */
-    enum { ITEMS_WORTH_A_TEAM = 16384 };
     return items < ITEMS_WORTH_A_TEAM ? 1 : team_size(threads);
 }
 

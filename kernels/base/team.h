@@ -6,11 +6,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { THREADS_MAX = 1024 };
+enum { THREADS_MAX = 1024, ITEMS_WORTH_A_TEAM = 16384 };
 
 /* The team to ask OpenMP for in place of `threads`, just before asking. It is one thread inside another
  * parallel region, where a nested team would allocate, and in a forked child that has lost its threads. It is
- * smaller than `threads` where the system would refuse them. */
+ * smaller than `threads` where the system would refuse them. The call starts the threads that are missing. */
 int team_size(int threads);
 
 /* team_size for a pass over `items` entries or rows: one thread if there is too little to share. */

@@ -10,6 +10,11 @@ run "$SPMV" info "$edges" --shape 3by3
 check_status "a bad flag is wrong usage" 2
 check_contains "and is named" "--shape takes N, ROWSxCOLS or fit" "$stderr"
 
+"$SPMV" generate stencil --rows 250000 --output "$SCRATCH/big.mtx" >/dev/null
+run env OMP_NUM_THREADS=2 OMP_DISPLAY_AFFINITY=true OMP_AFFINITY_FORMAT='team of %N' "$SPMV" info "$SCRATCH/big.mtx"
+check_equal "a reader starts no more threads than it was given" "team of 2" \
+    "$(grep -h 'team of' <<<"$stdout"$'\n'"$stderr" | sort -u)"
+
 mkdir "$SCRATCH/a"
 printf '%%%%MatrixMarket matrix array real general\n2 1\n1\n1\n' >"$SCRATCH/a/a_b.mtx"
 printf '%%%%MatrixMarket matrix coordinate real general\n2 2 1\n2 1 7\n' | gzip >"$SCRATCH/a/a.mtx.gz"

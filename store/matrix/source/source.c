@@ -190,7 +190,7 @@ bool source_starts_with(const struct source *source, const char *signature)
 
 int source_team(struct source *source, int64_t items)
 {
-    if (team_size_for(SOURCE_THREADS_MAX, items) == 1)
+    if (items < ITEMS_WORTH_A_TEAM)
         return 1;
     struct share share;
     share_detect(&share, source->options.threads);
