@@ -16,7 +16,10 @@ INLINE void add_run(enum stream stream, enum run_kind kind, const struct runs *f
         unsigned lanes = mask >> v * VEC_WIDTH;
         vec entries = kind == IN_DIAGONAL_RUN ? vec_load_masked(from + v * VEC_WIDTH, lanes)
                                               : vec_keep(vec_splat(*from), lanes);
-        sums[v] += decode_times(stream, format->values, slot + v * VEC_WIDTH, entries);
+        if (stream == STREAM_ROW)
+            sums[v] = vec_fused(decode_vec(stream, format->values, slot + v * VEC_WIDTH), entries, sums[v]);
+        else
+            sums[v] += decode_times(stream, format->values, slot + v * VEC_WIDTH, entries);
     }
 }
 

@@ -4,7 +4,8 @@
 #include "kernels/families/sell/sell.h"
 #include "kernels/simd/output.h"
 
-enum access { BY_LOADS, BY_GATHER, BY_LOADS_AND_MIRRORED };
+/* The last two read x by loads too. Only the last multiplies each mirrored term by alpha. */
+enum access { BY_LOADS, BY_GATHER, MIRRORED, MIRRORED_AND_SCALED };
 
 /* The constants that a loop is compiled for. */
 struct shape {
@@ -55,9 +56,11 @@ INLINE void take_step(struct shape shape, struct walk *walk, bool ragged, struct
         if (ragged)
             x = vec_keep(x, mask >> v * VEC_WIDTH);
         lanes->sums[v] += step_times(shape, walk, lanes, v, x);
-        if (shape.access == BY_LOADS_AND_MIRRORED) {
+        if (shape.access >= MIRRORED) {
             x = ragged ? vec_keep(lanes->x[v], mask >> v * VEC_WIDTH) : lanes->x[v];
-            vec terms = vec_scale(walk->alpha, step_times(shape, walk, lanes, v, x));
+            vec terms = step_times(shape, walk, lanes, v, x);
+            if (shape.access == MIRRORED_AND_SCALED)
+                terms = vec_scale(walk->alpha, terms);
             FOR_EACH_LANE (lane, VEC_WIDTH)
                 walk->y[index_load(columns, lane, shape.index_bytes)] += vec_lane(terms, lane);
         }
@@ -102,7 +105,7 @@ INLINE void run_piece(enum stream stream, enum access access, int height, int in
     if (piece->adds)
         out.beta = 1;
     struct walk walk = {.x = (const scalar *)product->x + piece->first_col,
-                        .y = access == BY_LOADS_AND_MIRRORED ? out.y + piece->first_col : NULL,
+                        .y = access >= MIRRORED ? out.y + piece->first_col : NULL,
                         .values = format->values,
                         .columns = format->columns + piece->start.column_byte,
                         .masks = format->masks + piece->start.mask,
@@ -123,7 +126,7 @@ INLINE void run_piece(enum stream stream, enum access access, int height, int in
         int64_t row = list ? list[rank] : first_row + rank;
         if (values_vary)
             load_at_rows(walk.values.dictionary, NULL, row, 1, lanes.values);
-        if (access == BY_LOADS_AND_MIRRORED)
+        if (access >= MIRRORED)
             load_at_rows(product->x, NULL, row, 1, lanes.x);
         sum_chunk(shape, &walk, *chunk++, &lanes);
         put_row(out, row, lanes_sum(lanes.sums, height));
@@ -136,7 +139,7 @@ INLINE void run_piece(enum stream stream, enum access access, int height, int in
         }
         if (values_vary)
             load_at_rows(walk.values.dictionary, rows, first_row + rank, count - rank, lanes.values);
-        if (access == BY_LOADS_AND_MIRRORED)
+        if (access >= MIRRORED)
             load_at_rows(product->x, rows, first_row + rank, count - rank, lanes.x);
         sum_chunk(shape, &walk, *chunk++, &lanes);
         put_lanes(out, rows, first_row + rank, count - rank, lanes.sums, height);
@@ -161,7 +164,10 @@ OUTLINE void run_by_loads(const struct sell *format, const struct sell_piece *pi
 OUTLINE void run_mirrored(const struct sell *format, const struct sell_piece *piece,
                           const struct product *product)
 {
-    WITH_STREAM(format->values.stream, run_either_index, BY_LOADS_AND_MIRRORED, format, piece, product);
+    if (product->alpha == 1)
+        WITH_STREAM(format->values.stream, run_either_index, MIRRORED, format, piece, product);
+    else
+        WITH_STREAM(format->values.stream, run_either_index, MIRRORED_AND_SCALED, format, piece, product);
 }
 
 OUTLINE void run_by_gather(const struct sell *format, const struct sell_piece *piece,

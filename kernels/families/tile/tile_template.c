@@ -2,6 +2,8 @@
 #include "kernels/families/tile/tile.h"
 #include "kernels/simd/output.h"
 
+#include <fenv.h>
+
 /* The values of VEC_WIDTH entries of a band, times `x`. */
 INLINE vec entries_times(enum stream stream, const struct tiles *format, int64_t first_row, int64_t slot,
                          vec x)
@@ -70,22 +72,58 @@ static void put_band(struct output out, int64_t first_row, int64_t count, const 
         put_row(out, first_row + row, sums[row]);
 }
 
+/* Looking up each entry's row would double the scattered accesses, so one value a row is first left out. */
+static enum stream first_stream(const struct tiles *tiles)
+{
+    return tiles->values.row_stride ? STREAM_NONE : tiles->values.stream;
+}
+
+static void sum_band(enum stream stream, bool from_bins, const struct tiles *tiles, int64_t band,
+                     const struct product *product, scalar *sums)
+{
+    memset(sums, 0, (tiles->first_rows[band + 1] - tiles->first_rows[band]) * sizeof *sums);
+    if (from_bins)
+        add_bins(tiles, band, sums);
+    for (int64_t panel = 0; panel < tiles->panels && !from_bins; panel++)
+        WITH_STREAM(stream, multiply_tile, false, tiles, band, panel, product, sums);
+}
+
+/* Sums x alone and then multiplies by each row's value. If that leaves the range, every term is formed after
+ * all. */
+static void sum_band_of_row_values(const struct tiles *tiles, int64_t band, const struct product *product,
+                                   scalar *sums)
+{
+    enum { OUT_OF_RANGE = FE_OVERFLOW | FE_UNDERFLOW };
+    fexcept_t earlier;
+    fegetexceptflag(&earlier, OUT_OF_RANGE);
+    feclearexcept(OUT_OF_RANGE);
+    sum_band(STREAM_NONE, tiles->products, tiles, band, product, sums);
+    bool in_range = !fetestexcept(OUT_OF_RANGE);
+    fesetexceptflag(&earlier, OUT_OF_RANGE);
+    if (!in_range) {
+        sum_band(STREAM_ROW, false, tiles, band, product, sums);
+        return;
+    }
+    const scalar *values = (const scalar *)tiles->values.dictionary + tiles->first_rows[band];
+    for (int64_t row = 0; row < tiles->first_rows[band + 1] - tiles->first_rows[band]; row += VEC_WIDTH)
+        vec_store(sums + row, vec_multiply(vec_load(values + row), vec_load(sums + row)));
+}
+
 void TEMPLATE(tile_task)(const void *format, int64_t task, const struct product *product)
 {
     const struct tiles *tiles = format;
     scalar *sums = (scalar *)tiles->sums + product->member * tiles->sums_per_member;
-    int64_t rows = tiles->first_rows[task + 1] - tiles->first_rows[task];
-    memset(sums, 0, rows * sizeof *sums);
-    if (tiles->products)
-        add_bins(tiles, task, sums);
-    for (int64_t panel = 0; panel < tiles->panels && !tiles->products; panel++)
-        WITH_STREAM(tiles->values.stream, multiply_tile, false, tiles, task, panel, product, sums);
-    put_band(output_of(product), tiles->first_rows[task], rows, sums);
+    if (tiles->values.row_stride)
+        sum_band_of_row_values(tiles, task, product, sums);
+    else
+        sum_band(tiles->values.stream, tiles->products, tiles, task, product, sums);
+    put_band(output_of(product), tiles->first_rows[task],
+             tiles->first_rows[task + 1] - tiles->first_rows[task], sums);
 }
 
 void TEMPLATE(tile_bin)(const void *format, int64_t task, const struct product *product)
 {
     const struct tiles *tiles = format;
     for (int64_t band = 0; band < tiles->bands; band++)
-        WITH_STREAM(tiles->values.stream, multiply_tile, true, tiles, band, task, product, NULL);
+        WITH_STREAM(first_stream(tiles), multiply_tile, true, tiles, band, task, product, NULL);
 }
