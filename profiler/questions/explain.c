@@ -34,8 +34,8 @@ static bool answer(struct inquiry *inquiry, struct error *error)
 const struct question explain_question = {
     .name = "explain",
     .options = OPTIONS(&calls_option, &threads_option,
-                       OWN("kernel", "NAME", "explain this one; parts of the name may be left out",
-                           take_text, COMMON_FIELD(kernel), .example = "csr/plain"),
+                       OWN("kernel", "NAME", "explain this one; parts of the name may be left out", take_text,
+                           COMMON_FIELD(kernel), .example = "csr/plain"),
                        OWN("estimate", NULL, "time nothing, as for another machine", take_flag,
                            offsetof(struct explain_settings, estimate), .audience = FOR_COMMAND)),
     .settings_bytes = sizeof(struct explain_settings),
