@@ -45,6 +45,6 @@ run "$SPMV" advise "$wide" --transpose --vectors 4 --vector-layout column-major
 check_matches "the table says what was asked" 'Taken as +its transpose.*Vectors +4, column-major' "$stdout"
 run "$SPMV" advise "$wide" --vectors 4 --ranks 2
 check_matches "scaling is for the plain product" '^2 .*--vectors does not go with --ranks' "$status $stderr"
-check_json "and so does the history, with the copy that a plan would make" \
-    '.decisions[0].reason | test("^This is for 4 column-major vectors. This is for the transpose.* [0-9.]+ MB")' \
-    "$(daemon_curl /v1/decisions)"
+check_json "the history says what was asked, and what copy a plan would make" \
+    '.reason | test("^This is for 4 column-major vectors. This is for the transpose.* [0-9.]+ MB")' \
+    "$(daemon_curl "/v1/decisions/$(daemon_curl /v1/decisions | jq '.decisions[0].id')")"

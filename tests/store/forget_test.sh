@@ -24,6 +24,8 @@ leave_traces() {
 confine_daemon
 start_unprobed
 write_grid 20 "$SCRATCH/secret.mtx"
+# Its transpose has another pattern.
+sed -i 's/^1 2 /1 3 /' "$SCRATCH/secret.mtx"
 write_grid 21 "$SCRATCH/kept.mtx"
 fingerprint=$("$SPMV" info --all --json "$SCRATCH/secret.mtx" | jq -r .fingerprint)
 leave_traces secret.mtx
