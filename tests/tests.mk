@@ -35,11 +35,14 @@ $(HARNESS): $(call objects,tests/kernels) $(SUPPORT_OBJECTS) $(CORE_OBJECTS)
 .PHONY: test test-sanitize test-emulated test-huge test-programs run-tests harness
 harness: $(HARNESS)
 
+PRODUCT_SCRIPTS = $(filter-out tests/kernels/%,$(filter %.sh,$(SELECTED_TESTS)))
+
 # What the selected tests need. Another tests/*.mk may add to it.
 test-programs: $(SELECTED_TESTS) $(if $(filter tests/kernels/%,$(SELECTED_TESTS)),$(HARNESS)) \
-	$(if $(filter-out tests/kernels/%,$(filter %.sh,$(SELECTED_TESTS))),all)
+	$(if $(PRODUCT_SCRIPTS),all)
 
-run-tests: test-programs
+# Tests that install run side by side, so they must find nothing left to build.
+run-tests: test-programs $(if $(PRODUCT_SCRIPTS),man)
 	@BUILD=$(BUILD) tests/run.sh $(SELECTED_TESTS)
 
 test: ## run the tests, or with TESTS=text those whose path holds it; installs packages
