@@ -44,14 +44,14 @@ static double size_at(const struct csr *a, int64_t index)
 
 /* The largest of a window is mostly on the diagonal, its neighbours in the two triangles, and the smallest
  * off the diagonal. Each of those parts may change alone. */
-static const struct choice {
+static const struct pick {
     bool largest;
     int step;
-} choices[FEWEST_SAMPLES] = {{true, 0}, {true, 1}, {false, 0}, {true, -1}};
+} picks[FEWEST_SAMPLES] = {{true, 0}, {true, 1}, {false, 0}, {true, -1}};
 
 /* An index from `first` to before `end`. The window starts well inside, since boundary rows outlast a
  * reassembly. */
-static int64_t choose_sample(const struct csr *a, int64_t first, int64_t end, struct choice choice)
+static int64_t choose_sample(const struct csr *a, int64_t first, int64_t end, struct pick pick)
 {
     int64_t length = end - first;
     int64_t index = first + length / 4 + (int64_t)(scramble(end) % (length / 2 + 1));
@@ -60,14 +60,14 @@ static int64_t choose_sample(const struct csr *a, int64_t first, int64_t end, st
     for (int64_t left = length, seen = 0; left > 0 && seen < WINDOW_VALUES; left--) {
         double size = size_at(a, index);
         if (size != 0) {
-            double merit = choice.largest ? size : -size;
+            double merit = pick.largest ? size : -size;
             chosen = merit > best ? index : chosen;
             best = merit > best ? merit : best;
             seen++;
         }
         index = index + 1 < end ? index + 1 : first;
     }
-    int64_t beside = chosen + choice.step;
+    int64_t beside = chosen + pick.step;
     return beside >= first && beside < end && size_at(a, beside) != 0 ? beside : chosen;
 }
 
@@ -82,8 +82,8 @@ static void take_samples(struct watch *watch, const struct input *input)
     watch->sample_count = (int)count;
     for (int64_t i = 0; i < count; i++) {
         int64_t index =
-            choose_sample(a, values * i / count, values * (i + 1) / count, choices[i % COUNT_OF(choices)]);
-        struct sample *sample = &watch->samples[i];
+            choose_sample(a, values * i / count, values * (i + 1) / count, picks[i % COUNT_OF(picks)]);
+        struct watched_value *sample = &watch->samples[i];
         sample->place = (const char *)a->values + index * watch->sample_bytes;
         memcpy(sample->bits, sample->place, watch->sample_bytes);
     }

@@ -14,7 +14,7 @@ enum { WATCH_SAMPLES_MAX = 16 };
 struct watch {
     bool thorough; /* SPMV_CHECK=1: checksums of the whole arrays as well as samples */
     int sample_bytes, sample_count;
-    struct sample {
+    struct watched_value {
         const void *place;
         unsigned char bits[sizeof(double _Complex)];
     } samples[WATCH_SAMPLES_MAX];
@@ -30,8 +30,8 @@ spmv_status watch_check(const struct watch *watch, const struct input *input);
 
 static inline bool watch_samples_agree_in(const struct watch *watch, size_t bytes)
 {
-    const struct sample *end = watch->samples + watch->sample_count;
-    for (const struct sample *sample = watch->samples; sample < end; sample++)
+    const struct watched_value *end = watch->samples + watch->sample_count;
+    for (const struct watched_value *sample = watch->samples; sample < end; sample++)
         if (memcmp(sample->place, sample->bits, bytes) != 0)
             return false;
     return true;
