@@ -46,10 +46,12 @@ struct program *program_create_mapped(const struct csr *a, const struct variant 
         .format = {.budget = budget}};
     int64_t vectors = program.in_panels ? min64(problem->operation.vectors, LANES) : 1;
     program.kernel.traffic_bytes = (a->rows + a->cols) * vectors * (int64_t)value_bytes(a->value_type);
+    /* A traced program may be for far more threads than this host should start. */
+    int team = map ? 1 : team_size_for(problem->threads, a->nnz + a->rows);
     struct conversion conversion = {.a = *a,
                                     .variant = *variant,
                                     .threads = problem->threads,
-                                    .team = team_size_for(problem->threads, a->nnz + a->rows),
+                                    .team = team,
                                     .reproducible = problem->reproducible,
                                     .updatable = problem->updatable && !variant->coding &&
                                                  (!variant->symmetric || problem->stays_symmetric) &&

@@ -70,7 +70,7 @@ expect() {
     faults=$(jq -r --slurpfile api "$OPENAPI" --arg method "$method" --arg path "${path%%\?*}" \
         --arg code "$code" --arg type "$type" -f tests/daemon/conforms.jq <<<"$json" 2>&1)
     if [[ $code != "$wanted" || -n $faults ]]; then
-        fail "$description" "status $code, wanted $wanted" "$faults" "$answer"
+        fail "$description" "status $code, wanted $wanted" "$faults" "$answer" "$(tail -n 20 "$DAEMON_LOG")"
     else
         check_json "$description" "($condition) and ($code < 300 or .status == $code)" "$json"
     fi

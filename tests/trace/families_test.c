@@ -8,6 +8,8 @@
 #include "tests/support/walk.h"
 #include "tests/trace/traced.h"
 
+#include <sys/stat.h>
+
 enum { ORDERINGS_MAX = 64 };
 
 struct walk {
@@ -262,6 +264,24 @@ static void what_cannot_be_simulated_is_refused(void **state)
     generated_free(&a);
 }
 
+static nlink_t threads_and_two(void)
+{
+    struct stat tasks;
+    assert_int_equal(stat("/proc/self/task", &tasks), 0);
+    return tasks.st_nlink;
+}
+
+static void a_trace_for_many_threads_starts_none(void **state)
+{
+    (void)state;
+    struct csr a = generated("uniform", ITEMS_WORTH_A_TEAM);
+    struct trace_request request = request_for(&a, "sell", THREADS_MAX);
+    nlink_t before = threads_and_two();
+    assert_int_equal(trace_of(&request)->threads, THREADS_MAX);
+    assert_in_range(threads_and_two(), 0, before);
+    generated_free(&a);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -271,6 +291,7 @@ int main(void)
         cmocka_unit_test(clearing_and_adding_in_place_are_seen),
         cmocka_unit_test(a_given_ordering_is_followed),
         cmocka_unit_test(dynamic_tasks_go_to_the_thread_that_is_free),
+        cmocka_unit_test(a_trace_for_many_threads_starts_none),
         cmocka_unit_test(what_cannot_be_simulated_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
