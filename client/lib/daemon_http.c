@@ -1,18 +1,15 @@
 #include "client/lib/daemon_http.h"
 
 #include "client/lib/daemon_socket.h"
+#include "kernels/base/numbers.h"
+#include "profiler/core/measure/timing.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { HEAD_BYTES_MAX = 4096 };
-
-struct http_reply {
-    int status;
-    size_t head_bytes, body_bytes;
-    char *buffer; /* the head, then the body */
-};
+enum { HEAD_BYTES_MAX = 4096, HEADERS_MAX = 256 };
 
 static bool send_head(int connection, const char *method, const char *target, size_t body_bytes,
                       double deadline, struct error *error)
@@ -47,59 +44,92 @@ bool daemon_http_send(int connection, const char *method, const char *target, co
     return sent;
 }
 
-/* `head` is a string that ends with the line break of the last header. */
-static bool parse_head(const char *head, long body_bytes_max, struct http_reply *reply, struct error *error)
+double http_step_deadline(const struct http_reply *reply)
 {
-    static const char version[] = "HTTP/1.1 ", length_name[] = "\r\nContent-Length:";
-    const char *length = strcasestr(head, length_name);
-    if (strncmp(head, version, strlen(version)) != 0 || !length)
-        return FAIL(error, ERROR_SYSTEM, "the daemon's answer is not HTTP/1.1 with a length");
-
-    char *status_end = NULL, *length_end = NULL;
-    long status = strtol(head + strlen(version), &status_end, 10);
-    long bytes = strtol(length + strlen(length_name), &length_end, 10);
-    if (status < 200 || status > 599 || *status_end != ' ' || bytes < 0 || *length_end != '\r')
-        return FAIL(error, ERROR_SYSTEM, "the daemon's answer has a malformed status or length");
-    if (bytes > body_bytes_max)
-        return FAIL(error, ERROR_SYSTEM, "the daemon's answer is longer than %ld bytes", body_bytes_max);
-    reply->status = (int)status;
-    reply->body_bytes = (size_t)bytes;
-    return true;
+    return fmin(reply->deadline, clock_seconds() + reply->stall_seconds);
 }
 
-static bool reserve(struct http_reply *reply, size_t bytes, struct error *error)
+size_t http_read_bytes(struct http_reply *reply, char *data, size_t capacity)
 {
-    char *buffer = realloc(reply->buffer, bytes);
-    if (!buffer)
-        return FAIL(error, ERROR_NO_MEMORY, "out of memory for the daemon's answer");
-    reply->buffer = buffer;
-    return true;
+    if (reply->start == reply->end)
+        return reply->receive(reply->socket, data, capacity, http_step_deadline(reply), reply->error);
+    size_t count = (size_t)min64((int64_t)capacity, (int64_t)(reply->end - reply->start));
+    memcpy(data, reply->received + reply->start, count);
+    reply->start += count;
+    return count;
 }
 
-static bool receive_reply(int connection, long body_bytes_max, double deadline, struct http_reply *reply,
-                          struct error *error)
+bool http_read_line(struct http_reply *reply)
 {
-    size_t received = 0, wanted = HEAD_BYTES_MAX;
-    if (!reserve(reply, wanted, error))
-        return false;
-    while (received < wanted) {
-        size_t more =
-            daemon_socket_receive(connection, reply->buffer + received, wanted - received, deadline, error);
-        if (more == 0)
+    for (size_t used = 0; used < HTTP_LINE_BYTES; used++) {
+        if (reply->start == reply->end) {
+            reply->end = http_read_bytes(reply, reply->received, sizeof reply->received);
+            reply->start = 0;
+        }
+        if (reply->end == 0)
             return false;
-        received += more;
-        char *gap = reply->head_bytes ? NULL : memmem(reply->buffer, received, "\r\n\r\n", 4);
-        if (gap) {
-            gap[2] = '\0';
-            reply->head_bytes = (size_t)(gap - reply->buffer) + 4;
-            if (!parse_head(reply->buffer, body_bytes_max, reply, error))
-                return false;
-            wanted = reply->head_bytes + reply->body_bytes;
-            if (wanted > HEAD_BYTES_MAX && !reserve(reply, wanted, error))
-                return false;
+        if ((reply->line[used] = reply->received[reply->start++]) == '\n') {
+            reply->line[used - (used > 0 && reply->line[used - 1] == '\r')] = '\0';
+            return true;
         }
     }
-    return reply->head_bytes || FAIL(error, ERROR_SYSTEM, "the headers of the daemon's answer do not end");
+    return http_fail_as_malformed(reply->error);
+}
+
+int64_t http_parse_count(const char *text, int base)
+{
+    char *end = NULL;
+    int64_t count = strtoll(text, &end, base);
+    return end > text && strchr(" \t;", *end) ? count : -1;
+}
+
+bool http_read_headers(struct http_reply *reply)
+{
+    for (int i = 0; i < HEADERS_MAX; i++) {
+        if (!http_read_line(reply))
+            return false;
+        char *value = reply->line;
+        const char *name = strsep(&value, ":");
+        if (!value)
+            return !*name || http_fail_as_malformed(reply->error);
+        if (strcasecmp(name, "Content-Length") == 0)
+            reply->length = http_parse_count(value, 10);
+        reply->chunked |= strcasecmp(name, "Transfer-Encoding") == 0 && strcasestr(value, "chunked");
+        reply->closes |= strcasecmp(name, "Connection") == 0 && strcasestr(value, "close");
+    }
+    return http_fail_as_malformed(reply->error);
+}
+
+bool http_read_head(struct http_reply *reply)
+{
+    static const char version[] = "HTTP/1.1 ";
+    if (!http_read_line(reply))
+        return false;
+    reply->length = -1;
+    reply->closes = strncmp(reply->line, "HTTP/1.0 ", strlen(version)) == 0;
+    bool is_http = reply->closes || strncmp(reply->line, version, strlen(version)) == 0;
+    int64_t status = is_http ? http_parse_count(reply->line + strlen(version), 10) : -1;
+    if (status < 100 || status > 599)
+        return http_fail_as_malformed(reply->error);
+    reply->status = (int)status;
+    return http_read_headers(reply);
+}
+
+/* Leaves memory to free in `body`, also after a failure. */
+static bool read_whole(struct http_reply *reply, long bytes_max, char **body)
+{
+    if (!http_read_head(reply))
+        return false;
+    if (reply->length < 0)
+        return http_fail_as_malformed(reply->error);
+    if (reply->length > bytes_max)
+        return FAIL(reply->error, ERROR_SYSTEM, "the daemon's answer is longer than %ld bytes", bytes_max);
+    size_t bytes = (size_t)reply->length, more = 1;
+    if (!(*body = malloc(bytes + 1)))
+        return FAIL(reply->error, ERROR_NO_MEMORY, "out of memory for the daemon's answer");
+    for (size_t done = 0; done < bytes && more > 0; done += more)
+        more = http_read_bytes(reply, *body + done, bytes - done);
+    return more > 0;
 }
 
 static void report_refusal(int status, const json_t *problem, struct error *error)
@@ -114,25 +144,19 @@ static void report_refusal(int status, const json_t *problem, struct error *erro
             *c = ' ';
 }
 
-static json_t *parse_reply(const struct http_reply *reply, struct error *error)
-{
-    json_t *json = json_loadb(reply->buffer + reply->head_bytes, reply->body_bytes, 0, NULL);
-    if (reply->status / 100 == 2 && json_is_object(json))
-        return json;
-    if (reply->status / 100 == 2)
-        error_set(error, ERROR_SYSTEM, "the daemon's answer is not a JSON object");
-    else
-        report_refusal(reply->status, json, error);
-    json_decref(json);
-    return NULL;
-}
-
 json_t *daemon_http_receive(int connection, long body_bytes_max, double deadline, struct error *error)
 {
-    struct http_reply reply = {0};
-    json_t *answer = receive_reply(connection, body_bytes_max, deadline, &reply, error)
-                         ? parse_reply(&reply, error)
-                         : NULL;
-    free(reply.buffer);
-    return answer;
+    struct http_reply reply = {connection, daemon_socket_receive, deadline, INFINITY, .error = error};
+    char *body = NULL;
+    bool whole = read_whole(&reply, body_bytes_max, &body);
+    json_t *json = whole ? json_loadb(body, (size_t)reply.length, 0, NULL) : NULL;
+    free(body);
+    if (!whole || (reply.status / 100 == 2 && json_is_object(json)))
+        return json;
+    if (reply.status / 100 == 2)
+        error_set(error, ERROR_SYSTEM, "the daemon's answer is not a JSON object");
+    else
+        report_refusal(reply.status, json, error);
+    json_decref(json);
+    return NULL;
 }
