@@ -112,8 +112,8 @@ static bool measure(struct explanation *explanation, struct error *error)
     static const double bounds_seconds = 0.4;
     const struct speed_inquiry *inquiry = &explanation->inquiry;
     struct load_mark mark = load_mark();
-    if (!bounds_investigate(&explanation->bounds, &explanation->evidence, inquiry->a, inquiry->request,
-                            bounds_seconds, error))
+    if (!bounds_measure(&explanation->bounds, &explanation->evidence, inquiry->a, inquiry->request,
+                        bounds_seconds, error))
         return false;
     comparison_complete(explanation);
     if (!comparison_measure(explanation, error))

@@ -17,14 +17,12 @@ static json_t *speedup_or_null(double speedup)
 
 static json_t *choice_to_json(const struct request *request, const struct choice *choice, bool brief)
 {
-    char name[KERNEL_NAME_BYTES], reason[REASON_BYTES];
-    variant_name(&choice->variant, name);
     json_t *interval = json_array();
     for (int end = 0; end < 2; end++)
         interval = with_element(interval, number_to_json(choice->speedup_interval[end]));
     bool pays = choice->break_even_calls != NEVER_BREAKS_EVEN;
 
-    json_t *json = with_member(json_object(), "kernel", json_string(name));
+    json_t *json = with_member(json_object(), "kernel", kernel_to_json(&choice->variant));
     if (!brief) {
         json = with_member(json, "format", json_string(variant_format(&choice->variant)));
         json = with_member(json, "reordering", json_string(variant_reordering(&choice->variant)));
@@ -45,6 +43,7 @@ static json_t *choice_to_json(const struct request *request, const struct choice
     json = with_member(json, "weighty_features", weighty);
     if (brief)
         return json;
+    char reason[REASON_BYTES];
     advice_reason(request, choice, reason);
     return with_member(json, "reason", text_to_json(reason));
 }

@@ -65,3 +65,11 @@ void *selector_result(void *result, struct error *error)
         fail_for_memory(error);
     return result;
 }
+
+bool stored_whole(const json_t *array, size_t index, int32_t least, int32_t most, int32_t *number)
+{
+    const json_t *element = json_array_get(array, index);
+    json_int_t value = json_integer_value(element);
+    *number = (int32_t)value;
+    return json_is_integer(element) && value >= least && value <= most;
+}

@@ -66,6 +66,9 @@ void selector_set_free(struct selector_set *fitted);
 /* For a `fit` or `load`: passes `result` on, and reports a lack of memory if it is NULL. */
 void *selector_result(void *result, struct error *error);
 
+/* For a `load`: whether that element is a whole number from `least` to `most`. */
+bool stored_whole(const json_t *array, size_t index, int32_t least, int32_t most, int32_t *number);
+
 /* WISE's class, from C0 (a slowdown) to C6, of a time over the baseline's. */
 int wise_class(double ratio);
 

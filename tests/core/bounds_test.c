@@ -151,7 +151,7 @@ static void check_measurement(const struct csr *a)
                               .share = {.threads = 2, .ranks = 1, .isas = isa_detect()}};
     struct machine machine = flat_machine();
     struct bounds bounds;
-    assert_true(bounds_investigate(&bounds, &evidence, a, &request, 0, NULL));
+    assert_true(bounds_measure(&bounds, &evidence, a, &request, 0, NULL));
     check_bounds(a, &bounds, &evidence);
     assert_true(bounds_estimate(&bounds, &evidence, a, &request, &machine, NULL, NULL));
     check_bounds(a, &bounds, &evidence);

@@ -2,7 +2,7 @@
 #include "profiler/cluster/exchange/blocks.h"
 #include "profiler/cluster/exchange/pairing.h"
 #include "profiler/cluster/exchange/scaling.h"
-#include "profiler/cluster/partition/merge.h"
+#include "profiler/cluster/partition/partition.h"
 #include "tests/support/validate.h"
 #include "tests/twin/twins.h"
 

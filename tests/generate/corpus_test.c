@@ -25,7 +25,7 @@ static void matrices_of_every_size_are_valid(void **state)
     for (int index = 0; index < 20 * matrix_family_count; index++) {
         struct corpus_matrix matrix =
             matrix_of(7, index, index < matrix_family_count ? 150000 : 5000 + 20 * index);
-        corpus_matrix_free(&matrix);
+        generated_free(&matrix.a);
     }
 }
 
@@ -42,7 +42,7 @@ static void matrices_vary_in_symmetry_shape_and_values(void **state)
         one_value += distinct == 1;
         few += distinct > 1 && distinct <= 256;
         thousands += distinct > 256 && distinct < matrix.a.nnz / 3;
-        corpus_matrix_free(&matrix);
+        generated_free(&matrix.a);
     }
     assert_in_range(100 * symmetric / MATRICES, 40, 62);
     assert_in_range(100 * oblong / MATRICES, 5, 15);
@@ -60,9 +60,9 @@ static void a_matrix_follows_from_its_seed_and_index(void **state)
                                            matrix_of(3, index + matrix_family_count, 8000)};
         for (int i = 1; i < 4; i++) {
             assert_int_equal(checksum(&matrices[0].a) == checksum(&matrices[i].a), i == 1);
-            corpus_matrix_free(&matrices[i]);
+            generated_free(&matrices[i].a);
         }
-        corpus_matrix_free(&matrices[0]);
+        generated_free(&matrices[0].a);
     }
 }
 

@@ -50,17 +50,17 @@ static const struct example {
 
 static bool place(const struct example *example, struct error *outcome)
 {
-    static struct placement placement;
+    static struct pinning pinning;
     hwloc_topology_t topology;
     hwloc_topology_init(&topology);
     assert_int_equal(hwloc_topology_set_synthetic(topology, example->machine), 0);
     assert_int_equal(hwloc_topology_load(topology), 0);
     hwloc_cpuset_t allowed = hwloc_bitmap_alloc();
     hwloc_bitmap_list_sscanf(allowed, example->allowed);
-    bool succeeded = affinity_place(topology, allowed, example->text, &placement, outcome);
-    for (int i = 0, used = 0; succeeded && i < placement.count; i++)
+    bool succeeded = affinity_place(topology, allowed, example->text, &pinning, outcome);
+    for (int i = 0, used = 0; succeeded && i < pinning.count; i++)
         used += snprintf(outcome->message + used, sizeof outcome->message - used, "%s%d", i ? " " : "",
-                         placement.cpus[i]);
+                         pinning.cpus[i]);
     hwloc_bitmap_free(allowed);
     hwloc_topology_destroy(topology);
     return succeeded;

@@ -9,16 +9,16 @@
 static const struct trace *simulate(const char *text, struct trace_cache inner, struct trace_cache outer)
 {
     static struct trace trace;
-    struct sample samples[64];
+    struct access samples[64];
     struct stream_sample stream = {samples, .lines = 36, .line_bits = 6};
     for (int thread = 0; *text; text++) {
         if (*text == '/')
             thread = !thread;
         else if (isdigit(*text))
-            samples[stream.count++] = (struct sample){*text - '0', 0, thread, ARRAY_X, false};
+            samples[stream.count++] = (struct access){*text - '0', 0, thread, ARRAY_X, false};
         else
             samples[stream.count++] =
-                (struct sample){10 + tolower(*text) - 'a', 0, thread, ARRAY_Y, isupper(*text)};
+                (struct access){10 + tolower(*text) - 'a', 0, thread, ARRAY_Y, isupper(*text)};
     }
     trace = (struct trace){.threads = 2,
                            .groups = 2,

@@ -13,7 +13,7 @@ enum {
 };
 
 struct stream {
-    struct sample samples[STREAM_MAX];
+    struct access samples[STREAM_MAX];
     int count;
 };
 
@@ -53,7 +53,7 @@ static void touch(struct stream *stream, enum array_role role, int64_t offset_by
 {
     assert_true(stream->count < STREAM_MAX && offset_bytes / 64 < LINES_PER_ARRAY);
     stream->samples[stream->count++] =
-        (struct sample){.line = role * LINES_PER_ARRAY + offset_bytes / 64, .role = role};
+        (struct access){.line = role * LINES_PER_ARRAY + offset_bytes / 64, .role = role};
 }
 
 /* The textbook loop. The compiler may load the value before the column, after it, or after x. */

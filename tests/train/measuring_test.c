@@ -84,7 +84,7 @@ static void an_evaluation_has_every_candidate_twice_and_a_plan(void **state)
     json_decref(json);
     sample_free(&copy);
     sample_free(&sample);
-    corpus_matrix_free(&matrix);
+    generated_free(&matrix.a);
 }
 
 static void an_index_always_gives_the_same_matrix(void **state)
@@ -115,7 +115,7 @@ static void training_times_published_kernels_too(void **state)
     assert_int_equal(sample_matrix(&sampling, &matrix.a, "mine", false, &sample, NULL), MEASURED);
     assert_true(published_kernels_in(&sample) > 0 && !isnan(sample.request.traits.statistics.density));
     sample_free(&sample);
-    corpus_matrix_free(&matrix);
+    generated_free(&matrix.a);
 }
 
 static void timings_on_a_busy_node_are_dropped(void **state)
@@ -137,7 +137,7 @@ static void timings_on_a_busy_node_are_dropped(void **state)
     enum measured outcome = sample_matrix(&sampling, &matrix.a, "mine", true, &sample, &error);
     kill(spinner, SIGKILL);
     waitpid(spinner, NULL, 0);
-    corpus_matrix_free(&matrix);
+    generated_free(&matrix.a);
     assert_int_equal(outcome, MEASURED_NOTHING);
     assert_non_null(strstr(error.message, "busy"));
 }

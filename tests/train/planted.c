@@ -19,7 +19,7 @@ static struct sample plant(int index, planted_rule *rule)
     assert_true(
         features_extract(&matrix.a, 1, DEFAULT_CALLS, NULL, &request->traits, &request->fingerprint, NULL));
     snprintf(sample.family, sizeof sample.family, "%s", matrix.family);
-    corpus_matrix_free(&matrix);
+    generated_free(&matrix.a);
 
     struct problem problem = request_problem(request, 1);
     struct variant candidates[CANDIDATES_MAX];

@@ -2,6 +2,7 @@
 #include "profiler/cluster/exchange/scaling.h"
 
 #include "profiler/json/request.h"
+#include "profiler/json/timings.h"
 #include "profiler/machine/twin/what_if.h"
 
 static json_t *exchange_to_json(struct exchange_time time)
@@ -12,13 +13,11 @@ static json_t *exchange_to_json(struct exchange_time time)
 static json_t *rank_to_json(const struct scaling_point *point, int index)
 {
     const struct rank_forecast *rank = &point->by_rank[index];
-    char kernel[KERNEL_NAME_BYTES];
-    variant_name(&rank->kernel, kernel);
-    return json_pack("{s:i, s:I, s:I, s:I, s:I, s:i, s:s, s:f, s:o}", "rank", index, "rows",
+    return json_pack("{s:i, s:I, s:I, s:I, s:I, s:i, s:o, s:f, s:o}", "rank", index, "rows",
                      (json_int_t)rank->part.rows, "entries", (json_int_t)rank->part.entries, "sent",
                      (json_int_t)rank->part.sent, "received", (json_int_t)rank->part.received, "neighbours",
-                     rank->part.neighbours, "kernel", kernel, "compute_seconds", rank->compute_seconds,
-                     "exchange_seconds", exchange_to_json(rank->exchange));
+                     rank->part.neighbours, "kernel", kernel_to_json(&rank->kernel), "compute_seconds",
+                     rank->compute_seconds, "exchange_seconds", exchange_to_json(rank->exchange));
 }
 
 static json_t *point_to_json(const struct scaling_point *point, bool per_rank)

@@ -1,6 +1,6 @@
 #include "profiler/cluster/exchange/steps.h"
 
-#include "profiler/cluster/partition/merge.h"
+#include "profiler/cluster/partition/partition.h"
 #include "profiler/core/cost/request.h"
 
 #include <inttypes.h>

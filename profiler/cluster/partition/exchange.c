@@ -63,7 +63,6 @@ static bool count_row(struct census *census, int32_t part, int32_t row)
         int32_t owner = census->owner[col];
         if (owner == part)
             continue;
-        census->partition->parts[part].remote_entries++;
         if (census->sent_to[col] == part + 1)
             continue;
         census->partition->cut_nets += census->sent_to[col] == 0;
@@ -87,9 +86,7 @@ static void add_up_messages(struct partition *partition)
     for (int64_t i = 0; i < partition->message_count; i++) {
         struct part *from = &partition->parts[messages[i].from], *to = &partition->parts[messages[i].to];
         from->sent += messages[i].entries;
-        from->destinations++;
         to->received += messages[i].entries;
-        to->sources++;
         to->neighbours++;
         struct part_message reply = {messages[i].to, messages[i].from, 0};
         from->neighbours +=

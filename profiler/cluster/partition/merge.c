@@ -1,4 +1,4 @@
-#include "profiler/cluster/partition/merge.h"
+#include "profiler/cluster/partition/partition.h"
 
 #include "profiler/cluster/partition/steps.h"
 

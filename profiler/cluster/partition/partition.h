@@ -39,10 +39,8 @@ struct partition_request {
 
 struct part {
     int64_t rows, entries;
-    int64_t remote_entries;        /* those that multiply an x of another part */
-    int64_t sent, received;        /* entries of x */
-    int32_t destinations, sources; /* the parts that it sends to, and receives from */
-    int32_t neighbours;            /* the parts that are either */
+    int64_t sent, received; /* entries of x */
+    int32_t neighbours;     /* the parts that it sends to or receives from */
 };
 
 struct part_message {
@@ -66,6 +64,12 @@ struct partition {
 /* Call partition_free whether or not this succeeds. */
 bool partition_create(struct partition *partition, const struct csr *a,
                       const struct partition_request *request, struct error *error);
+
+/* Fewer parts, for far less than it costs to find them. Joins runs of equally many parts, so `parts` must
+ * divide their number. METIS numbers its parts by recursive bisection, so such runs lie together. Free
+ * `merged` even after a failure. */
+bool partition_merge(struct partition *merged, const struct partition *fine, int parts, const struct csr *a,
+                     struct error *error);
 
 void partition_free(struct partition *partition);
 

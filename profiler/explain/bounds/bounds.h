@@ -67,12 +67,8 @@ struct bounds_evidence {
 
 /* Spends about `seconds` on timing, and no less than a few multiplies for each bound. A matrix without
  * entries has bounds of 0. Fails only for lack of memory. */
-bool bounds_measure(struct bounds *bounds, const struct csr *a, const struct request *request, double seconds,
-                    struct error *error);
-
-/* The same with its evidence. */
-bool bounds_investigate(struct bounds *bounds, struct bounds_evidence *evidence, const struct csr *a,
-                        const struct request *request, double seconds, struct error *error);
+bool bounds_measure(struct bounds *bounds, struct bounds_evidence *evidence, const struct csr *a,
+                    const struct request *request, double seconds, struct error *error);
 
 /* The same for any machine, timing nothing. `miss_shares` has each thread's share of the misses on x; if it
  * is NULL, they go with the entries. */

@@ -4,21 +4,19 @@
 #include "kernels/base/team.h"
 #include "kernels/run/task.h"
 
-#include <math.h>
+/* A loop as a kernel, so that it is timed as csr/plain is. Its job has the operands already. */
+struct loop {
+    struct kernel kernel;
+    int threads;
+    bool (*job)(void *context, int64_t part);
+    void *context;
+};
 
-static double time_team(int threads, bool (*job)(void *context, int64_t part), void *context, double seconds)
+static bool apply_loop(struct kernel *kernel, const void *operands)
 {
-    enum { FEWEST_BATCHES = 3, BATCHES = 8 };
-    double deadline = clock_seconds() + seconds;
-    double best = INFINITY;
-    for (int batch = 0; batch < FEWEST_BATCHES || clock_seconds() < deadline; batch++) {
-        int calls = (int)fmin(1000, 1 + seconds / BATCHES / best);
-        double start = clock_seconds();
-        for (int call = 0; call < calls; call++)
-            team_run(team_size(threads), threads, job, context);
-        best = fmin(best, fmax(1e-9, (clock_seconds() - start) / calls));
-    }
-    return best;
+    (void)operands;
+    const struct loop *loop = (const struct loop *)kernel;
+    return team_run(team_size(loop->threads), loop->threads, loop->job, loop->context);
 }
 
 struct direct {
@@ -79,7 +77,8 @@ double direct_measure(const struct csr *a, int threads, const struct workbench *
     struct direct direct = {.a = a, .product = workbench->operands};
     for (int part = 0; part <= threads; part++)
         direct.first_rows[part] = csr_split(a, part, threads, 0);
-    return time_team(threads, multiply_part, &direct, seconds);
+    struct loop loop = {{.apply = apply_loop}, threads, multiply_part, &direct};
+    return timing_measure(&loop.kernel, workbench, seconds);
 }
 
 enum { STREAMS = 5, WRITTEN = STREAMS - 1, LINES_PER_STEP = 64 };
@@ -142,5 +141,6 @@ double traffic_measure(const struct csr *a, int64_t x_elements, int threads,
                                {a->row_ptr, (a->rows + 1) * (a->wide_ptr ? 8 : 4)},
                                {product->x, x_elements * element_bytes},
                                [WRITTEN] = {product->y, a->rows * element_bytes}}};
-    return time_team(threads, stream_part, &streams, seconds) / passes;
+    struct loop loop = {{.apply = apply_loop}, threads, stream_part, &streams};
+    return timing_measure(&loop.kernel, workbench, seconds) / passes;
 }

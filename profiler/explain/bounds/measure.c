@@ -92,8 +92,8 @@ static bool time_round(struct study *study, struct bound_times *times)
     return true;
 }
 
-bool bounds_investigate(struct bounds *bounds, struct bounds_evidence *evidence, const struct csr *a,
-                        const struct request *request, double seconds, struct error *error)
+bool bounds_measure(struct bounds *bounds, struct bounds_evidence *evidence, const struct csr *a,
+                    const struct request *request, double seconds, struct error *error)
 {
     enum { TIMINGS_PER_ROUND = 6, ROUNDS_MAX = 3 };
     static const double round_seconds = 0.1;
@@ -122,11 +122,4 @@ bool bounds_investigate(struct bounds *bounds, struct bounds_evidence *evidence,
         return fail_for_memory(error);
     *bounds = evidence_conclude(evidence, times);
     return true;
-}
-
-bool bounds_measure(struct bounds *bounds, const struct csr *a, const struct request *request, double seconds,
-                    struct error *error)
-{
-    struct bounds_evidence evidence;
-    return bounds_investigate(bounds, &evidence, a, request, seconds, error);
 }

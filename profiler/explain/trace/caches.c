@@ -81,7 +81,7 @@ static int raise_line(struct way *stack, int depth, struct way used, uint32_t *l
 }
 
 /* Returns whether it missed. */
-static bool cache_access(struct cache *cache, struct sample sample, uint32_t time, bool counts,
+static bool cache_access(struct cache *cache, struct access sample, uint32_t time, bool counts,
                          const struct trace *trace)
 {
     struct trace_level *level = cache->level;
@@ -159,7 +159,7 @@ static void run_pass(struct cache caches[], const struct stream_sample *stream, 
                      const struct trace *trace)
 {
     for (int64_t i = 0; i < stream->count; i++) {
-        struct sample sample = stream->samples[i];
+        struct access sample = stream->samples[i];
         uint32_t time = pass * stream->count + i + 1;
         bool missed = true;
         for (struct cache *cache = caches; cache < caches + trace->level_count; cache++) {

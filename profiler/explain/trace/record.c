@@ -75,7 +75,7 @@ static bool make_room(struct recording *recording)
     if (recording->overflowed || recording->lacked_memory)
         return false;
     int64_t capacity = min64(max64(2 * recording->capacity, FIRST_CAPACITY), recording->samples_max);
-    struct sample *samples = realloc(recording->stream.samples, capacity * sizeof *samples);
+    struct access *samples = realloc(recording->stream.samples, capacity * sizeof *samples);
     recording->lacked_memory = !samples;
     if (!samples)
         return false;
@@ -90,14 +90,14 @@ static void keep(struct recording *recording, const struct recorded_array *array
     struct stream_sample *stream = &recording->stream;
     uint64_t block = offset >> recording->block_bits >> stream->rate_bits;
     uint64_t within_block = offset & ((1U << recording->block_bits) - 1);
-    struct sample sample = {.line = array->first_line +
+    struct access sample = {.line = array->first_line +
                                     ((block << recording->block_bits | within_block) >> stream->line_bits),
                             .turn = recording->clock / TURN_ACCESSES,
                             .thread = recording->thread,
                             .role = array->role,
                             .stores = stores};
     if (stream->count > 0) {
-        struct sample *last = &stream->samples[stream->count - 1];
+        struct access *last = &stream->samples[stream->count - 1];
         if (last->line == sample.line && last->turn == sample.turn && last->thread == sample.thread) {
             last->stores |= stores;
             return;

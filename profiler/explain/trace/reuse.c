@@ -25,7 +25,7 @@ static int64_t count_before(const struct marks *marks, int64_t place)
     return count;
 }
 
-bool reuse_distances(const struct sample *samples, int64_t count, uint32_t *last_uses, uint32_t *distances)
+bool reuse_distances(const struct access *samples, int64_t count, uint32_t *last_uses, uint32_t *distances)
 {
     struct marks marks = {.word_count = count / 64 + 1};
     marks.words = calloc(marks.word_count, sizeof *marks.words);
@@ -54,7 +54,7 @@ bool reuse_distances(const struct sample *samples, int64_t count, uint32_t *last
 
 enum order { BY_THREAD, BY_TURN };
 
-static int64_t key_of(struct sample sample, enum order order)
+static int64_t key_of(struct access sample, enum order order)
 {
     return order == BY_THREAD ? sample.thread : sample.turn;
 }
@@ -66,7 +66,7 @@ static bool sort(struct stream_sample *stream, enum order order)
     for (int64_t i = 0; i < stream->count; i++)
         keys = max64(keys, key_of(stream->samples[i], order) + 1);
     uint32_t *next = calloc(keys + 1, sizeof *next);
-    struct sample *sorted = next ? calloc(stream->count + 1, sizeof *sorted) : NULL;
+    struct access *sorted = next ? calloc(stream->count + 1, sizeof *sorted) : NULL;
     if (sorted) {
         for (int64_t i = 0; i < stream->count; i++)
             next[key_of(stream->samples[i], order) + 1]++;
@@ -102,7 +102,7 @@ static int64_t *histogram_of(struct trace *trace, int role, enum order order)
 
 static bool fill_histograms(const struct stream_sample *stream, enum order order, struct trace *trace)
 {
-    const struct sample *samples = stream->samples;
+    const struct access *samples = stream->samples;
     uint32_t *last_uses = calloc(stream->lines + 1, sizeof *last_uses);
     uint32_t *distances = calloc(stream->count + 1, sizeof *distances);
     bool filled = last_uses && distances;

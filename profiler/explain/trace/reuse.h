@@ -8,7 +8,7 @@
 
 /* Each sample's distance in a stream that repeats for ever, so that the first use of a line reuses the last.
  * `last_uses` is scratch with a place for each line. These functions fail only for lack of memory. */
-bool reuse_distances(const struct sample *samples, int64_t count, uint32_t *last_uses, uint32_t *distances);
+bool reuse_distances(const struct access *samples, int64_t count, uint32_t *last_uses, uint32_t *distances);
 
 /* Fills both histograms of each array, whose loads and stores must be counted. The stream arrives with each
  * thread's samples in their order, and leaves interleaved. */

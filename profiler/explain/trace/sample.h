@@ -10,7 +10,7 @@
 #include <stdbool.h>
 
 /* An access to a followed line. It stands for any that repeat it at once, in the same turn. */
-struct sample {
+struct access {
     uint32_t line; /* followed lines are numbered without gaps */
     uint32_t turn; /* threads take turns in their order, and all have had one before the next begins */
     uint16_t thread;
@@ -19,7 +19,7 @@ struct sample {
 };
 
 struct stream_sample {
-    struct sample *samples;
+    struct access *samples;
     int64_t count;
     int64_t lines; /* every sample's line is below this */
     int line_bits; /* a line has 2 to this power of bytes */

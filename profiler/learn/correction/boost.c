@@ -1,6 +1,7 @@
 #include "profiler/learn/correction/boost.h"
 
 #include "profiler/json/fields.h"
+#include "profiler/learn/selector.h"
 
 #include <math.h>
 
@@ -40,28 +41,21 @@ json_t *ensemble_to_json(const struct ensemble *ensemble)
     return json;
 }
 
-static bool read_whole(const json_t *array, size_t index, int64_t least, int64_t most, int64_t *number)
-{
-    const json_t *element = json_array_get(array, index);
-    *number = json_integer_value(element);
-    return json_is_integer(element) && *number >= least && *number <= most;
-}
-
 static bool tree_from_json(const json_t *json, const int *input_map, int input_count,
                            struct boosted_tree *tree)
 {
     enum { UNITS_MAX = 100000000 };
     size_t index = 0;
-    int64_t input, threshold, units;
+    int32_t input, threshold, units;
     for (int node = 0; node < BOOST_SPLITS; node++, index += 2) {
-        if (!read_whole(json, index, 0, input_count - 1, &input) ||
-            !read_whole(json, index + 1, 0, UINT16_MAX, &threshold))
+        if (!stored_whole(json, index, 0, input_count - 1, &input) ||
+            !stored_whole(json, index + 1, 0, UINT16_MAX, &threshold))
             return false;
         tree->splits[node].input = (uint16_t)input_map[input];
         tree->splits[node].threshold = (uint16_t)threshold;
     }
     for (int node = 0; node < BOOST_NODES; node++, index++) {
-        if (!read_whole(json, index, -UNITS_MAX, UNITS_MAX, &units))
+        if (!stored_whole(json, index, -UNITS_MAX, UNITS_MAX, &units))
             return false;
         tree->values[node] = (float)((double)units * value_unit);
     }

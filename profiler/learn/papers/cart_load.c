@@ -1,12 +1,5 @@
 #include "profiler/learn/papers/cart.h"
-
-static bool read_word(const json_t *stored, size_t *place, int64_t low, int64_t high, int32_t *word)
-{
-    const json_t *element = json_array_get(stored, (*place)++);
-    *word = (int32_t)json_integer_value(element);
-    return json_is_integer(element) && json_integer_value(element) >= low &&
-           json_integer_value(element) <= high;
-}
+#include "profiler/learn/selector.h"
 
 /* Whether the words are exactly one tree. Every jump then goes forwards and stays within it. */
 static bool read_nodes(const json_t *stored, int columns, int labels, struct cart_node *nodes)
@@ -15,11 +8,11 @@ static bool read_nodes(const json_t *stored, int columns, int labels, struct car
     int waiting_count = 0;
     size_t place = 0;
     for (struct cart_node *node = nodes;; node++) {
-        if (!read_word(stored, &place, -labels, columns - 1, &node->column))
+        if (!stored_whole(stored, place++, -labels, columns - 1, &node->column))
             return false;
         if (node->column >= 0) {
             if (waiting_count == CART_DEPTH_MAX ||
-                !read_word(stored, &place, INT32_MIN, INT32_MAX, &node->value))
+                !stored_whole(stored, place++, INT32_MIN, INT32_MAX, &node->value))
                 return false;
             waiting[waiting_count++] = node;
             continue;

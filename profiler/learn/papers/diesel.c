@@ -113,8 +113,8 @@ static bool read_numbers(const json_t *stored, const char *name, float *numbers,
     const json_t *list = json_object_get(stored, name);
     bool ok = json_array_size(list) == (size_t)count;
     for (int i = 0; i < count && ok; i++) {
-        json_int_t number = json_integer_value(json_array_get(list, i));
-        ok = json_is_integer(json_array_get(list, i)) && number >= -MOST && number <= MOST;
+        int32_t number;
+        ok = stored_whole(list, i, -MOST, MOST, &number);
         numbers[i] = (float)number * stored_unit;
     }
     return ok || FAIL(error, ERROR_INVALID, "\"%s\" must be %d whole numbers from -%d to %d", name, count,

@@ -1,8 +1,7 @@
 #include "profiler/learn/papers/kind.h"
 
 #include "profiler/json/fields.h"
-
-#include <string.h>
+#include "profiler/json/timings.h"
 
 struct variant kind_of(const struct variant *variant)
 {
@@ -61,22 +60,9 @@ int kinds_choose(const struct kinds *kinds, const float *merits, const int repre
 json_t *kinds_to_json(const struct kinds *kinds)
 {
     json_t *names = json_array();
-    for (int kind = 0; kind < kinds->count; kind++) {
-        char name[KERNEL_NAME_BYTES];
-        variant_name(&kinds->list[kind], name);
-        names = with_element(names, json_string(name));
-    }
+    for (int kind = 0; kind < kinds->count; kind++)
+        names = with_element(names, kernel_to_json(&kinds->list[kind]));
     return names;
-}
-
-static struct variant parse_kind(const char *name)
-{
-    struct variant kind;
-    char spelled[KERNEL_NAME_BYTES] = "";
-    if (!variant_parse(name, &kind, NULL))
-        return (struct variant){0};
-    variant_name(&kind, spelled);
-    return strcmp(name, spelled) == 0 ? kind : (struct variant){0};
 }
 
 bool kinds_from_json(const json_t *json, struct kinds *kinds, struct error *error)
@@ -85,8 +71,8 @@ bool kinds_from_json(const json_t *json, struct kinds *kinds, struct error *erro
     bool ok = count > 0 && count <= KINDS_MAX;
     for (size_t kind = 0; kind < count && ok; kind++) {
         const char *name = json_string_value(json_array_get(json, kind));
-        if ((ok = name != NULL))
-            kinds->list[kind] = parse_kind(name);
+        if ((ok = name != NULL) && !kernel_from_name(name, &kinds->list[kind]))
+            kinds->list[kind] = (struct variant){0};
     }
     kinds->count = ok ? (int)count : 0;
     return ok || FAIL(error, ERROR_INVALID, "\"kinds\" must be a list of 1 to %d names", KINDS_MAX);

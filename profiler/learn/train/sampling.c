@@ -147,7 +147,7 @@ static bool describe(struct sample *sample, const struct csr *a, struct error *e
     return (sample->timings || fail_for_memory(error)) &&
            features_extract(a, request->share.threads, FEATURES_THOROUGH, NULL, &request->traits,
                             &request->fingerprint, error) &&
-           bounds_measure(&sample->bounds, a, request, bounds_seconds, error);
+           bounds_measure(&sample->bounds, &(struct bounds_evidence){0}, a, request, bounds_seconds, error);
 }
 
 static enum measured race_candidates(const struct sampling *sampling, const struct csr *a, double seconds,
@@ -252,7 +252,7 @@ enum measured sample_generated(const struct sampling *sampling, int64_t index, s
                                     seconds_per_matrix(sampling), sample, error);
     snprintf(sample->family, sizeof sample->family, "%s", matrix.family);
     snprintf(sample->name, sizeof sample->name, "%s", matrix.name);
-    corpus_matrix_free(&matrix);
+    generated_free(&matrix.a);
     return outcome;
 }
 

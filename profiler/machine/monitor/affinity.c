@@ -7,8 +7,8 @@ struct chooser {
     hwloc_topology_t topology;
     hwloc_const_cpuset_t allowed;
     const char *text, *cursor;
-    struct placement *placement;
-    struct placement order; /* of the domain in hand */
+    struct pinning *pinning;
+    struct pinning order; /* of the domain in hand */
     struct error *error;
 };
 
@@ -71,13 +71,13 @@ static bool belongs_to(hwloc_obj_t domain, unsigned cpu)
 /* Leaves a domain's allowed CPUs in chooser->order. hwloc's own order is the compact one. */
 static void order_domain(struct chooser *chooser, hwloc_obj_t domain, bool balanced)
 {
-    struct placement *order = &chooser->order;
+    struct pinning *order = &chooser->order;
     order->count = 0;
     for (int rank = 0, before = -1; order->count > before && (balanced || rank == 0); rank++) {
         before = order->count;
         for (hwloc_obj_t cpu = hwloc_get_obj_by_type(chooser->topology, HWLOC_OBJ_PU, 0); cpu;
              cpu = cpu->next_cousin)
-            if (order->count < PLACEMENT_CPUS_MAX && hwloc_bitmap_isset(chooser->allowed, cpu->os_index) &&
+            if (order->count < PINNED_CPUS_MAX && hwloc_bitmap_isset(chooser->allowed, cpu->os_index) &&
                 belongs_to(domain, cpu->os_index) && (!balanced || rank_in_core(chooser, cpu) == rank))
                 order->cpus[order->count++] = (int)cpu->os_index;
     }
@@ -85,17 +85,17 @@ static void order_domain(struct chooser *chooser, hwloc_obj_t domain, bool balan
 
 static bool add_cpu(struct chooser *chooser, int cpu)
 {
-    struct placement *placement = chooser->placement;
-    if (cpu >= PLACEMENT_CPUS_MAX || !hwloc_bitmap_isset(chooser->allowed, cpu)) {
+    struct pinning *pinning = chooser->pinning;
+    if (cpu >= PINNED_CPUS_MAX || !hwloc_bitmap_isset(chooser->allowed, cpu)) {
         char allowed[256];
         hwloc_bitmap_list_snprintf(allowed, sizeof allowed, chooser->allowed);
         return FAIL(chooser->error, ERROR_INVALID, "CPU %d is not among those that this job may use: %s", cpu,
                     allowed);
     }
-    for (int i = 0; i < placement->count; i++)
-        if (placement->cpus[i] == cpu)
+    for (int i = 0; i < pinning->count; i++)
+        if (pinning->cpus[i] == cpu)
             return FAIL(chooser->error, ERROR_INVALID, "'%s' names CPU %d twice", chooser->text, cpu);
-    placement->cpus[placement->count++] = cpu;
+    pinning->cpus[pinning->count++] = cpu;
     return true;
 }
 
@@ -186,15 +186,15 @@ static bool place_expression(struct chooser *chooser)
 }
 
 bool affinity_place(hwloc_topology_t topology, hwloc_const_cpuset_t allowed, const char *text,
-                    struct placement *placement, struct error *error)
+                    struct pinning *pinning, struct error *error)
 {
     struct chooser chooser = {.topology = topology,
                               .allowed = allowed,
                               .text = text,
                               .cursor = text,
-                              .placement = placement,
+                              .pinning = pinning,
                               .error = error};
-    placement->count = 0;
+    pinning->count = 0;
     bool by_node = take_token(&chooser, "numa");
     bool balanced = take_token(&chooser, "balanced");
     if (balanced || take_token(&chooser, "compact")) {

@@ -6,11 +6,11 @@
 
 #include <hwloc.h>
 
-enum { PLACEMENT_CPUS_MAX = 8192 };
+enum { PINNED_CPUS_MAX = 8192 };
 
-struct placement {
+struct pinning {
     int count;
-    int cpus[PLACEMENT_CPUS_MAX]; /* the system's numbers, in the order of the threads */
+    int cpus[PINNED_CPUS_MAX]; /* the system's numbers, in the order of the threads */
 };
 
 /* `text` is one of these, and only CPUs in `allowed` are chosen:
@@ -24,6 +24,6 @@ struct placement {
  *                     last-level cache (C) or a NUMA node (M)
  */
 bool affinity_place(hwloc_topology_t topology, hwloc_const_cpuset_t allowed, const char *text,
-                    struct placement *placement, struct error *error);
+                    struct pinning *pinning, struct error *error);
 
 #endif

@@ -134,14 +134,9 @@ static bool change_frequency(struct twin *twin, const struct change *change, str
     return true;
 }
 
-static int count_cores(const struct twin *twin)
-{
-    return twin->cores > 0 ? twin->cores : twin->machine.cpus;
-}
-
 static int cpus_per_core(const struct twin *twin)
 {
-    return twin->machine.cpus / count_cores(twin);
+    return twin->machine.cpus / twin_cores(twin);
 }
 
 /* A core brings its inner caches along. The last cache, if cores share it, and main memory stay as large. */
@@ -156,11 +151,11 @@ static void share_levels(struct twin *twin, int cores)
         struct memory_level *level = &machine->levels[i];
         double thread = level->thread_bytes_per_second, before = level->total_bytes_per_second;
         level->total_bytes_per_second =
-            i < memory ? fmax(thread, before * cores / count_cores(twin)) : fmin(before, cpus * thread);
+            i < memory ? fmax(thread, before * cores / twin_cores(twin)) : fmin(before, cpus * thread);
         if (level->total_bytes_per_second != before)
             twin->levels[i].total_bandwidth = BASIS_ESTIMATED;
         /* Where cores differ in their threads, all become like those with the fewest. */
-        if (level->sharing_cpus <= divide_up(machine->cpus, count_cores(twin)) && i < memory - 1)
+        if (level->sharing_cpus <= divide_up(machine->cpus, twin_cores(twin)) && i < memory - 1)
             level->sharing_cpus = core_cpus;
         level->sharing_cpus = i < memory ? (int)min64(level->sharing_cpus, cpus) : cpus;
     }
@@ -169,7 +164,7 @@ static void share_levels(struct twin *twin, int cores)
 
 static bool change_cores(struct twin *twin, const struct change *change, struct error *error)
 {
-    double before = count_cores(twin), cores = before;
+    double before = twin_cores(twin), cores = before;
     char said[REMARK_BYTES];
     if (!settle(change, &cores, &twin->cpus_basis, said, error))
         return false;

@@ -142,7 +142,7 @@ static void estimate_peak(struct twin *twin, enum isa isa, enum value_type type,
     if (twin->peak_count == PEAKS_MAX || quantity_is_known(twin_peak(twin, peak_name(isa), type, 1)))
         return;
     double lanes = fmax(1, register_bytes[isa] / (double)value_bytes(type));
-    int cores = twin->cores > 0 ? twin->cores : twin->machine.cpus;
+    int cores = twin_cores(twin);
     double total = fmin(ceiling, cores * 2 * 2 * lanes / twin->machine.cycle_seconds);
     struct peak *peak = &twin->peaks[twin->peak_count++];
     *peak = (struct peak){.value_type = type,
@@ -175,7 +175,7 @@ void remarks_add(struct remarks *remarks, const char *format, ...)
 
 bool twin_lay_out(struct twin *twin, struct error *error)
 {
-    int cores = twin->cores > 0 ? twin->cores : twin->machine.cpus;
+    int cores = twin_cores(twin);
     twin->packages = (int)max64(1, min64(twin->packages, cores));
     twin->numa_nodes = (int)max64(1, min64(twin->numa_nodes, cores));
     graph_free(&twin->graph);

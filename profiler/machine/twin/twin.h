@@ -89,6 +89,12 @@ void twin_free(struct twin *twin);
 /* Replaces its graph with a regular one for its numbers, without devices. */
 bool twin_lay_out(struct twin *twin, struct error *error);
 
+/* Where the system tells of no cores, each CPU counts as one. */
+static inline int twin_cores(const struct twin *twin)
+{
+    return twin->cores > 0 ? twin->cores : twin->machine.cpus;
+}
+
 /* A machine that exists, as it is. Only such a one can have timings or a trained model. */
 static inline bool twin_is_real(const struct twin *twin)
 {

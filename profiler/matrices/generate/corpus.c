@@ -1,7 +1,6 @@
 #include "profiler/matrices/generate/corpus.h"
 
 #include "profiler/matrices/generate/families.h"
-#include "profiler/matrices/generate/generate.h"
 #include "profiler/matrices/generate/random.h"
 
 /* Boundaries and entries that coincide make a size hard to foresee, so one that is far off is aimed again. */
@@ -52,9 +51,4 @@ bool corpus_generate(struct corpus_matrix *matrix, uint64_t seed, int64_t index,
         generated_free(&matrix->a);
     }
     return false;
-}
-
-void corpus_matrix_free(struct corpus_matrix *matrix)
-{
-    generated_free(&matrix->a);
 }

@@ -2,19 +2,17 @@
 #ifndef SPMV_PROFILER_MATRICES_GENERATE_CORPUS_H
 #define SPMV_PROFILER_MATRICES_GENERATE_CORPUS_H
 
-#include "kernels/base/csr.h"
+#include "profiler/matrices/generate/generate.h"
 
 struct corpus_matrix {
     const char *family; /* static; matrices that are alike share it */
     char name[128];     /* says how it was made */
-    struct csr a;       /* base 0, 32-bit indices, sorted rows, doubles */
+    struct csr a;       /* as from generate_matrix, and freed likewise */
 };
 
 /* The family follows from `index`, and its settings from that and `seed`. The matrix has about `nnz` entries.
  */
 bool corpus_generate(struct corpus_matrix *matrix, uint64_t seed, int64_t index, int64_t nnz,
                      struct error *error);
-
-void corpus_matrix_free(struct corpus_matrix *matrix);
 
 #endif

@@ -42,7 +42,7 @@ static bool is_classed_so(const struct exhibit *exhibit, int threads)
     struct bounds bounds;
     struct error error;
     if (!built_create(&built, exhibit->build, rows_for(exhibit, threads), exhibit->type, threads, &error) ||
-        !bounds_measure(&bounds, &built.a, &built.request, seconds, &error))
+        !bounds_measure(&bounds, &(struct bounds_evidence){0}, &built.a, &built.request, seconds, &error))
         errx(1, "%s: %s", exhibit->name, error.message);
     arena_release(&built.memory);
 

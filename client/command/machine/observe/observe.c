@@ -36,7 +36,7 @@ struct session {
     struct observation observation;
     struct event events[OBSERVED_EVENTS_MAX];
     struct recorder recorder;
-    struct placement placement;
+    struct pinning pinning;
     hwloc_cpuset_t cpus;
     FILE *report;
 };
@@ -74,15 +74,15 @@ static bool choose_events(struct settings *settings, struct session *session, st
 }
 
 /* The mask confines any program. These give each OpenMP thread its own CPU within it. */
-static bool tell_openmp(const struct placement *placement, struct error *error)
+static bool tell_openmp(const struct pinning *pinning, struct error *error)
 {
-    static char places[PLACEMENT_CPUS_MAX * sizeof ",{8191}"];
-    for (int i = 0, used = 0; i < placement->count; i++)
-        used += snprintf(places + used, sizeof places - used, "%s{%d}", i > 0 ? "," : "", placement->cpus[i]);
+    static char places[PINNED_CPUS_MAX * sizeof ",{8191}"];
+    for (int i = 0, used = 0; i < pinning->count; i++)
+        used += snprintf(places + used, sizeof places - used, "%s{%d}", i > 0 ? "," : "", pinning->cpus[i]);
     unsetenv("GOMP_CPU_AFFINITY");
     unsetenv("KMP_AFFINITY");
     return (setenv("OMP_PLACES", places, 1) == 0 && setenv("OMP_PROC_BIND", "close", 1) == 0 &&
-            setenv("OMP_NUM_THREADS", phrase("%d", placement->count).text, 1) == 0) ||
+            setenv("OMP_NUM_THREADS", phrase("%d", pinning->count).text, 1) == 0) ||
            FAIL(error, ERROR_NO_MEMORY, "out of memory");
 }
 
@@ -92,14 +92,14 @@ static bool choose_cpus(const char *affinity, struct session *session, struct er
     bool chosen =
         topology_load(&topology, NULL, error) &&
         ((session->cpus = caller_cpus(topology.hwloc)) || FAIL(error, ERROR_NO_MEMORY, "out of memory")) &&
-        (!affinity || affinity_place(topology.hwloc, session->cpus, affinity, &session->placement, error));
+        (!affinity || affinity_place(topology.hwloc, session->cpus, affinity, &session->pinning, error));
     topology_free(&topology);
     if (!chosen || !affinity)
         return chosen;
     hwloc_bitmap_zero(session->cpus);
-    for (int i = 0; i < session->placement.count; i++)
-        hwloc_bitmap_set(session->cpus, session->placement.cpus[i]);
-    return tell_openmp(&session->placement, error);
+    for (int i = 0; i < session->pinning.count; i++)
+        hwloc_bitmap_set(session->cpus, session->pinning.cpus[i]);
+    return tell_openmp(&session->pinning, error);
 }
 
 /* Before the command runs, so that a bad path costs no run. Appending keeps what the command writes there. */
