@@ -19,7 +19,7 @@ static bool has_sibling(const char *path, size_t length, const char *ending)
  * is left beside the copy to it. */
 static bool check_destination(const char *path, struct error *error)
 {
-    if (strcmp(path, "-") == 0)
+    if (is_dash(path))
         return !isatty(STDOUT_FILENO) ||
                FAIL(error, ERROR_INVALID, "a backup is not for a terminal; name a file");
     char resolved[PATH_MAX];
@@ -41,7 +41,7 @@ static bool run_backup(const struct invocation *invocation, struct error *error)
         return false;
     if (!invocation->quiet)
         say("copied a database of %s to %s", spell_bytes(bytes).text,
-            strcmp(path, "-") == 0 ? "standard output" : path);
+            is_dash(path) ? "standard output" : path);
     return true;
 }
 

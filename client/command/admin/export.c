@@ -3,8 +3,6 @@
 #include "client/command/transport/remote.h"
 #include "store/files/file.h"
 
-#include <string.h>
-
 struct export_settings {
     const char *machine;
 };
@@ -21,7 +19,7 @@ static bool run_export(const struct invocation *invocation, struct error *error)
         !file_write(path, NULL, remote_download, &(struct download){target.text, &bytes}, error))
         return false;
     if (!invocation->quiet)
-        say("exported %s to %s", spell_bytes(bytes).text, strcmp(path, "-") == 0 ? "standard output" : path);
+        say("exported %s to %s", spell_bytes(bytes).text, is_dash(path) ? "standard output" : path);
     return true;
 }
 

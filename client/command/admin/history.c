@@ -19,19 +19,14 @@ static struct phrase spell_name(const json_t *record)
     struct phrase name = member_text(record, "name");
     if (!name.text[0])
         name = member_text(record, "fingerprint");
-    return phrase("%s", name.text[0] ? make_printable(name.text) : "-");
-}
-
-static struct phrase spell_member(const json_t *record, const char *name)
-{
-    return spell_count(member_integer(record, name));
+    return name.text[0] ? name : phrase("-");
 }
 
 static void fill_sighting(const json_t *record, struct phrase cells[4])
 {
     cells[0] = phrase("%" PRId64, member_integer(record, "id"));
     cells[1] = spell_date(member_integer(record, "last_seen"));
-    cells[2] = spell_member(record, "requests");
+    cells[2] = member_count(record, "requests");
     cells[3] = spell_name(record);
 }
 
@@ -39,9 +34,9 @@ static void fill_decision(const void *decisions, int index, struct phrase cells[
 {
     const json_t *decision = json_array_get(decisions, index);
     fill_sighting(decision, cells);
-    cells[4] = spell_member(decision, "calls");
+    cells[4] = member_count(decision, "calls");
     cells[5] = member_text(decision, "kernel");
-    cells[6] = spell_member(decision, "threads");
+    cells[6] = member_count(decision, "threads");
     cells[7] = spell_speedup(member_number(decision, "predicted_speedup"));
     cells[8] = member_text(decision, "source");
 }
@@ -51,9 +46,9 @@ static void fill_matrix(const void *matrices, int index, struct phrase cells[TAB
     const json_t *matrix = json_array_get(matrices, index);
     bool measured = member_number(matrix, "best_seconds") > 0;
     fill_sighting(matrix, cells);
-    cells[4] = spell_member(matrix, "rows");
-    cells[5] = spell_member(matrix, "cols");
-    cells[6] = spell_member(matrix, "nnz");
+    cells[4] = member_count(matrix, "rows");
+    cells[5] = member_count(matrix, "cols");
+    cells[6] = member_count(matrix, "nnz");
     cells[7] = measured ? member_text(matrix, "best_kernel") : phrase("-");
     cells[8] = measured ? spell_seconds(member_number(matrix, "best_seconds")) : phrase("-");
 }
@@ -90,15 +85,15 @@ static void print_matrices(const json_t *answer)
 static void print_decision(const json_t *decision)
 {
     print_fact("Matrix", "%s, %s x %s with %s entries", spell_name(decision).text,
-               spell_member(decision, "rows").text, spell_member(decision, "cols").text,
-               spell_member(decision, "nnz").text);
-    print_fact("Asked", "%s time%s, last on %s", spell_member(decision, "requests").text,
+               member_count(decision, "rows").text, member_count(decision, "cols").text,
+               member_count(decision, "nnz").text);
+    print_fact("Asked", "%s time%s, last on %s", member_count(decision, "requests").text,
                plural(member_integer(decision, "requests")),
                spell_date(member_integer(decision, "last_seen")).text);
-    print_fact("For", "%s call%s on %s", spell_member(decision, "calls").text,
+    print_fact("For", "%s call%s on %s", member_count(decision, "calls").text,
                plural(member_integer(decision, "calls")), member_text(decision, "machine").text);
     print_fact("Kernel", "%s on %s thread%s", member_text(decision, "kernel").text,
-               spell_member(decision, "threads").text, plural(member_integer(decision, "threads")));
+               member_count(decision, "threads").text, plural(member_integer(decision, "threads")));
     print_fact(
         "Speedup", "%s (%s to %s), %s", spell_speedup(member_number(decision, "predicted_speedup")).text,
         spell_speedup(member_number(decision, "speedup_low")).text,
@@ -112,7 +107,7 @@ static void print_decision(const json_t *decision)
 
 static void print_deleted(const json_t *answer)
 {
-    printf("Deleted %s record%s.\n", spell_member(answer, "deleted").text,
+    printf("Deleted %s record%s.\n", member_count(answer, "deleted").text,
            plural(member_integer(answer, "deleted")));
 }
 

@@ -18,8 +18,8 @@ static void print_import(const json_t *answer)
     else
         print_fact("Machine", "stored as %s, for --machine %s", machine.text, machine.text);
     print_fact("Processor", "%s", member_text(answer, "cpu_model").text);
-    print_fact("Samples", "%s, of which %s new", spell_count(member_integer(answer, "samples")).text,
-               spell_count(member_integer(answer, "new_samples")).text);
+    print_fact("Samples", "%s, of which %s new", member_count(answer, "samples").text,
+               member_count(answer, "new_samples").text);
     if (model)
         print_fact("Model", "version %" PRId64 ", %s", model,
                    for_host ? "served from now on" : "for that machine alone");

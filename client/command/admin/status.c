@@ -60,11 +60,6 @@ static bool is_systems(void)
     return strcmp(remote_address(), SYSTEM_SOCKET_PATH) == 0;
 }
 
-static bool holds(const json_t *object, const char *name)
-{
-    return json_is_true(json_object_get(object, name));
-}
-
 /* Empty if the store can be written. */
 static struct phrase store_fault(const struct status *status)
 {
@@ -78,13 +73,13 @@ static struct phrase next_step(const struct status *status)
         return phrase(
             "%sstart a daemon with 'spmvd &', so that this machine is measured and timings are kept",
             *remote_address() ? "" : "unset SPMV_SOCKET, and ");
-    const char *who = holds(status->caller, "administrator") ? "" : "ask an administrator to ";
+    const char *who = member_holds(status->caller, "administrator") ? "" : "ask an administrator to ";
     if (*store_fault(status).text)
         return phrase("%smend the store; until then advice works, but nothing is kept", who);
     if (member_integer(status->health, "job"))
         return phrase("follow job %" PRId64 " with 'spmv train --wait'",
                       member_integer(status->health, "job"));
-    if (!member_integer(status->profile, "probed_at") || holds(status->profile, "provisional"))
+    if (!member_integer(status->profile, "probed_at") || member_holds(status->profile, "provisional"))
         return phrase("%srun 'spmv probe'%s while the node is quiet", who,
                       member_integer(status->health, "model") ? "" : " and then 'spmv train'");
     if (!member_integer(status->health, "model"))
@@ -141,7 +136,7 @@ static struct phrase profile_origin(const struct status *status)
     if (!probed_at)
         return phrase("assumed: real cache sizes, typical speeds");
     return phrase("measured %s%s", spell_age(probed_at).text,
-                  holds(status->profile, "provisional")
+                  member_holds(status->profile, "provisional")
                       ? "; provisional, as the node was busy or the probe confined"
                       : "");
 }
@@ -158,7 +153,8 @@ static void print_daemon(const struct status *status)
     print_fact(server_url() ? "Server" : "Socket", "%s", remote_address());
     print_fact("URL", "%s", *url.text ? url.text : "none");
     if (status->caller)
-        print_fact("You", "%s", holds(status->caller, "administrator") ? "an administrator" : "a user");
+        print_fact("You", "%s",
+                   member_holds(status->caller, "administrator") ? "an administrator" : "a user");
     print_fact("Store", "%s%s", *fault.text ? "not writable: " : "writable", fault.text);
 }
 

@@ -44,7 +44,7 @@ static void print_created(const json_t *token)
 {
     puts(member_text(token, "token").text);
     say("token %" PRId64 " acts as you%s, and %s; it will not be shown again", member_integer(token, "id"),
-        json_is_true(json_object_get(token, "administrator")) ? ", an administrator" : "",
+        member_holds(token, "administrator") ? ", an administrator" : "",
         member_integer(token, "expires_at")
             ? phrase("expires on %s", spell_time(token, "expires_at").text).text
             : "never expires");
@@ -63,11 +63,10 @@ static void fill_token(const void *context, int row, struct phrase cells[TABLE_C
     cells[1] = member_text(token, "name");
     if (!*cells[1].text)
         cells[1] = phrase("%" PRId64, member_integer(token, "user"));
-    cells[2] = phrase("%s", json_is_true(json_object_get(token, "administrator")) ? "administrator" : "user");
+    cells[2] = phrase("%s", member_holds(token, "administrator") ? "administrator" : "user");
     cells[3] = spell_time(token, "created_at");
     cells[4] = spell_time(token, "expires_at");
     cells[5] = member_text(token, "label");
-    make_printable(cells[5].text);
 }
 
 static void print_list(const json_t *answer)

@@ -1,8 +1,7 @@
 /* spmv advise */
 #include "profiler/questions/advise.h"
-#include "client/command/advice/advise_ranks.h"
+#include "client/command/advice/advise.h"
 #include "client/command/advice/ask.h"
-#include "client/command/advice/ranking.h"
 #include "client/command/cli/shell.h"
 #include "client/command/cli/table.h"
 #include "client/command/machine/choice.h"

@@ -1,4 +1,4 @@
-#include "client/command/advice/advise_ranks.h"
+#include "client/command/advice/advise.h"
 
 #include "client/command/advice/ask.h"
 #include "client/command/cli/table.h"

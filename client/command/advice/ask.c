@@ -27,7 +27,7 @@ static json_t *ask_daemon(const struct asking *asking, int alternatives, struct 
         target_add(&target, "set", *common->changes ? common->changes : NULL);
         target_add_count(&target, "threads", common->threads);
     }
-    if (asking->is_named && strcmp(asking->path, "-") != 0)
+    if (asking->is_named && !is_dash(asking->path))
         target_add(&target, "name", basename(asking->path));
     json_t *body = request_to_json(&inquiry->request);
     fail_for_memory(error);

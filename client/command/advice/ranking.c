@@ -1,4 +1,4 @@
-#include "client/command/advice/ranking.h"
+#include "client/command/advice/advise.h"
 
 #include "client/command/advice/ask.h"
 #include "client/command/cli/shell.h"
@@ -10,11 +10,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-
-static bool holds(const json_t *place, const char *name)
-{
-    return json_is_true(json_object_get(place, name));
-}
 
 static struct phrase spell_predictor(const json_t *place)
 {
@@ -32,10 +27,10 @@ static void fill_place(const void *places, int row, struct phrase cells[TABLE_CO
     cells[2] = spell_seconds(member_number(place, "total_seconds"));
     cells[3] = spell_seconds(member_number(best, "predicted_seconds"));
     cells[4] = member_text(best, "kernel");
-    cells[5] = spell_count(member_integer(best, "threads"));
-    cells[6] =
-        phrase("%s%s%s", spell_predictor(place).text, holds(place, "provisional") ? "; provisional twin" : "",
-               holds(place, "fits") ? "" : "; TOO LITTLE MEMORY");
+    cells[5] = member_count(best, "threads");
+    cells[6] = phrase("%s%s%s", spell_predictor(place).text,
+                      member_holds(place, "provisional") ? "; provisional twin" : "",
+                      member_holds(place, "fits") ? "" : "; TOO LITTLE MEMORY");
 }
 
 static void print_table(const struct asking *asking, const json_t *places)
@@ -54,7 +49,7 @@ static void print_table(const struct asking *asking, const json_t *places)
 static bool print_environment(const struct invocation *invocation, const json_t *places, struct error *error)
 {
     const json_t *first = json_array_get(places, 0), *best = json_object_get(first, "recommendation");
-    if (!holds(first, "fits"))
+    if (!member_holds(first, "fits"))
         return FAIL(error, ERROR_NOT_APPLICABLE, "the matrix fits in the memory of none of the machines");
     size_t name_bytes = sizeof(struct phrase);
     char *others = calloc(json_array_size(places), name_bytes), *end = others;
@@ -62,7 +57,7 @@ static bool print_environment(const struct invocation *invocation, const json_t 
         return fail_for_memory(error);
     for (size_t i = 0; i < json_array_size(places); i++) {
         const json_t *place = json_array_get(places, i);
-        if (holds(place, "fits") &&
+        if (member_holds(place, "fits") &&
             strcmp(member_text(place, "origin").text, twin_origin_names[TWIN_HOST]) != 0)
             end = stpcpy(stpcpy(end, end > others ? " " : ""), member_text(place, "machine").text);
     }

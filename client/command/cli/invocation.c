@@ -1,9 +1,9 @@
 /* Parses a command line by its subcommand's descriptor. */
 #include "client/command/cli/command.h"
+#include "client/command/cli/output.h"
 
 #include <getopt.h>
 #include <stdlib.h>
-#include <string.h>
 
 static bool take_json(const struct option_spec *option, const char *argument, void *field,
                       struct error *error)
@@ -131,6 +131,6 @@ void invocation_free(struct invocation *invocation)
 
 bool invocation_check_vector(const struct invocation *invocation, const char *path, struct error *error)
 {
-    return !path || strcmp(path, "-") != 0 || strcmp(invocation->operands[0], "-") != 0 ||
+    return !is_dash(path) || !is_dash(invocation->operands[0]) ||
            FAIL(error, ERROR_INVALID, "the matrix and the vector cannot both come from standard input");
 }

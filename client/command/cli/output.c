@@ -67,6 +67,13 @@ struct phrase phrase(const char *format, ...)
     return result;
 }
 
+struct phrase spell_text(const char *text)
+{
+    struct phrase copy = phrase("%s", text ? text : "");
+    make_printable(copy.text);
+    return copy;
+}
+
 struct phrase spell_count(int64_t count)
 {
     struct phrase groups = {""};

@@ -8,6 +8,7 @@
 
 #include <jansson.h>
 #include <stdint.h>
+#include <string.h>
 
 /* One line on standard error, after "spmv: ". Control characters become question marks. */
 void say(const char *format, ...) __attribute__((format(printf, 1, 2)));
@@ -35,6 +36,7 @@ struct phrase {
 
 struct phrase phrase(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+struct phrase spell_text(const char *text);                /* made printable; empty for NULL */
 struct phrase spell_shape(const struct csr *a);            /* 3 x 3 with 5 entries in float64 */
 struct phrase spell_count(int64_t count);                  /* 1,234,567 */
 struct phrase spell_seconds(double seconds);               /* 12.3 us */
@@ -43,6 +45,12 @@ struct phrase spell_bytes(int64_t bytes);                  /* 1.50 MiB */
 struct phrase spell_bandwidth(double bytes_per_second);    /* 21.4 GB/s */
 struct phrase spell_speedup(double speedup);               /* 1.85x */
 struct phrase spell_kernel(const struct variant *variant); /* sell/c8/s512/i16/avx2 */
+
+/* Whether it stands for standard input or output. Accepts NULL. */
+static inline bool is_dash(const char *path)
+{
+    return path && strcmp(path, "-") == 0;
+}
 
 static inline const char *plural(int64_t count)
 {

@@ -20,12 +20,6 @@ static const json_t *served_row(const json_t *summary)
     return NULL;
 }
 
-static struct phrase spell_percent(const json_t *row, const char *name)
-{
-    return json_is_number(json_object_get(row, name)) ? phrase("%.1f%%", 100 * member_number(row, name))
-                                                      : phrase("-");
-}
-
 #define FIGURE_COLUMNS                                                                                       \
     {"Loss", true}, {"Error", true},                                                                         \
     {                                                                                                        \
@@ -34,9 +28,9 @@ static struct phrase spell_percent(const json_t *row, const char *name)
 
 static void fill_figures(const json_t *row, struct phrase cells[3])
 {
-    cells[0] = spell_percent(row, "average_loss");
-    cells[1] = spell_percent(row, "speedup_error");
-    cells[2] = spell_percent(row, "coverage");
+    cells[0] = member_percent(row, "average_loss", 1);
+    cells[1] = member_percent(row, "speedup_error", 1);
+    cells[2] = member_percent(row, "coverage", 1);
 }
 
 static void fill_selector(const void *summary, int index, struct phrase cells[TABLE_COLUMNS_MAX])
@@ -44,7 +38,15 @@ static void fill_selector(const void *summary, int index, struct phrase cells[TA
     const json_t *row = json_array_get(selectors_of(summary), index);
     cells[0] = phrase("%c %s", row == served_row(summary) ? '*' : ' ', member_text(row, "name").text);
     fill_figures(row, cells + 1);
-    cells[4] = spell_percent(row, "accuracy");
+    cells[4] = member_percent(row, "accuracy", 1);
+}
+
+void print_not_fitted(const json_t *validation)
+{
+    const json_t *left_out = json_object_get(validation, "left_out");
+    for (size_t i = 0; i < json_array_size(left_out); i++)
+        print_fact("Not fitted", "%s: %s", member_text(json_array_get(left_out, i), "name").text,
+                   member_text(json_array_get(left_out, i), "reason").text);
 }
 
 void model_print(const json_t *model, bool served)
@@ -54,14 +56,11 @@ void model_print(const json_t *model, bool served)
     const json_t *summary = json_object_get(model, "summary");
     print_fact("Model", "%" PRId64 ", %s", member_integer(model, "version"),
                served ? "served" : "kept but not served");
-    print_fact("Fitted to", "%s samples of %s families", spell_count(member_integer(summary, "samples")).text,
-               spell_count(member_integer(summary, "families")).text);
+    print_fact("Fitted to", "%s samples of %s families", member_count(summary, "samples").text,
+               member_count(summary, "families").text);
     putchar('\n');
     table_print(columns, (int)json_array_size(selectors_of(summary)), fill_selector, summary);
-    const json_t *left_out = json_object_get(json_object_get(summary, "validation"), "left_out");
-    for (size_t i = 0; i < json_array_size(left_out); i++)
-        print_fact("Not fitted", "%s: %s", member_text(json_array_get(left_out, i), "name").text,
-                   member_text(json_array_get(left_out, i), "reason").text);
+    print_not_fitted(json_object_get(summary, "validation"));
     putchar('\n');
     print_paragraph(stdout, member_text(summary, "verdict").text);
 }
@@ -69,13 +68,13 @@ void model_print(const json_t *model, bool served)
 static void fill_version(const void *models, int index, struct phrase cells[TABLE_COLUMNS_MAX])
 {
     const json_t *model = json_array_get(models, index), *summary = json_object_get(model, "summary");
-    cells[0] = phrase("%s%" PRId64, json_is_true(json_object_get(model, "current")) ? "* " : "",
-                      member_integer(model, "version"));
+    cells[0] =
+        phrase("%s%" PRId64, member_holds(model, "current") ? "* " : "", member_integer(model, "version"));
     cells[1] = spell_date(member_integer(model, "created_at"));
     cells[2] = member_text(summary, "served");
-    cells[3] = spell_count(member_integer(summary, "samples"));
+    cells[3] = member_count(summary, "samples");
     fill_figures(served_row(summary), cells + 4);
-    cells[7] = phrase("%s", json_is_true(json_object_get(summary, "improves")) ? "better" : "no better");
+    cells[7] = phrase("%s", member_holds(summary, "improves") ? "better" : "no better");
 }
 
 static void print_current(const json_t *answer)
@@ -101,7 +100,7 @@ static void print_list(const json_t *answer)
 
 static void print_one(const json_t *model)
 {
-    model_print(model, json_is_true(json_object_get(model, "current")));
+    model_print(model, member_holds(model, "current"));
 }
 
 static void print_stored(const json_t *model)
@@ -111,30 +110,11 @@ static void print_stored(const json_t *model)
 }
 
 /* `version` is NULL if none was given. */
-typedef json_t *model_request(const char *version, struct error *error);
-
-static json_t *list(const char *version, struct error *error)
-{
-    (void)version;
-    return remote_request("GET", "/v1/models", NULL, error);
-}
-
-static json_t *show(const char *version, struct error *error)
-{
-    return remote_request("GET", phrase("/v1/models/%s", version ? version : "current").text, NULL, error);
-}
-
-static json_t *export(const char *version, struct error *error)
-{
-    return remote_request("GET", phrase("/v1/models/%s/export", version ? version : "current").text, NULL,
-                          error);
-}
-
 static json_t *roll_back(const char *version, struct error *error)
 {
     json_int_t wanted = version ? strtoll(version, NULL, 10) : 0;
     if (!version) {
-        json_t *current = show(NULL, error);
+        json_t *current = remote_request("GET", "/v1/models/current", NULL, error);
         if (!current)
             return NULL;
         wanted = member_integer(current, "incumbent");
@@ -146,17 +126,23 @@ static json_t *roll_back(const char *version, struct error *error)
 
 static const struct action {
     struct action_usage usage;
-    const char *word; /* that may stand for a version */
-    model_request *request;
+    const char *word;   /* that may stand for a version */
+    const char *target; /* to GET, with %s for the version; NULL for a rollback */
     void (*print)(const json_t *answer);
 } actions[] = {
-    {{"list", "", "every version, with its validation (the default)"}, NULL, list, print_list},
-    {{"show", "[VERSION]", "how each selector of one version validated"}, "current", show, print_one},
+    {{"list", "", "every version, with its validation (the default)"}, NULL, "/v1/models", print_list},
+    {{"show", "[VERSION]", "how each selector of one version validated"},
+     "current",
+     "/v1/models/%s",
+     print_one},
     {{"rollback", "[VERSION]", "serve that, or 'none' (default: the one before)"},
      "none",
-     roll_back,
+     NULL,
      print_current},
-    {{"export", "[VERSION]", "print it as stored, for 'spmv train --from'"}, "current", export, print_stored},
+    {{"export", "[VERSION]", "print it as stored, for 'spmv train --from'"},
+     "current",
+     "/v1/models/%s/export",
+     print_stored},
 };
 
 static bool check_model(const struct invocation *invocation, struct error *error)
@@ -178,9 +164,13 @@ static bool run_model(const struct invocation *invocation, struct error *error)
     const struct action *action = invocation->action;
     const char *version = invocation->operand_count > 1 ? invocation->operands[1] : NULL;
     struct invocation shown = *invocation;
-    if (action->request == export)
+    if (action->print == print_stored)
         shown.format = OUTPUT_TABLE; /* it is JSON already, and stays as compact */
-    return answer_show(&shown, action->request(version, error), action->print, error);
+    json_t *answer =
+        action->target
+            ? remote_request("GET", phrase(action->target, version ? version : "current").text, NULL, error)
+            : roll_back(version, error);
+    return answer_show(&shown, answer, action->print, error);
 }
 
 const struct subcommand model_subcommand = {

@@ -8,7 +8,6 @@
 #include "profiler/machine/twin/sheet.h"
 
 #include <math.h>
-#include <string.h>
 
 struct machine_settings {
     bool dtdl, dtdl_graph;
@@ -104,7 +103,7 @@ static void fill_machine(const void *machines, int row, struct phrase cells[TABL
     const json_t *memory = json_array_get(levels, json_array_size(levels) - 1);
     cells[0] = member_text(machine, "name");
     cells[1] = member_text(machine, "origin");
-    cells[2] = spell_count(member_integer(machine, "cpus"));
+    cells[2] = member_count(machine, "cpus");
     cells[3] = spell_bandwidth(member_number(memory, "total_bytes_per_second"));
     cells[4] = member_text(json_object_get(memory, "basis"), "total_bytes_per_second");
     cells[5] = member_text(machine, "cpu_model");

@@ -48,9 +48,8 @@ static void print_identity(const struct twin *twin)
     const struct machine *machine = &twin->machine;
     struct twin_title title = twin_title(twin);
     print_fact("Machine", "%s (%s)", make_printable(title.text), origins[twin->origin]);
-    struct phrase model = phrase("%s", twin->cpu_model);
     print_fact(
-        "Processor", "%s at %s, up to %s", make_printable(model.text),
+        "Processor", "%s at %s, up to %s", spell_text(twin->cpu_model).text,
         spell_quantity(quantity_of(1 / machine->cycle_seconds, twin->cycle_basis), MEASURE_FREQUENCY).text,
         isa_names[isa_widest(machine->isas)]);
     print_fact("Layout", "%d package%s, %d NUMA node%s, %s core%s, %d thread%s", twin->packages,
@@ -82,8 +81,7 @@ static void fill_level(const void *context, int row, struct phrase cells[TABLE_C
 static void fill_peak(const void *twin, int row, struct phrase cells[TABLE_COLUMNS_MAX])
 {
     const struct peak *peak = &((const struct twin *)twin)->peaks[row];
-    cells[0] = phrase("%s", peak->instruction_set);
-    make_printable(cells[0].text);
+    cells[0] = spell_text(peak->instruction_set);
     cells[1] = phrase("%s", value_type_name(peak->value_type));
     cells[2] = spell_quantity(peak->thread_flops_per_second, MEASURE_ARITHMETIC);
     cells[3] = spell_quantity(peak->total_flops_per_second, MEASURE_ARITHMETIC);

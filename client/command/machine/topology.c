@@ -25,8 +25,7 @@ static struct phrase spell_component(const struct component *component)
         text = phrase("%s %s", text.text, spell_bytes(component->size_bytes).text);
     else if (component->kind > 0)
         text = phrase("%s of kind %d", text.text, component->kind);
-    make_printable(text.text);
-    return text;
+    return spell_text(text.text);
 }
 
 /* How many times the subtree at `place` stands there in a row. */

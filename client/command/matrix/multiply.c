@@ -5,7 +5,6 @@
 #include "client/command/matrix/vectors.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 struct settings {
     const char *x_path, *permutation_path;
@@ -65,9 +64,8 @@ static bool multiply(const struct invocation *invocation, struct matrix *matrix,
 static bool check_usage(const struct invocation *invocation, struct error *error)
 {
     const struct settings *settings = invocation->settings;
-    bool piped = settings->permutation_path && strcmp(settings->permutation_path, "-") == 0;
-    if (piped && (strcmp(invocation->operands[0], "-") == 0 ||
-                  (settings->x_path && strcmp(settings->x_path, "-") == 0)))
+    if (is_dash(settings->permutation_path) &&
+        (is_dash(invocation->operands[0]) || is_dash(settings->x_path)))
         return FAIL(error, ERROR_INVALID, "only one file can come from standard input");
     return invocation_check_vector(invocation, settings->x_path, error);
 }

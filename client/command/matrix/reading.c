@@ -63,13 +63,8 @@ bool read_matrix_file(struct matrix *matrix, const char *path, const struct invo
     return ok;
 }
 
-bool read_vector_file(struct vector *vector, const char *path, struct error *error)
-{
-    return read_vector_for(vector, path, 0, false, error);
-}
-
-bool read_vector_for(struct vector *vector, const char *path, int64_t length, bool matrix_is_complex,
-                     struct error *error)
+bool read_vector_file(struct vector *vector, const char *path, int64_t length, bool matrix_is_complex,
+                      struct error *error)
 {
     struct read_options options = {
         .warn = warn, .vector_length = length, .matrix_is_complex = matrix_is_complex};

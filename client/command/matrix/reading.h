@@ -12,10 +12,8 @@ extern const char about_files[];
 bool read_matrix_file(struct matrix *matrix, const char *path, const struct invocation *invocation,
                       struct error *error);
 
-bool read_vector_file(struct vector *vector, const char *path, struct error *error);
-
-/* The same, for a matrix that needs `length` values. */
-bool read_vector_for(struct vector *vector, const char *path, int64_t length, bool matrix_is_complex,
-                     struct error *error);
+/* For a matrix that needs `length` values; 0 if that is not to guide the reader. */
+bool read_vector_file(struct vector *vector, const char *path, int64_t length, bool matrix_is_complex,
+                      struct error *error);
 
 #endif

@@ -46,7 +46,7 @@ static bool make_complex(struct vector *vector, struct vector_shape shape, struc
 bool vector_load(struct vector *vector, struct vector_shape shape, const char *path, struct matrix *matrix,
                  struct error *error)
 {
-    if (!read_vector_for(vector, path, shape.length, shape.is_complex, error))
+    if (!read_vector_file(vector, path, shape.length, shape.is_complex, error))
         return false;
     if (vector->length != shape.length)
         return FAIL(error, ERROR_INVALID,

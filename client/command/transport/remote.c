@@ -172,7 +172,7 @@ json_t *remote_call(struct remote_call call, struct error *error)
 
 json_t *remote_upload(const char *target, const char *path, struct error *error)
 {
-    bool is_piped = strcmp(path, "-") == 0;
+    bool is_piped = is_dash(path);
     int file = is_piped ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     struct error cause;
     json_t *answer = NULL;
@@ -226,12 +226,23 @@ double member_number(const json_t *object, const char *name)
     return json_number_value(json_object_get(object, name));
 }
 
+bool member_holds(const json_t *object, const char *name)
+{
+    return json_is_true(json_object_get(object, name));
+}
+
 struct phrase member_text(const json_t *object, const char *name)
 {
-    const char *value = json_string_value(json_object_get(object, name));
-    struct phrase text = phrase("%s", value ? value : "");
-    for (char *c = text.text; *c; c++)
-        if ((unsigned char)*c < ' ')
-            *c = '?';
-    return text;
+    return spell_text(json_string_value(json_object_get(object, name)));
+}
+
+struct phrase member_count(const json_t *object, const char *name)
+{
+    return spell_count(member_integer(object, name));
+}
+
+struct phrase member_percent(const json_t *object, const char *name, int decimals)
+{
+    const json_t *share = json_object_get(object, name);
+    return json_is_number(share) ? phrase("%.*f%%", decimals, 100 * json_number_value(share)) : phrase("-");
 }

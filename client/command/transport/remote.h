@@ -81,6 +81,10 @@ bool target_add_count(struct target *target, const char *name, int64_t count);
 /* Members of an answer: 0, or an empty text, if it lacks them. Control characters become question marks. */
 int64_t member_integer(const json_t *object, const char *name);
 double member_number(const json_t *object, const char *name);
+bool member_holds(const json_t *object, const char *name);
 struct phrase member_text(const json_t *object, const char *name);
+struct phrase member_count(const json_t *object, const char *name); /* 1,234 */
+struct phrase member_percent(const json_t *object, const char *name,
+                             int decimals); /* of a share; "-" for none */
 
 #endif

@@ -17,8 +17,8 @@ const char *const trace_array_names[ARRAY_ROLE_COUNT] = {
     [ARRAY_WORKSPACE] = "workspace",
 };
 
-const char *const trace_sharing_names[SHARING_KIND_COUNT] = {"read_sharing", "true_sharing", "false_sharing",
-                                                             "solver_sharing"};
+static const char *const sharing_names[SHARING_KIND_COUNT] = {"read_sharing", "true_sharing", "false_sharing",
+                                                              "solver_sharing"};
 
 static json_t *counts_to_json(const int64_t counts[], int length)
 {
@@ -74,7 +74,7 @@ static json_t *level_to_json(const struct trace *trace, int index)
 static json_t *shared_lines_to_json(const struct trace *trace, enum sharing_kind kind)
 {
     if (kind == SHARING_SOLVER && !trace->sharing.has_solver)
-        return json_pack("{s:n, s:[], s:s}", "lines", "matrix", "reason", "the matrix is not square");
+        return json_pack("{s:n, s:[], s:s}", "lines", "matrix", "reason", NO_SOLVER_REASON);
     json_t *matrix = json_array();
     for (int group = 0; group < trace->groups; group++)
         matrix = with_element(matrix, counts_to_json(trace->sharing.pairs[kind][group], trace->groups));
@@ -95,7 +95,7 @@ json_t *trace_to_json(const struct trace *trace)
         levels = with_element(levels, level_to_json(trace, level));
     json_t *sharing = json_pack("{s:i}", "one_line_in", trace->sharing.one_line_in);
     for (int kind = 0; kind < SHARING_KIND_COUNT; kind++)
-        sharing = with_member(sharing, trace_sharing_names[kind], shared_lines_to_json(trace, kind));
+        sharing = with_member(sharing, sharing_names[kind], shared_lines_to_json(trace, kind));
     return json_pack("{s:s, s:s, s:i, s:i, s:i, s:i, s:I, s:I, s:I, s:o, s:o, s:o, s:o}", "basis",
                      basis_names[BASIS_SIMULATED], "kernel", trace->kernel, "threads", trace->threads,
                      "threads_per_group", trace->threads_per_group, "line_bytes", trace->line_bytes,

@@ -65,6 +65,8 @@ enum sharing_kind {
     SHARING_KIND_COUNT
 };
 
+#define NO_SOLVER_REASON "the matrix is not square"
+
 struct trace_sharing {
     int one_line_in;
     bool has_solver;                   /* the matrix is square */
@@ -91,7 +93,6 @@ struct trace {
 };
 
 extern const char *const trace_array_names[ARRAY_ROLE_COUNT];
-extern const char *const trace_sharing_names[SHARING_KIND_COUNT];
 
 static inline int64_t trace_bin_bytes(const struct trace *trace, int bin)
 {

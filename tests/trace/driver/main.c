@@ -3,7 +3,7 @@
  * driver multiply FILE KERNEL...
  *     is for cachegrind. For each kernel it prints the whole name and two process ids. Those are children
  * that ended at once, before and after one multiply, so their counts differ by that multiply's. */
-#include "client/command/advice/explain/trace_print.h"
+#include "client/command/advice/explain/print.h"
 #include "client/command/cli/output.h"
 #include "kernels/run/kernel.h"
 #include "kernels/run/task.h"
@@ -102,16 +102,14 @@ static void follow(const struct csr *a, const struct traits *traits, char **word
     double started = clock_seconds();
     require(trace_run(&trace, &request, &error));
     double seconds = clock_seconds() - started;
-    json_t *json = trace_to_json(&trace);
     if (strcmp(words[1], "json") == 0)
-        require(print_json(json_incref(json), &error));
+        require(print_json(trace_to_json(&trace), &error));
     else if (strcmp(words[1], "print") == 0)
-        trace_print(stdout, json);
+        trace_print(&trace);
     else
         printf("%s, %s entries, %s, %d threads, one line in %d: %s, %s at the process's peak\n", words[2],
                spell_count(a->nnz).text, trace.kernel, trace.threads, trace.one_line_in,
                spell_seconds(seconds).text, spell_bytes(peak_bytes()).text);
-    json_decref(json);
 }
 
 int main(int count, char **words)

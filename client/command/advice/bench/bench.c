@@ -8,7 +8,6 @@
 #include "store/files/file.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static const char *const format_names[] = {"auto", "table", "csv", "json", NULL};
 
@@ -66,7 +65,7 @@ static bool bench_files(struct ledger *ledger, const struct invocation *invocati
 {
     const struct agenda *settings = invocation->settings;
     const char *path = settings->output_path ? settings->output_path : "-";
-    bool grows = strcmp(path, "-") == 0 && ledger->format != OUTPUT_JSON;
+    bool grows = is_dash(path) && ledger->format != OUTPUT_JSON;
     int failed = 0;
     if (!file_check(path, invocation->operands, error))
         return false;

@@ -1,6 +1,5 @@
 #include "client/command/advice/explain/print.h"
 
-#include "client/command/advice/explain/trace_print.h"
 #include "client/command/cli/table.h"
 #include "client/command/machine/print.h"
 #include "kernels/base/numbers.h"
@@ -219,13 +218,10 @@ static void print_explained(const struct explanation *explanation)
 
 static void print_trace(const struct explanation *explanation)
 {
-    json_t *trace = explanation->traced ? trace_to_json(&explanation->trace) : NULL;
-    if (trace)
-        trace_print(stdout, trace);
+    if (explanation->traced)
+        trace_print(&explanation->trace);
     else
-        print_fact("Trace", "absent: %s",
-                   explanation->traced ? "out of memory" : explanation->trace_error.message);
-    json_decref(trace);
+        print_fact("Trace", "absent: %s", explanation->trace_error.message);
 }
 
 static void print_verdict(const struct explanation *explanation)
@@ -246,7 +242,5 @@ void explanation_print(const struct explanation *explanation)
         putchar('\n');
         sections[i](explanation);
     }
-    json_t *assumptions = remarks_to_json(&twin->assumptions);
-    print_remarks("Assumed", assumptions);
-    json_decref(assumptions);
+    print_own_remarks("Assumed", &twin->assumptions);
 }

@@ -6,4 +6,6 @@
 
 void explanation_print(const struct explanation *explanation);
 
+void trace_print(const struct trace *trace);
+
 #endif

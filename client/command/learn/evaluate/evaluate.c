@@ -10,7 +10,6 @@
 #include "store/matrix/source/unpacked.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* A stored model is some megabytes. */
 #define EXPORT_TIMEOUT_SECONDS 20.0
@@ -208,7 +207,7 @@ static bool check_evaluate(const struct invocation *invocation, struct error *er
     if (invocation->operand_count == 0 && (settings->save || invocation->common.threads))
         return FAIL(error, ERROR_INVALID, "%s needs matrix files to measure",
                     settings->save ? "--save" : "--threads");
-    if (settings->save && strcmp(settings->save, "-") == 0)
+    if (is_dash(settings->save))
         return FAIL(error, ERROR_INVALID, "--save needs a file, since the scores go to standard output");
     return !settings->each || invocation->operand_count > 0 || settings->load ||
            FAIL(error, ERROR_INVALID, "--each needs matrix files or --load");

@@ -1,6 +1,8 @@
 /* The tables of `spmv evaluate`. */
 #include "client/command/cli/table.h"
 #include "client/command/learn/evaluate/evaluate.h"
+#include "client/command/learn/model.h"
+#include "client/command/transport/remote.h"
 #include "profiler/json/fields.h"
 
 #include <string.h>
@@ -12,25 +14,6 @@ struct scoreboard {
     enum selector_id served;
 };
 
-static struct phrase printable(const char *text)
-{
-    struct phrase copy = phrase("%s", text ? text : "");
-    make_printable(copy.text);
-    return copy;
-}
-
-static double figure(const json_t *object, const char *name)
-{
-    return json_number_value(json_object_get(object, name));
-}
-
-static struct phrase percent(const json_t *object, const char *name, int decimals)
-{
-    return json_is_number(json_object_get(object, name))
-               ? phrase("%.*f%%", decimals, 100 * figure(object, name))
-               : phrase("-");
-}
-
 static struct phrase title_of(const struct scoreboard *board, int row)
 {
     return phrase("%s%s", row_title(board->ids[row]), board->ids[row] == (int)board->served ? " *" : "");
@@ -41,12 +24,12 @@ static void fill_picks(const void *context, int row, struct phrase cells[TABLE_C
     const struct scoreboard *board = context;
     const json_t *metrics = board->rows[row];
     cells[0] = title_of(board, row);
-    cells[1] = percent(metrics, "average_loss", 1);
-    cells[2] = percent(metrics, "worst_loss", 0);
-    cells[3] = spell_speedup(figure(metrics, "speedup"));
-    cells[4] = percent(metrics, "accuracy", 0);
-    cells[5] = percent(metrics, "workload_accuracy", 0);
-    cells[6] = percent(metrics, "format_accuracy", 0);
+    cells[1] = member_percent(metrics, "average_loss", 1);
+    cells[2] = member_percent(metrics, "worst_loss", 0);
+    cells[3] = spell_speedup(member_number(metrics, "speedup"));
+    cells[4] = member_percent(metrics, "accuracy", 0);
+    cells[5] = member_percent(metrics, "workload_accuracy", 0);
+    cells[6] = member_percent(metrics, "format_accuracy", 0);
 }
 
 static void fill_predictions(const void *context, int row, struct phrase cells[TABLE_COLUMNS_MAX])
@@ -54,10 +37,10 @@ static void fill_predictions(const void *context, int row, struct phrase cells[T
     const struct scoreboard *board = context;
     const json_t *metrics = board->rows[row];
     cells[0] = title_of(board, row);
-    cells[1] = percent(metrics, "speedup_error", 1);
-    cells[2] = percent(metrics, "candidates_error", 1);
-    cells[3] = percent(metrics, "setup_error", 0);
-    cells[4] = percent(metrics, "coverage", 0);
+    cells[1] = member_percent(metrics, "speedup_error", 1);
+    cells[2] = member_percent(metrics, "candidates_error", 1);
+    cells[3] = member_percent(metrics, "setup_error", 0);
+    cells[4] = member_percent(metrics, "coverage", 0);
 }
 
 /* Those that have `member`, in the order of the table of selectors. */
@@ -84,26 +67,23 @@ static void print_notes(const json_t *scores, const struct scoreboard *board)
     const json_t *noise = json_object_get(scores, "noise"), *rcm = json_object_get(scores, "rcm");
     if (json_is_object(noise))
         print_fact("Noise floor", "one run predicts the next with %s loss and %s error",
-                   percent(noise, "average_loss", 1).text, percent(noise, "speedup_error", 1).text);
+                   member_percent(noise, "average_loss", 1).text,
+                   member_percent(noise, "speedup_error", 1).text);
     if (json_is_object(rcm))
         print_fact("Will RCM pay?", "of %.0f it paid on %.0f; the forest found %.0f, with %.0f false alarms",
-                   figure(rcm, "samples"), figure(rcm, "true_positives") + figure(rcm, "false_negatives"),
-                   figure(rcm, "true_positives"), figure(rcm, "false_positives"));
-    double samples = board->count > 0 ? figure(board->rows[0], "samples") : 0;
+                   member_number(rcm, "samples"),
+                   member_number(rcm, "true_positives") + member_number(rcm, "false_negatives"),
+                   member_number(rcm, "true_positives"), member_number(rcm, "false_positives"));
+    double samples = board->count > 0 ? member_number(board->rows[0], "samples") : 0;
     for (int row = 0; row < board->count; row++) {
         const char *title = row_title(board->ids[row]);
-        if (figure(board->rows[row], "abstained") > 0)
+        if (member_number(board->rows[row], "abstained") > 0)
             print_fact("Abstained", "%s on %.0f, where the predicted times decide", title,
-                       figure(board->rows[row], "abstained"));
-        if (figure(board->rows[row], "samples") < samples)
-            print_fact("In part", "%s, on %.0f only", title, figure(board->rows[row], "samples"));
+                       member_number(board->rows[row], "abstained"));
+        if (member_number(board->rows[row], "samples") < samples)
+            print_fact("In part", "%s, on %.0f only", title, member_number(board->rows[row], "samples"));
     }
-    const json_t *left_out = json_object_get(scores, "left_out");
-    for (size_t i = 0; i < json_array_size(left_out); i++) {
-        const json_t *note = json_array_get(left_out, i);
-        print_fact("Not fitted", "%s: %s", printable(json_string_value(json_object_get(note, "name"))).text,
-                   printable(json_string_value(json_object_get(note, "reason"))).text);
-    }
+    print_not_fitted(scores);
 }
 
 void print_scores(const json_t *scores, enum selector_id served)
@@ -145,7 +125,7 @@ static void fill_matrix(const void *context, int row, struct phrase cells[TABLE_
     const struct listing *listing = context;
     const struct sample *sample = &listing->evaluation->dataset->samples[row];
     const struct result *results = listing->evaluation->results[row], *result = &results[listing->served];
-    cells[0] = printable(sample->name);
+    cells[0] = spell_text(sample->name);
     cells[1] = phrase("%.1f%%", 100 * result->loss);
     cells[2] = spell_speedup(result->predicted);
     cells[3] = spell_speedup(result->speedup);

@@ -94,7 +94,7 @@ static bool check_files(const struct invocation *invocation, struct error *error
 {
     for (int i = 0; i < invocation->operand_count; i++) {
         const char *path = invocation->operands[i];
-        if (strcmp(path, "-") != 0 && access(path, R_OK) != 0)
+        if (!is_dash(path) && access(path, R_OK) != 0)
             return FAIL(error, ERROR_SYSTEM, "%s: %s", path, strerror(errno));
     }
     return true;

@@ -1,7 +1,6 @@
 /* spmv train */
+#include "client/command/learn/train/train.h"
 #include "client/command/cli/answer.h"
-#include "client/command/learn/train/upload.h"
-#include "client/command/learn/train/watch.h"
 #include "kernels/base/numbers.h"
 #include "profiler/json/fields.h"
 
@@ -56,9 +55,9 @@ static bool check_train(const struct invocation *invocation, struct error *error
     if (invocation->operand_count > 0 &&
         (training->refit || (is_given(invocation, "budget") && training->budget_seconds == 0)))
         return FAIL(error, ERROR_INVALID, "--refit and --budget 0 measure nothing, so they take no files");
-    int from_standard_input = training->prior && strcmp(training->prior, "-") == 0;
+    int from_standard_input = is_dash(training->prior);
     for (int i = 0; i < invocation->operand_count; i++)
-        from_standard_input += strcmp(invocation->operands[i], "-") == 0;
+        from_standard_input += is_dash(invocation->operands[i]);
     return from_standard_input < 2 ||
            FAIL(error, ERROR_INVALID, "only one file can come from standard input");
 }

@@ -1,16 +1,11 @@
-#include "client/command/learn/train/upload.h"
+#include "client/command/learn/train/train.h"
 
 #include <string.h>
 #include <unistd.h>
 
-static bool is_standard_input(const char *path)
-{
-    return strcmp(path, "-") == 0;
-}
-
 static const char *name_of(const char *path)
 {
-    return is_standard_input(path) ? "standard input" : path;
+    return is_dash(path) ? "standard input" : path;
 }
 
 /* The daemon's reader calls every file "upload", and a warning is only text. */
@@ -25,7 +20,7 @@ static void warn_about(const char *path, const char *warning)
 
 static bool check_readable(const char *path, struct error *error)
 {
-    return is_standard_input(path) || access(path, R_OK) == 0 || FAIL(error, ERROR_SYSTEM, "%s: %m", path);
+    return is_dash(path) || access(path, R_OK) == 0 || FAIL(error, ERROR_SYSTEM, "%s: %m", path);
 }
 
 static bool send_one(struct target target, const char *path, bool quiet, json_t *ids, struct error *error)
@@ -39,7 +34,7 @@ static bool send_one(struct target target, const char *path, bool quiet, json_t 
     for (size_t i = 0; json_is_string(json_array_get(warnings, i)); i++)
         warn_about(path, json_string_value(json_array_get(warnings, i)));
     if (!quiet && shape)
-        say("uploaded %s, with %s nonzeros", name_of(path), spell_count(member_integer(shape, "nnz")).text);
+        say("uploaded %s, with %s nonzeros", name_of(path), member_count(shape, "nnz").text);
     bool listed = json_array_append(ids, json_object_get(upload, "id")) == 0;
     json_decref(upload);
     return listed || FAIL(error, ERROR_SYSTEM, "the daemon gave %s no id", name_of(path));

@@ -1,4 +1,4 @@
-#include "client/command/learn/train/watch.h"
+#include "client/command/learn/train/train.h"
 
 #include "client/command/cli/table.h"
 #include "client/command/learn/model.h"
@@ -46,12 +46,11 @@ void job_print(const json_t *job)
     print_fact("Seed", "%" PRId64, member_integer(json_object_get(job, "settings"), "seed"));
     if (running)
         return;
-    print_fact("Measured", "%s generated and %s uploaded",
-               spell_count(member_integer(results, "generated")).text,
-               spell_count(member_integer(results, "uploaded")).text);
+    print_fact("Measured", "%s generated and %s uploaded", member_count(results, "generated").text,
+               member_count(results, "uploaded").text);
     print_losses(results);
     if (json_is_object(model))
-        model_print(model, json_is_true(json_object_get(model, "served")));
+        model_print(model, member_holds(model, "served"));
 }
 
 bool job_check_outcome(const json_t *job, struct error *error)

@@ -78,13 +78,6 @@ static struct phrase spell_amount(struct quantity amount, enum unit unit)
     return phrase("%s%s", amount.basis == BASIS_MEASURED ? "" : "~", text.text);
 }
 
-static struct phrase printable(const char *text)
-{
-    struct phrase copy = phrase("%s", text);
-    make_printable(copy.text);
-    return copy;
-}
-
 /* The amount in a span of time, taking it to be even within each interval. NaN if none of it is known. */
 static double rate_between(const struct observation *run, const double *parts, double from, double to)
 {
@@ -122,7 +115,7 @@ static void fill_figure(const void *context, int row, struct phrase cells[TABLE_
 {
     const struct figures *figures = context;
     const struct figure *figure = &figures->rows[row];
-    cells[0] = printable(figure->name);
+    cells[0] = spell_text(figure->name);
     cells[1] = spell_amount(figure->amount, figure->unit);
     if (figure->parts && quantity_is_known(figure->amount))
         cells[2] = spell_course(figures->observation, figure->parts);
@@ -140,7 +133,7 @@ static void write_notes(FILE *stream, const struct figures *figures)
     for (const struct figure *figure = figures->rows; figure < end; figure++) {
         if (figure->amount.basis == BASIS_ESTIMATED && figure->parts)
             fprintf(stream, "%s: scaled up from the %.0f%% of the time that it had a counter\n",
-                    printable(figure->name).text, 100 * figure->counted_share);
+                    spell_text(figure->name).text, 100 * figure->counted_share);
         const struct figure *first = figures->rows;
         while (first < figure && !shares_reason(first, figure))
             first++;
@@ -148,8 +141,8 @@ static void write_notes(FILE *stream, const struct figures *figures)
             continue;
         for (const struct figure *other = figure; other < end; other++)
             if (shares_reason(other, figure))
-                fprintf(stream, "%s%s", other > figure ? ", " : "", printable(other->name).text);
-        fprintf(stream, ": %s\n", printable(figure->amount.reason).text);
+                fprintf(stream, "%s%s", other > figure ? ", " : "", spell_text(other->name).text);
+        fprintf(stream, ": %s\n", spell_text(figure->amount.reason).text);
     }
 }
 
@@ -160,10 +153,10 @@ static void write_heading(FILE *stream, const struct observation *run)
     if (run->id)
         write_fact(stream, "Observation", "%" PRId64, run->id);
     if (*run->label)
-        write_fact(stream, "Label", "%s", printable(run->label).text);
+        write_fact(stream, "Label", "%s", spell_text(run->label).text);
     write_fact(stream, "Command", "%s", make_printable(command));
-    write_fact(stream, "CPUs", *run->affinity ? "%s (%s)" : "%s%s", printable(run->cpus).text,
-               printable(run->affinity).text);
+    write_fact(stream, "CPUs", *run->affinity ? "%s (%s)" : "%s%s", spell_text(run->cpus).text,
+               spell_text(run->affinity).text);
     if (run->signal)
         write_fact(stream, "Ended", "by signal %d (%s)", run->signal, strsignal(run->signal));
     else
@@ -214,7 +207,7 @@ static void fill_comparison(const void *context, int row, struct phrase cells[TA
     const struct comparison *comparison = context;
     const struct figure *figure = &comparison->first.rows[row];
     struct quantity other = amount_of(&comparison->second, figure->name);
-    cells[0] = printable(figure->name);
+    cells[0] = spell_text(figure->name);
     cells[1] = spell_amount(figure->amount, figure->unit);
     cells[2] = spell_amount(other, figure->unit);
     cells[3] =

@@ -14,11 +14,6 @@ struct settings {
     bool no_store;
 };
 
-static bool fills_standard_output(const struct settings *settings)
-{
-    return settings->output_path && strcmp(settings->output_path, "-") == 0;
-}
-
 static bool print_parts(FILE *stream, const void *context, struct error *error)
 {
     (void)error;
@@ -55,7 +50,7 @@ static int64_t store(const struct invocation *invocation, const struct partition
     if (settings->no_store || !remote_find())
         return 0;
     const char *path = invocation->operands[0];
-    const char *name = settings->name ? settings->name : strcmp(path, "-") == 0 ? "" : basename(path);
+    const char *name = settings->name ? settings->name : is_dash(path) ? "" : basename(path);
     struct error error;
     json_t *record = upload(name, result, &error);
     if (!record) {
@@ -112,7 +107,7 @@ static bool show(const struct asking *asking, json_t *json, const void *findings
         return (json_object_set_new(json, "id", id ? json_integer(id) : json_null()) == 0 &&
                 json_object_set_new(json, "by_part", partition_parts_to_json(&result->partition)) == 0) ||
                fail_for_memory(error);
-    bool aside = fills_standard_output(invocation->settings);
+    bool aside = is_dash(settings->output_path);
     if (!aside || !invocation->quiet)
         write_figures(aside ? stderr : stdout, summary, id, asking->inquiry.a);
     return true;
@@ -121,7 +116,7 @@ static bool show(const struct asking *asking, json_t *json, const void *findings
 static bool check_usage(const struct invocation *invocation, struct error *error)
 {
     const struct settings *settings = invocation->settings;
-    return invocation->format != OUTPUT_JSON || !fills_standard_output(settings) ||
+    return invocation->format != OUTPUT_JSON || !is_dash(settings->output_path) ||
            FAIL(error, ERROR_INVALID, "--json and the part numbers cannot both go to standard output");
 }
 

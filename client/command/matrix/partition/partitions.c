@@ -34,12 +34,12 @@ static void fill_partition(const void *partitions, int index, struct phrase cell
     bool has_cut = json_is_integer(json_object_get(partition, "cut"));
     cells[0] = phrase("%" PRId64, member_integer(partition, "id"));
     cells[1] = spell_date(member_integer(partition, "stored_at"));
-    cells[2] = phrase("%s", name.text[0] ? make_printable(name.text) : "-");
-    cells[3] = spell_count(member_integer(partition, "rows"));
-    cells[4] = spell_count(member_integer(partition, "parts"));
+    cells[2] = name.text[0] ? name : phrase("-");
+    cells[3] = member_count(partition, "rows");
+    cells[4] = member_count(partition, "parts");
     cells[5] = member_text(partition, "objective");
-    cells[6] = has_cut ? spell_count(member_integer(partition, "cut")) : phrase("-");
-    cells[7] = spell_count(member_integer(partition, "volume"));
+    cells[6] = has_cut ? member_count(partition, "cut") : phrase("-");
+    cells[7] = member_count(partition, "volume");
     cells[8] = phrase("%.2f%%", 100 * member_number(partition, "imbalance"));
     cells[9] = spell_seconds(member_number(partition, "seconds"));
 }

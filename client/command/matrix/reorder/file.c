@@ -58,7 +58,7 @@ static bool take_rows(const struct vector *numbers, const char *path, int64_t ro
 int64_t *permutation_read(const char *path, int64_t rows, struct error *error)
 {
     struct vector numbers;
-    if (!read_vector_file(&numbers, path, error))
+    if (!read_vector_file(&numbers, path, 0, false, error))
         return NULL;
     int64_t *order = calloc((size_t)numbers.length + 1, sizeof *order);
     bool ok =

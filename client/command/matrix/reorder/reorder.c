@@ -16,14 +16,9 @@ struct settings {
     int output_format; /* enum write_format */
 };
 
-static bool is_standard_output(const char *path)
-{
-    return path && strcmp(path, "-") == 0;
-}
-
 static bool fills_standard_output(const struct settings *settings)
 {
-    return is_standard_output(settings->output_path) || is_standard_output(settings->permutation_path);
+    return is_dash(settings->output_path) || is_dash(settings->permutation_path);
 }
 
 static void fill_figure(const void *context, int row, struct phrase cells[TABLE_COLUMNS_MAX])

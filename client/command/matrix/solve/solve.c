@@ -245,7 +245,7 @@ static bool take_tolerance(const struct option_spec *option, const char *argumen
 static bool take_output(const struct option_spec *option, const char *argument, void *field,
                         struct error *error)
 {
-    return take_text(option, strcmp(argument, "-") == 0 ? NULL : argument, field, error);
+    return take_text(option, is_dash(argument) ? NULL : argument, field, error);
 }
 
 static bool check_usage(const struct invocation *invocation, struct error *error)
