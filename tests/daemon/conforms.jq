@@ -3,10 +3,17 @@
 
 def resolve: if has("$ref") then .["$ref"] as $ref | $api[0] | getpath($ref | split("/")[1:]) else . end;
 
+# The parts of an allOf make one object, so that the members of each are known to the others.
+def joined:
+    if has("allOf") then
+        [.allOf[] | resolve] as $parts
+        | del(.allOf) + ($parts | add) + {required: [$parts[].required[]], properties: ([$parts[].properties] | add)}
+    else . end;
+
 def has_type($name): if $name == "integer" then type == "number" and . == floor else type == $name end;
 
 def faults($reference; $at):
-    ($reference | resolve) as $schema
+    ($reference | resolve | joined) as $schema
     | . as $value
     | $schema | to_entries[] | .key as $keyword | .value as $rule
     | $value

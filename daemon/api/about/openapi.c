@@ -53,6 +53,58 @@ static bool add_responses(json_t *responses, const struct route *route, const js
     return whole;
 }
 
+/* Of a request or a response, or NULL. */
+static bool spell_out_body(json_t *body)
+{
+    json_t *schema = json_object_get(body, "schema");
+    return !schema ||
+           (json_object_set_new(body, "content",
+                                json_pack("{s:{s:O}}", "application/json", "schema", schema)) == 0 &&
+            json_object_del(body, "schema") == 0);
+}
+
+static bool spell_out_responses(json_t *responses)
+{
+    bool whole = true;
+    const char *status = NULL;
+    json_t *response = NULL;
+    json_object_foreach (responses, status, response) {
+        if (json_is_string(response))
+            whole &= json_object_set_new(responses, status,
+                                         json_pack("{s:s, s:O}", "$ref", "#/components/responses/Problem",
+                                                   "description", response)) == 0;
+        else
+            whole &= spell_out_body(response);
+    }
+    return whole;
+}
+
+/* Every schema of an object, however deep it lies. */
+static bool spell_out_objects(json_t *json) /* NOLINT(misc-no-recursion) */
+{
+    bool whole = true;
+    const char *name = NULL;
+    json_t *member = NULL, *properties = json_object_get(json, "properties");
+    for (size_t i = 0; i < json_array_size(json); i++)
+        whole &= spell_out_objects(json_array_get(json, i));
+    json_object_foreach (json, name, member)
+        whole &= spell_out_objects(member);
+    if (!properties)
+        return whole;
+
+    json_auto_t *always_there = json_copy(properties);
+    const json_t *optional = json_object_get(json, "x-optional");
+    for (size_t i = 0; i < json_array_size(optional); i++)
+        whole &= json_object_del(always_there, json_string_value(json_array_get(optional, i))) == 0;
+    json_object_del(json, "x-optional");
+    json_t *required = json_array();
+    json_object_foreach (always_there, name, member)
+        required = with_element(required, json_string(name));
+    return json_object_update_missing_new(
+               json, json_pack("{s:s, s:o}", "type", "object", "required", required)) == 0 &&
+           always_there && whole;
+}
+
 /* Its query parameters follow any that its path has. */
 static bool complete_operation(json_t *document, const struct route *route, const json_t *common_responses)
 {
@@ -71,8 +123,10 @@ static bool complete_operation(json_t *document, const struct route *route, cons
                                             "in", "query", "required", option->needed != NULL, "description",
                                             describe_option(option), "schema", schema_of(option)));
     }
+    json_t *responses = json_object_get(operation, "responses");
     return json_object_set_new(operation, "parameters", parameters) == 0 &&
-           add_responses(json_object_get(operation, "responses"), route, common_responses);
+           add_responses(responses, route, common_responses) && spell_out_responses(responses) &&
+           spell_out_body(json_object_get(operation, "requestBody"));
 }
 
 /* The schemas KindSettings, and KindRequest, which has the kind and the upload besides. */
@@ -104,12 +158,11 @@ static bool add_job(json_t *schemas, const struct job_kind *kind)
 json_t *openapi_document(const struct route *const *routes, const struct job_kind *const *job_kinds)
 {
     static const char common_name[] = "x-common-responses";
-    json_t *document = json_object();
+    json_auto_t *document = json_object();
     bool whole = true;
     for (const struct embedded_file *file = embedded_openapi; whole && file->name; file++) {
-        json_t *part = json_loads(file->text, 0, NULL);
-        whole = json_object_update_recursive(document, part) == 0;
-        json_decref(part);
+        json_auto_t *part = json_loads(file->text, 0, NULL);
+        whole = spell_out_objects(part) && json_object_update_recursive(document, part) == 0;
     }
     for (int number = 1; whole && route_numbered(routes, number); number++)
         whole = complete_operation(document, route_numbered(routes, number),
@@ -117,8 +170,5 @@ json_t *openapi_document(const struct route *const *routes, const struct job_kin
     for (; whole && *job_kinds; job_kinds++)
         whole = !(*job_kinds)->question ||
                 add_job(json_object_get(json_object_get(document, "components"), "schemas"), *job_kinds);
-    if (whole && json_object_del(document, common_name) == 0)
-        return document;
-    json_decref(document);
-    return NULL;
+    return whole && json_object_del(document, common_name) == 0 ? json_incref(document) : NULL;
 }
