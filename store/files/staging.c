@@ -24,12 +24,6 @@ static const int fatal_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGALRM, S
 static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
 static char hidden_path[PATH_MAX];
 static atomic_bool hidden_path_in_use;
-static bool names_forced;
-
-void staging_force_names(bool forced)
-{
-    names_forced = forced;
-}
 
 static void remove_and_die(int number)
 {
@@ -101,7 +95,7 @@ bool staging_open(struct staging *staging, const char *path, const char *folder,
     guard_signals(true);
     *staging = (struct staging){.path = path, .folder = folder, .descriptor = -1};
     mode_t mode = replaced ? PRIVATE_MODE : NEW_FILE_MODE;
-    if (!names_forced && access(DESCRIPTORS, X_OK) == 0)
+    if (access(DESCRIPTORS, X_OK) == 0)
         staging->descriptor = open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, mode);
     if (staging->descriptor < 0 && !take_hidden_name(staging, mode))
         return false;

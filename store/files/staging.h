@@ -21,7 +21,4 @@ bool staging_publish(struct staging *staging);
 /* Discards it, unless it was published. */
 void staging_close(struct staging *staging);
 
-/* For tests: behave as on a file system without O_TMPFILE, such as NFS. */
-void staging_force_names(bool forced);
-
 #endif

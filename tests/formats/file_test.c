@@ -1,7 +1,7 @@
 #include "store/files/file.h"
-#include "store/files/staging.h"
 #include "tests/formats/folder.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -9,10 +9,24 @@
 #include <stdint.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <cmocka.h>
+
+static bool lacks_procfs;
+static int procfs_refusals;
+
+/* Stands in for the C library's. Without procfs an unnamed file could never be linked, so none is made. */
+int access(const char *name, int type)
+{
+    if (!lacks_procfs || strcmp(name, "/proc/self/fd") != 0)
+        return faccessat(AT_FDCWD, name, type, 0);
+    procfs_refusals++;
+    errno = ENOENT;
+    return -1;
+}
 
 static bool print_text(FILE *stream, const void *text, struct error *error)
 {
@@ -181,13 +195,14 @@ static void a_kill_leaves_the_old_file(void **state)
 
 static void all_holds_without_unnamed_files(void **state)
 {
-    staging_force_names(true);
+    lacks_procfs = true;
     a_failure_leaves_the_old_file(state);
     a_lack_of_space_leaves_the_old_file(state);
     a_signal_leaves_the_old_file(state);
     assert_int_equal(unlink("out"), 0);
     a_replaced_file_keeps_its_mode(state);
-    staging_force_names(false);
+    lacks_procfs = false;
+    assert_true(procfs_refusals > 0);
 }
 
 int main(void)
