@@ -93,9 +93,8 @@ static bool check(const struct settings *settings, struct error *error)
 
 static bool print_openapi(const struct tables *tables, struct error *error)
 {
-    json_t *document = openapi_document(tables->routes, tables->job_kinds);
+    json_auto_t *document = openapi_document(tables->routes, tables->job_kinds);
     bool printed = json_dumpf(document, stdout, REPLY_INDENTED) == 0 && putchar('\n') != EOF;
-    json_decref(document);
     return printed || FAIL(error, ERROR_SYSTEM, "cannot print the description of the API");
 }
 

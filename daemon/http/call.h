@@ -29,8 +29,9 @@ struct call {
 /* The subject as a number from 1, or else 0. */
 int64_t call_number(const struct call *call);
 
-/* A parameter of the query, or else NULL or 0. */
+/* A parameter of the query, or else NULL, "" or 0. */
 const char *call_text(const struct call *call, const char *name);
+const char *call_text_or_empty(const struct call *call, const char *name);
 int64_t call_count(const struct call *call, const char *name);
 
 #endif

@@ -70,12 +70,11 @@ static int sweep(struct tokens *tokens, int64_t id, uid_t user)
 
 struct tokens *tokens_open(struct database *database)
 {
-    struct tokens *tokens = calloc(1, sizeof *tokens);
+    struct tokens *tokens = malloc(sizeof *tokens);
     if (!tokens)
         return NULL;
-    tokens->database = database;
-    pthread_mutex_init(&tokens->issuing, NULL);
-    pthread_mutex_init(&tokens->turn, NULL);
+    *tokens =
+        (struct tokens){database, .issuing = PTHREAD_MUTEX_INITIALIZER, .turn = PTHREAD_MUTEX_INITIALIZER};
     struct error cause;
     if (!database_load_tokens(database, append, tokens, &cause))
         log_warning("cannot read the tokens, so they will be refused: %s", cause.message);
@@ -86,8 +85,6 @@ void tokens_close(struct tokens *tokens)
 {
     if (!tokens)
         return;
-    pthread_mutex_destroy(&tokens->turn);
-    pthread_mutex_destroy(&tokens->issuing);
     free(tokens->all);
     free(tokens);
 }

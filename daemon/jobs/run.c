@@ -1,5 +1,6 @@
 #include "daemon/jobs/run.h"
 
+#include "daemon/jobs/uploads.h"
 #include "daemon/process/log.h"
 #include "profiler/json/fields.h"
 
@@ -7,6 +8,7 @@
 #include <math.h>
 #include <poll.h>
 #include <stdarg.h>
+#include <unistd.h>
 
 enum { WARNINGS_MAX = 100, WARNING_BYTES = 900, CRASHES_MAX = 3 };
 
@@ -90,6 +92,21 @@ enum outcome job_run_work(struct job_run *run, const char *task, json_t *argumen
     enum outcome outcome = workers_supervise(jobs->workers, &assignment, &supervision, result, error);
     json_decref(arguments);
     run->stopped = outcome == OUTCOME_STOPPED;
+    return outcome;
+}
+
+enum outcome job_run_work_on(struct job_run *run, const char *task, json_t *arguments, const json_t *upload,
+                             struct supervision supervision, json_t **result, struct error *error)
+{
+    int file = upload_open(run->jobs->state_folder, upload, error);
+    if (file < 0) {
+        json_decref(arguments);
+        return OUTCOME_REFUSED;
+    }
+    json_t *reading = json_object_get(upload, "reading");
+    arguments = with_member(arguments, "reading", reading ? json_incref(reading) : json_null());
+    enum outcome outcome = job_run_work(run, task, arguments, file, supervision, result, error);
+    close(file);
     return outcome;
 }
 

@@ -25,6 +25,10 @@ bool job_run_pause(const struct job_run *run, double seconds);
 enum outcome job_run_work(struct job_run *run, const char *task, json_t *arguments, int input,
                           struct supervision supervision, json_t **result, struct error *error);
 
+/* The same with one of the job's uploads as the input, and its "reading" among the arguments. */
+enum outcome job_run_work_on(struct job_run *run, const char *task, json_t *arguments, const json_t *upload,
+                             struct supervision supervision, json_t **result, struct error *error);
+
 /* Whether the job can go on after its worker was lost while `doing` something: it can after a crash, but not
  * after several, nor after any other failure. `error` holds the worker's cause, and then the job's. */
 bool job_run_survive(struct job_run *run, enum outcome outcome, const char *doing, struct error *error);

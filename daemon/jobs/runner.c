@@ -29,13 +29,6 @@ bool jobs_kind_is_private(const struct jobs *jobs, const char *name)
     return !kind || kind->is_private;
 }
 
-void jobs_open(struct jobs *jobs)
-{
-    jobs->cancel_event = -1;
-    pthread_mutex_init(&jobs->changing, NULL);
-    pthread_mutex_init(&jobs->saving, NULL);
-}
-
 int64_t jobs_running(struct jobs *jobs)
 {
     return jobs->running_id;

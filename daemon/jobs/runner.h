@@ -4,9 +4,6 @@
 
 #include "daemon/jobs/run.h"
 
-/* Once the members that it borrows are filled in. */
-void jobs_open(struct jobs *jobs);
-
 /* Whether the settings and results of such a job are for its owner alone. */
 bool jobs_kind_is_private(const struct jobs *jobs, const char *name);
 

@@ -41,7 +41,7 @@ json_t *call_worker(const struct call *call, const char *task, int output, struc
 {
     struct service *service = call->service;
     const struct limits *limits = &service->settings->limits;
-    json_t *arguments =
+    json_auto_t *arguments =
         with_member(json_deep_copy(call->query), "memory_bytes", json_integer(worker_memory_bytes(limits)));
     arguments = with_member(arguments, "unpacked_bytes", json_integer(limits->unpacked_bytes));
     struct assignment assignment = {task, arguments, call->upload, output, (int)limits->worker_seconds};
@@ -52,7 +52,6 @@ json_t *call_worker(const struct call *call, const char *task, int output, struc
     json_t *result = NULL;
     struct error error;
     enum outcome outcome = workers_serve(&service->workers, &claim, &assignment, &result, &error);
-    json_decref(arguments);
     if (outcome != OUTCOME_DONE)
         *refusal = refusal_for(outcome, &error);
     return result;
@@ -64,9 +63,8 @@ struct reply relay_worker(const struct call *call, const char *task)
     if (file < 0)
         return reply_problem(HTTP_SERVICE_UNAVAILABLE, "cannot create a file for the answer: %m");
     struct reply reply = {.status = HTTP_OK, .file = file};
-    json_t *result = call_worker(call, task, file, &reply);
+    json_auto_t *result = call_worker(call, task, file, &reply);
     if (!result)
         close(file);
-    json_decref(result);
     return reply;
 }

@@ -140,23 +140,15 @@ int64_t history_dropped(struct service *service)
     return service->history->dropped;
 }
 
-static void destroy(struct history *history)
-{
-    pthread_mutex_destroy(&history->lock);
-    pthread_mutex_destroy(&history->writing);
-    free(history);
-}
-
 bool history_start(struct service *service, struct error *error)
 {
-    struct history *history = calloc(1, sizeof *history);
+    struct history *history = malloc(sizeof *history);
     if (!history)
         return FAIL(error, ERROR_NO_MEMORY, "out of memory for the history");
-    history->database = service->database;
-    pthread_mutex_init(&history->writing, NULL);
-    pthread_mutex_init(&history->lock, NULL);
+    *history = (struct history){service->database, .writing = PTHREAD_MUTEX_INITIALIZER,
+                                .lock = PTHREAD_MUTEX_INITIALIZER};
     if (!alarm_start(&history->writer, keep_writing, history, error)) {
-        destroy(history);
+        free(history);
         return false;
     }
     service->history = history;
@@ -169,6 +161,6 @@ void history_stop(struct service *service)
     if (!history)
         return;
     alarm_stop(&history->writer);
-    destroy(history);
+    free(history);
     service->history = NULL;
 }

@@ -32,16 +32,21 @@ bool twins_copy_host(const struct service *service, struct twin *twin, struct er
 }
 
 /* Names and devices may have changed since the speeds were measured, so those stay as they are now. */
-static void serve(struct twins *twins, const struct twin *measured)
+void twins_take_speeds(struct twin *host, const struct twin *measured)
 {
-    pthread_mutex_lock(&twins->lock);
     struct twin renewed = *measured;
-    renewed.graph = twins->host.graph;
-    renewed.links = twins->host.links; /* which no probe measures */
+    renewed.graph = host->graph;
+    renewed.links = host->links; /* which no probe measures */
     links_update(&renewed.links, &measured->links);
-    memcpy(renewed.name, twins->host.name, sizeof renewed.name);
-    twins->host = renewed;
-    pthread_mutex_unlock(&twins->lock);
+    memcpy(renewed.name, host->name, sizeof renewed.name);
+    *host = renewed;
+}
+
+void twins_serve(struct service *service, const struct twin *twin)
+{
+    pthread_mutex_lock(&service->twins->lock);
+    twins_take_speeds(&service->twins->host, twin);
+    pthread_mutex_unlock(&service->twins->lock);
 }
 
 static bool keep(struct service *service, struct error *error)
@@ -64,7 +69,7 @@ bool twins_renew(struct service *service, const json_t *probed, struct error *er
                  (strcmp(twin.key, service->machine_key) == 0 ||
                   FAIL(error, ERROR_SYSTEM, "the hardware has changed since the daemon started; restart it"));
     if (valid)
-        serve(service->twins, &twin);
+        twins_serve(service, &twin);
     twin_free(&twin);
     return valid && keep(service, error);
 }
@@ -83,7 +88,7 @@ bool twins_link(struct service *service, const struct links *links, struct error
 static void probe_quickly(struct service *service)
 {
     double start = clock_seconds();
-    json_t *arguments = json_object(), *result = NULL;
+    json_auto_t *arguments = json_object(), *result = NULL;
     struct assignment assignment = {
         .task = "probe", .arguments = arguments, .input = -1, .seconds = PROBE_SECONDS_MAX};
     struct error error = {0};
@@ -93,8 +98,6 @@ static void probe_quickly(struct service *service)
         log_line("probed %s in %.1f s", service->topology.cpu_model, clock_seconds() - start);
     else
         log_warning("%s", error.message);
-    json_decref(result);
-    json_decref(arguments);
 }
 
 static void recall(struct service *service)
@@ -103,15 +106,10 @@ static void recall(struct service *service)
     struct error error;
     if (database_load_twin(service->database, (struct twin_row){.machine_id = service->machine_id}, &stored,
                            &error))
-        serve(service->twins, &stored);
+        twins_serve(service, &stored);
     else if (error.code != ERROR_NOT_APPLICABLE)
         log_warning("cannot read the machine's speeds: %s", error.message);
     twin_free(&stored);
-}
-
-void twins_serve(struct service *service, const struct twin *twin)
-{
-    serve(service->twins, twin);
 }
 
 bool twins_start(struct service *service, struct error *error)

@@ -1,6 +1,7 @@
 #include "daemon/service/listing.h"
 
 #include "daemon/service/service.h"
+#include "store/database/forgetting.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -22,10 +23,14 @@ const struct option_spec format_parameter = {
     take_word, .home = HOME_NONE, .words = (const char *const[]){"json", "csv", NULL}};
 /* clang-format on */
 
-static const char *text_or(const struct call *call, const char *name, const char *absent)
+struct page listing_page(const struct call *call, int64_t default_limit)
 {
-    const char *text = call_text(call, name);
-    return text ? text : absent;
+    const json_t *limit = json_object_get(call->query, "limit");
+    return (struct page){.user_id = call->caller.user,
+                         .search = call_text_or_empty(call, "search"),
+                         .filters = call->query,
+                         .limit = limit ? json_integer_value(limit) : default_limit,
+                         .offset = call_count(call, "offset")};
 }
 
 static bool read_page(const struct call *call, const struct page_query *query, struct page *page,
@@ -53,18 +58,9 @@ static struct reply reply_csv(const struct call *call, const struct listing *lis
 
 struct reply reply_listing(const struct call *call, const struct listing *listing, int64_t subject)
 {
-    bool as_csv = strcmp(text_or(call, "format", ""), "csv") == 0;
-    const json_t *limit = json_object_get(call->query, "limit");
-    struct page page = {
-        .user_id = call->caller.user,
-        .subject = subject,
-        .search = text_or(call, "search", ""),
-        .filters = call->query,
-        .limit = limit    ? json_integer_value(limit)
-                 : as_csv ? -1
-                          : LISTING_LIMIT_DEFAULT,
-        .offset = call_count(call, "offset"),
-    };
+    bool as_csv = strcmp(call_text_or_empty(call, "format"), "csv") == 0;
+    struct page page = listing_page(call, as_csv ? -1 : LISTING_LIMIT_DEFAULT);
+    page.subject = subject;
     if (as_csv)
         return reply_csv(call, listing, &page);
     page.rows = json_array();
@@ -89,4 +85,20 @@ struct reply reply_record(const struct call *call, const struct page_query *quer
                            : reply_problem(HTTP_NOT_FOUND, "you have no %s %s", what, call->subject);
     json_decref(page.rows);
     return reply;
+}
+
+struct reply reply_deleted(const struct call *call, const char *what, int64_t deleted)
+{
+    return deleted || !what ? reply_json(json_pack("{s:I}", "deleted", (json_int_t)deleted))
+                            : reply_problem(HTTP_NOT_FOUND, "you have no %s %s", what, call->subject);
+}
+
+struct reply delete_record(const struct call *call, const char *table, const char *what)
+{
+    int64_t deleted = 0;
+    struct error error;
+    if (!database_forget_record(call->service->database, table, call->caller.user, call_number(call),
+                                &deleted, &error))
+        return reply_error(HTTP_SERVICE_UNAVAILABLE, &error);
+    return reply_deleted(call, what, deleted);
 }

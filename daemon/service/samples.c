@@ -10,10 +10,8 @@ static bool save(struct service *service, const struct sample *sample, const str
                  struct error *error)
 {
     struct measurement_key key = service_key(service, 0, &sample->request);
-    json_t *json = sample_to_json(sample);
-    bool saved = database_save_sample(service->database, &key, origin, json, error);
-    json_decref(json);
-    return saved;
+    json_auto_t *json = sample_to_json(sample);
+    return database_save_sample(service->database, &key, origin, json, error);
 }
 
 /* However often and by whatever way a user's matrix arrives, it is one family, and so stays in one fold. Its

@@ -64,8 +64,10 @@ bool service_open(struct service *service, const struct settings *settings, cons
                                   .machine_id = service->machine_id,
                                   .state_folder = service->state_folder,
                                   .workers = &service->workers,
-                                  .limits = &settings->limits};
-    jobs_open(&service->jobs);
+                                  .limits = &settings->limits,
+                                  .changing = PTHREAD_MUTEX_INITIALIZER,
+                                  .cancel_event = -1,
+                                  .saving = PTHREAD_MUTEX_INITIALIZER};
     service->tokens = tokens_open(service->database);
     return service->tokens || FAIL(error, ERROR_NO_MEMORY, "out of memory for the tokens");
 }

@@ -20,6 +20,9 @@ struct host_profile twins_host(const struct service *service);
 
 bool twins_copy_host(const struct service *service, struct twin *twin, struct error *error);
 
+/* Gives a copy of this host the speeds of a twin of its kind. */
+void twins_take_speeds(struct twin *host, const struct twin *measured);
+
 /* Takes the speeds of a twin of this kind of machine that the database already holds. */
 void twins_serve(struct service *service, const struct twin *twin);
 

@@ -99,9 +99,8 @@ int task_main(const struct task_kind *const *tables, const char *name, const cha
         return EXIT_FAILURE;
     /* The one failure that sets no error of its own. */
     struct error error = {.code = ERROR_NO_MEMORY, .message = "out of memory for a worker's answer"};
-    json_t *parsed = json_loads(arguments, 0, NULL);
+    json_auto_t *parsed = json_loads(arguments, 0, NULL);
     json_t *result = run_task(tables, name, parsed, pipe, &error);
-    json_decref(parsed);
     json_t *answer = result ? json_pack("{s:o}", "result", result) : with_error(json_object(), &error);
     /* The pipe stays open, since its end tells the daemon that the worker is gone. */
     return write_line(pipe, answer) ? EXIT_SUCCESS : EXIT_FAILURE;

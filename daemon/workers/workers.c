@@ -255,14 +255,12 @@ static enum outcome run_capped(int64_t bytes, struct workers *workers, const str
                                const struct assignment *assignment, const struct supervision *supervision,
                                json_t **result, struct error *error)
 {
-    json_t *arguments = json_copy((json_t *)assignment->arguments);
+    json_auto_t *arguments = json_copy((json_t *)assignment->arguments);
     if (bytes < most_bytes(assignment))
         arguments = with_member(arguments, "memory_bytes", json_integer(bytes));
     struct assignment capped = *assignment;
     capped.arguments = arguments;
-    enum outcome outcome = run_worker(workers, claim, &capped, supervision, result, error);
-    json_decref(arguments);
-    return outcome;
+    return run_worker(workers, claim, &capped, supervision, result, error);
 }
 
 /* `claim` is NULL for a job. */

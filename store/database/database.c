@@ -58,17 +58,17 @@ static bool connect_to_file(struct database *database, bool may_write, struct er
 
 static struct database *create(const char *path, bool may_write, struct error *error)
 {
-    struct database *database = calloc(1, sizeof *database);
+    struct database *database = malloc(sizeof *database);
     if (!database) {
         error_set(error, ERROR_NO_MEMORY, "out of memory opening %s", path);
         return NULL;
     }
-    pthread_mutex_init(&database->turn, NULL);
-    pthread_mutex_init(&database->reader_turn, NULL);
-    pthread_mutex_init(&database->browser_turn, NULL);
-    pthread_mutex_init(&database->queue_lock, NULL);
-    pthread_cond_init(&database->queue_done, NULL);
-    database->queue_end = &database->queue;
+    *database = (struct database){.turn = PTHREAD_MUTEX_INITIALIZER,
+                                  .reader_turn = PTHREAD_MUTEX_INITIALIZER,
+                                  .browser_turn = PTHREAD_MUTEX_INITIALIZER,
+                                  .queue_lock = PTHREAD_MUTEX_INITIALIZER,
+                                  .queue_done = PTHREAD_COND_INITIALIZER,
+                                  .queue_end = &database->queue};
     snprintf(database->path, sizeof database->path, "%s", path);
     health_open(database);
     if (connect_to_file(database, may_write, error))
@@ -186,11 +186,6 @@ void database_close(struct database *database)
     connections_close(&connections, database_condition(database).state != DATABASE_DAMAGED);
     connections_close(&database->former, false);
     health_close(database);
-    pthread_cond_destroy(&database->queue_done);
-    pthread_mutex_destroy(&database->queue_lock);
-    pthread_mutex_destroy(&database->browser_turn);
-    pthread_mutex_destroy(&database->reader_turn);
-    pthread_mutex_destroy(&database->turn);
     free(database->machine_key);
     free(database);
 }

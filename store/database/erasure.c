@@ -2,8 +2,6 @@
  * leaves a copy behind in some of the pages from which it has once moved the row. */
 #include "store/database/sql.h"
 
-#include <stdio.h>
-
 /* The file is rebuilt in memory, and all writes wait for that. */
 enum { REBUILT_BYTES_MAX = 128 << 20 };
 
@@ -31,16 +29,4 @@ bool database_erase(struct database *database, const char *script, const struct 
     bool deleted = database_change(database, script, values, &effect, error);
     *rows = effect.rows;
     return deleted && (effect.rows == 0 || wipe(database, error));
-}
-
-bool database_erase_record(struct database *database, const char *table, int64_t user_id, int64_t id,
-                           bool *found, struct error *error)
-{
-    char script[96];
-    snprintf(script, sizeof script, "DELETE FROM %s WHERE id = :id AND user_id = :user", table);
-    int64_t rows = 0;
-    bool erased =
-        database_erase(database, script, SQL_VALUES(SQL(":id", id), SQL(":user", user_id)), &rows, error);
-    *found = rows > 0;
-    return erased;
 }

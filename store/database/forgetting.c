@@ -63,3 +63,12 @@ bool database_forget_user(struct database *database, struct forgetting *forgetti
     sqlite3_free(script);
     return forgotten;
 }
+
+bool database_forget_record(struct database *database, const char *table, int64_t user_id, int64_t id,
+                            int64_t *deleted, struct error *error)
+{
+    char script[96];
+    snprintf(script, sizeof script, "DELETE FROM %s WHERE id = :id AND user_id = :user", table);
+    return database_erase(database, script, SQL_VALUES(SQL(":id", id), SQL(":user", user_id)), deleted,
+                          error);
+}

@@ -113,10 +113,6 @@ bool database_change(struct database *database, const char *script, const struct
 bool database_erase(struct database *database, const char *script, const struct sql_value *values,
                     int64_t *rows, struct error *error);
 
-/* The same for the row of the table that has this id, if it is this user's. */
-bool database_erase_record(struct database *database, const char *table, int64_t user_id, int64_t id,
-                           bool *found, struct error *error);
-
 /* A connection that sees one state of the file, and holds up neither advice nor writes; or NULL. Such reads
  * take turns. Their end passes `succeeded` on. */
 sqlite3 *database_begin_read(struct database *database, struct error *error);

@@ -77,12 +77,11 @@ static struct reply post_recommend(const struct call *call)
         return reply;
     struct twin twin;
     struct error error;
-    json_t *described = NULL;
+    json_auto_t *described = NULL;
     if (!question_resolve(call->service, call->asked, &twin, &error))
         reply = twins_refusal(&error);
     else if (call->json || (described = call_worker(call, "describe", 0, &reply)))
         reply = answer(call, call->json ? call->json : described, &twin);
-    json_decref(described);
     twin_free(&twin);
     return reply;
 }

@@ -37,19 +37,17 @@ static json_t *place_of(const struct call *call, struct twin *twin, struct reque
     struct common_options common = call->asked->common;
     common.threads = (int)min64(common.threads, twin->machine.cpus);
     request_pose(&request, &common, twin);
-    json_t *advice =
+    json_auto_t *advice =
         service_advise(call->service, &call->caller, twin, &request, 0, false, &(struct advice){0});
     json_t *best = json_object_get(advice, "recommendation");
-    json_t *place = json_pack(
-        "{s:o, s:s, s:o, s:i, s:b, s:b, s:O, s:f, s:O}", "machine", text_to_json(twin->name), "origin",
-        twin_origin_names[twin->origin], "cpu_model", text_to_json(twin->cpu_model), "cpus",
-        twin->machine.cpus, "provisional", twin_is_provisional(twin), "fits",
-        least_bytes(&request.traits) <= (double)memory_bytes, "model", json_object_get(advice, "model"),
-        "total_seconds",
-        number_of(best, "setup_seconds") + (double)request.calls * number_of(best, "predicted_seconds"),
-        "recommendation", best);
-    json_decref(advice);
-    return place;
+    return json_pack("{s:o, s:s, s:o, s:i, s:b, s:b, s:O, s:f, s:O}", "machine", text_to_json(twin->name),
+                     "origin", twin_origin_names[twin->origin], "cpu_model", text_to_json(twin->cpu_model),
+                     "cpus", twin->machine.cpus, "provisional", twin_is_provisional(twin), "fits",
+                     least_bytes(&request.traits) <= (double)memory_bytes, "model",
+                     json_object_get(advice, "model"), "total_seconds",
+                     number_of(best, "setup_seconds") +
+                         (double)request.calls * number_of(best, "predicted_seconds"),
+                     "recommendation", best);
 }
 
 static bool precedes(const json_t *place, const json_t *other)
@@ -71,7 +69,7 @@ static bool insert_in_order(json_t *places, json_t *place)
 
 json_t *rank_machines(const struct call *call, const struct request *request, struct error *error)
 {
-    json_t *twins = twins_list(call->service, error), *places = json_array();
+    json_auto_t *twins = twins_list(call->service, error), *places = json_array();
     bool ranked = twins;
     for (size_t i = 0; ranked && i < json_array_size(twins); i++) {
         struct twin twin;
@@ -85,7 +83,5 @@ json_t *rank_machines(const struct call *call, const struct request *request, st
             ? with_outline(json_pack("{s:I, s:O}", "calls", (json_int_t)request->calls, "machines", places),
                            &request->traits)
             : NULL;
-    json_decref(twins);
-    json_decref(places);
     return with_operation(answer, request->operation);
 }

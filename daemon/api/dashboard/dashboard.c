@@ -1,16 +1,18 @@
 /* The dashboard's files, and the example matrices that it offers. */
 #include "daemon/api/area.h"
 
-#include "daemon/api/dashboard/example.h"
 #include "daemon/service/delegation.h"
 #include "kernels/base/numbers.h"
 #include "profiler/json/fields.h"
 #include "profiler/matrices/generate/examples.h"
+#include "profiler/matrices/generate/generate.h"
 #include "profiler/text/embedded.h"
 #include "store/files/file.h"
+#include "store/matrix/write.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 extern const struct embedded_file embedded_web[];
 
@@ -70,16 +72,31 @@ static struct reply get_examples(const struct call *call)
     return reply_json(with_member(json_object(), "examples", list));
 }
 
+/* Writes a file of the one that "example" names to the output. */
+static json_t *task_example(struct task *task, struct error *error)
+{
+    task_give_way();
+    const char *name = "";
+    fields_string(&task->arguments, "example", &name);
+    const struct example *example = example_find(name);
+    struct csr a = {0};
+    bool written = (example || FAIL(error, ERROR_INVALID, "there is no such example")) &&
+                   (dup2(TASK_OUTPUT, STDOUT_FILENO) >= 0 || FAIL(error, ERROR_SYSTEM, "no output: %m")) &&
+                   example_generate(&a, example, error) &&
+                   matrix_write(&a, "-", &(struct write_options){.format = WRITE_NPZ, .threads = 1}, error);
+    generated_free(&a);
+    return written ? json_object() : NULL;
+}
+
 static struct reply get_example(const struct call *call)
 {
     if (!example_find(call->subject))
         return reply_problem(HTTP_NOT_FOUND, "there is no example %s; /v1/examples lists them",
                              call->subject);
     struct call delegated = *call;
-    json_t *arguments = json_pack("{s:s}", "example", call->subject);
+    json_auto_t *arguments = json_pack("{s:s}", "example", call->subject);
     delegated.query = arguments;
     struct reply reply = relay_worker(&delegated, "example");
-    json_decref(arguments);
     if (reply.status == HTTP_OK)
         reply.content_type = "application/octet-stream";
     return reply;

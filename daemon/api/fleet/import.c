@@ -83,14 +83,9 @@ static bool copy_host_as(const struct service *service, const struct twin *like,
 {
     if (!twins_copy_host(service, host, error))
         return false;
-    struct twin renewed = *like;
-    renewed.origin = TWIN_HOST;
-    renewed.local = true;
-    renewed.graph = host->graph;
-    renewed.links = host->links;
-    links_update(&renewed.links, &like->links);
-    memcpy(renewed.name, host->name, sizeof renewed.name);
-    *host = renewed;
+    twins_take_speeds(host, like);
+    host->origin = TWIN_HOST;
+    host->local = true;
     return true;
 }
 

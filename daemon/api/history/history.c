@@ -30,22 +30,10 @@ static struct reply get_decision(const struct call *call)
     return reply_record(call, &decision_query, "decision");
 }
 
-/* `what` is the kind of the one record that the path names, or NULL. */
-static struct reply reply_deleted(const struct call *call, const char *what, int64_t deleted)
-{
-    return deleted || !what ? reply_json(json_pack("{s:I}", "deleted", (json_int_t)deleted))
-                            : reply_problem(HTTP_NOT_FOUND, "you have no %s %s", what, call->subject);
-}
-
 static struct reply delete_decision(const struct call *call)
 {
     history_flush(call->service);
-    bool found = false;
-    struct error error;
-    return database_delete_decision(call->service->database, call->caller.user, call_number(call), &found,
-                                    &error)
-               ? reply_deleted(call, "decision", found)
-               : reply_error(HTTP_SERVICE_UNAVAILABLE, &error);
+    return delete_record(call, "decisions", "decision");
 }
 
 static struct reply forget(const struct call *call,

@@ -36,13 +36,7 @@ static struct reply get_observation(const struct call *call)
 
 static struct reply delete_observation(const struct call *call)
 {
-    bool found = false;
-    struct error error;
-    if (!database_delete_observation(call->service->database, call->caller.user, call_number(call), &found,
-                                     &error))
-        return reply_error(HTTP_SERVICE_UNAVAILABLE, &error);
-    return found ? reply_json(json_pack("{s:i}", "deleted", 1))
-                 : reply_problem(HTTP_NOT_FOUND, "you have no observation %s", call->subject);
+    return delete_record(call, "observations", "observation");
 }
 
 static const struct route routes[] = {

@@ -37,12 +37,6 @@ static const struct option_spec *const list_parameters[] = {
     PARAMETER("ids", "LIST", "only these, with commas between them", take_text, .is_list = true),
     NULL};
 
-static const char *query_text(const struct call *call, const char *name)
-{
-    const char *text = call_text(call, name);
-    return text ? text : "";
-}
-
 static struct reply save(const struct call *call, json_t *record, int packed)
 {
     int64_t bytes = lseek(packed, 0, SEEK_END);
@@ -54,7 +48,7 @@ static struct reply save(const struct call *call, json_t *record, int packed)
                            bytes, most);
     struct stored_partition partition = {.user_id = call->caller.user, .packed = packed};
     struct error error;
-    if (json_object_set_new(record, "name", json_string(query_text(call, "name"))) != 0)
+    if (json_object_set_new(record, "name", json_string(call_text_or_empty(call, "name"))) != 0)
         return reply_json(NULL);
     if (!database_save_partition(call->service->database, &partition, record, bytes, &error))
         return reply_error(HTTP_SERVICE_UNAVAILABLE, &error);
@@ -68,10 +62,9 @@ static struct reply add_to_catalogue(const struct call *call, const char *task)
     if (packed < 0)
         return reply_problem(HTTP_SERVICE_UNAVAILABLE, "cannot make a file for the part numbers: %m");
     struct reply reply;
-    json_t *record = call_worker(call, task, packed, &reply);
+    json_auto_t *record = call_worker(call, task, packed, &reply);
     if (record)
         reply = save(call, record, packed);
-    json_decref(record);
     close(packed);
     return reply;
 }
@@ -91,18 +84,13 @@ static struct reply import_partition(const struct call *call)
 
 static struct reply get_zip(const struct call *call)
 {
-    const json_t *limit = json_object_get(call->query, "limit");
-    struct page page = {.user_id = call->caller.user,
-                        .search = query_text(call, "search"),
-                        .filters = call->query,
-                        .limit = limit ? json_integer_value(limit) : LISTING_LIMIT_MAX,
-                        .offset = call_count(call, "offset"),
-                        .rows = json_array()};
+    struct page page = listing_page(call, LISTING_LIMIT_MAX);
+    page.rows = json_array();
     struct error error;
     struct reply reply;
     if (!database_read_page(call->service->database, &partitions_query, &page, &error))
         reply = reply_error(HTTP_SERVICE_UNAVAILABLE, &error);
-    else if (!limit && page.total - page.offset > LISTING_LIMIT_MAX)
+    else if (!json_object_get(call->query, "limit") && page.total - page.offset > LISTING_LIMIT_MAX)
         reply = reply_problem(HTTP_CONTENT_TOO_LARGE,
                               "a zip holds at most %d partitions; filter them, or give a limit",
                               LISTING_LIMIT_MAX);
@@ -117,10 +105,11 @@ static struct reply get_zip(const struct call *call)
 static struct reply get_partitions(const struct call *call)
 {
     static const struct listing listing = {"partitions", "partitions.csv", &partitions_query};
-    const char *ids = query_text(call, "ids");
+    const char *ids = call_text_or_empty(call, "ids");
     if (ids[strspn(ids, "0123456789,")])
         return reply_problem(HTTP_BAD_REQUEST, "ids must be numbers with commas between them");
-    return strcmp(query_text(call, "format"), "zip") == 0 ? get_zip(call) : reply_listing(call, &listing, 0);
+    return strcmp(call_text_or_empty(call, "format"), "zip") == 0 ? get_zip(call)
+                                                                  : reply_listing(call, &listing, 0);
 }
 
 static struct reply get_partition(const struct call *call)
@@ -140,12 +129,7 @@ static struct reply get_file(const struct call *call)
 
 static struct reply delete_partition(const struct call *call)
 {
-    struct stored_partition partition = {.user_id = call->caller.user, .id = call_number(call)};
-    struct error error;
-    if (!database_delete_partition(call->service->database, &partition, &error))
-        return reply_error(HTTP_SERVICE_UNAVAILABLE, &error);
-    return partition.id ? reply_json(json_pack("{s:i}", "deleted", 1))
-                        : reply_problem(HTTP_NOT_FOUND, "you have no partition %s", call->subject);
+    return delete_record(call, "partitions", "partition");
 }
 
 static const struct route routes[] = {

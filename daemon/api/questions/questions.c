@@ -1,7 +1,8 @@
 /* The routes and the jobs that have a worker answer a question about an upload. Each is one row. */
 #include "daemon/api/area.h"
 
-#include "daemon/jobs/matrix_job.h"
+#include "daemon/jobs/run.h"
+#include "daemon/jobs/uploads.h"
 #include "daemon/service/advice.h"
 #include "daemon/service/delegation.h"
 #include "daemon/service/twins.h"
@@ -83,22 +84,19 @@ static json_t *draw_up(struct service *service, const struct caller *caller, str
 static struct reply delegate(const struct call *call, const struct twin *twin)
 {
     struct reply reply;
-    json_t *description = NULL;
+    json_auto_t *description = NULL;
     if (needs_description(call->asked, twin) && !(description = call_worker(call, "describe", 0, &reply)))
         return reply;
     struct error error;
-    json_t *arguments =
+    json_auto_t *arguments =
         draw_up(call->service, &call->caller, presume_share(call), call->asked, twin, description, &error);
-    json_decref(description);
     if (!arguments)
         return reply_error(HTTP_INTERNAL_SERVER_ERROR, &error);
     struct call delegated = *call;
     delegated.query = arguments;
-    reply = lseek(call->upload, 0, SEEK_SET) == 0
-                ? relay_worker(&delegated, "answer")
-                : reply_problem(HTTP_INTERNAL_SERVER_ERROR, "cannot pass the upload on: %m");
-    json_decref(arguments);
-    return reply;
+    return lseek(call->upload, 0, SEEK_SET) == 0
+               ? relay_worker(&delegated, "answer")
+               : reply_problem(HTTP_INTERNAL_SERVER_ERROR, "cannot pass the upload on: %m");
 }
 
 static struct reply post_question(const struct call *call)
@@ -113,15 +111,41 @@ static struct reply post_question(const struct call *call)
 
 static bool prepare(const json_t *request, struct job *job, struct error *error)
 {
-    /* A first guess, until the worker tells its pace. */
-    static const double seconds_planned = 5;
     struct asked asked;
     bool valid = asked_read_question(&asked, find_question(job->kind), request, error) &&
                  question_check(asked.question, &asked.common, asked.settings, NULL, error);
     asked_free(&asked);
     if (!valid && error->code == ERROR_NOT_APPLICABLE)
         error->code = ERROR_INVALID;
-    return valid && matrix_job_prepare(request, job, seconds_planned, error);
+    if (!valid)
+        return false;
+    if (json_array_size(job->uploads) != 1 || upload_is_model(json_array_get(job->uploads, 0)))
+        return FAIL(error, ERROR_INVALID, "\"uploads\" must name one matrix");
+    job->seconds_planned = 5; /* a first guess, until the worker tells its pace */
+    snprintf(job->phase, sizeof job->phase, "measuring");
+    job->results = json_object();
+    job->settings = json_deep_copy(request);
+    json_object_del(job->settings, "kind");
+    json_object_del(job->settings, "uploads");
+    return (job->settings && job->results) || FAIL(error, ERROR_NO_MEMORY, "out of memory for a job");
+}
+
+static bool hear_progress(void *context, const json_t *news, struct error *error)
+{
+    struct job_run *run = context;
+    double share_done = json_number_value(json_object_get(news, "share_done"));
+    if (share_done > 0)
+        run->job.seconds_planned = job_run_seconds_spent(run) / share_done;
+    return job_run_save(run, error);
+}
+
+/* Runs a task on the job's matrix. Takes over `arguments`, and returns the result or NULL. */
+static json_t *study(struct job_run *run, const char *task, json_t *arguments, struct error *error)
+{
+    struct supervision supervision = {.bind_threads = true, .hear = hear_progress, .context = run};
+    json_t *result = NULL;
+    job_run_work_on(run, task, arguments, json_array_get(run->job.uploads, 0), supervision, &result, error);
+    return result;
 }
 
 static bool execute(struct job_run *run, struct error *error)
@@ -133,15 +157,13 @@ static bool execute(struct job_run *run, struct error *error)
     json_t *description = NULL, *arguments = NULL;
     if (asked_read_question(&asked, find_question(run->job.kind), run->job.settings, error) &&
         question_resolve(service, &asked, &twin, error) &&
-        (!needs_description(&asked, &twin) ||
-         (description = matrix_job_run(run, "describe", json_object(), error))))
+        (!needs_description(&asked, &twin) || (description = study(run, "describe", json_object(), error))))
         arguments = draw_up(service, &owner, service->share, &asked, &twin, description, error);
     json_decref(description);
     twin_free(&twin);
     asked_free(&asked);
     json_t *results =
-        arguments ? matrix_job_run(run, "answer", with_member(arguments, "measure", json_true()), error)
-                  : NULL;
+        arguments ? study(run, "answer", with_member(arguments, "measure", json_true()), error) : NULL;
     if (!results)
         return false;
     json_decref(run->job.results);

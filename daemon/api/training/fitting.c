@@ -102,10 +102,8 @@ bool training_fit(struct job_run *run, double seconds, struct error *error)
     if (!input)
         return FAIL(error, ERROR_SYSTEM, "cannot create a file for the samples: %m");
     int64_t incumbent = models_current(&run->service->models);
-    json_t *stored =
+    json_auto_t *stored =
         write_input(run, incumbent, input, error) ? fit_in_worker(run, fileno(input), seconds, error) : NULL;
     fclose(input);
-    bool adopted = stored && adopt(run, stored, incumbent, error);
-    json_decref(stored);
-    return adopted;
+    return stored && adopt(run, stored, incumbent, error);
 }

@@ -126,21 +126,11 @@ static bool try_upload(struct measuring *measuring, const json_t *upload, const 
                        struct error *error)
 {
     struct job_run *run = measuring->run;
-    int file = upload_open(run->jobs->state_folder, upload, error);
-    enum outcome outcome = OUTCOME_REFUSED;
-    json_t *finding = NULL, *reading = json_object_get(upload, "reading");
-    if (file >= 0) {
-        json_t *arguments =
-            with_member(sampling_to_json(measuring), "reading", reading ? json_incref(reading) : json_null());
-        outcome =
-            job_run_work(run, "measure-upload", arguments, file, supervision_of(measuring), &finding, error);
-        close(file);
-    }
-    if (outcome == OUTCOME_DONE) {
-        bool taken = take_finding(measuring, finding, name, error);
-        json_decref(finding);
-        return taken;
-    }
+    json_auto_t *finding = NULL;
+    enum outcome outcome = job_run_work_on(run, "measure-upload", sampling_to_json(measuring), upload,
+                                           supervision_of(measuring), &finding, error);
+    if (outcome == OUTCOME_DONE)
+        return take_finding(measuring, finding, name, error);
     measuring->busy_streak = 0;
     if (outcome == OUTCOME_CRASHED || outcome == OUTCOME_SILENT)
         pass_over(run, name, "its worker was lost");
@@ -209,12 +199,11 @@ static bool measure_generated(struct measuring *measuring, struct error *error)
     struct supervision supervision = supervision_of(measuring);
     supervision.hear = hear_finding;
     supervision.context = measuring;
-    json_t *result = NULL;
+    json_auto_t *result = NULL;
     json_t *arguments = with_member(sampling_to_json(measuring), "index",
                                     json_integer(tally_get(&run->job, TALLY_NEXT_INDEX)));
     enum outcome outcome = job_run_work(run, "measure-generated", arguments, measuring->stored_event,
                                         supervision, &result, error);
-    json_decref(result);
     close(measuring->stored_event);
     if (outcome == OUTCOME_EXPIRED)
         return true;

@@ -77,12 +77,11 @@ static bool read_samples(struct dataset *dataset, struct error *error)
     size_t capacity = 0;
     bool succeeded = true;
     while (succeeded && getline(&line, &capacity, stdin) > 0) {
-        json_t *json = json_loads(line, 0, NULL);
+        json_auto_t *json = json_loads(line, 0, NULL);
         struct sample sample;
         struct error unusable;
         succeeded =
             !json || !sample_from_json(json, &sample, &unusable) || dataset_add(dataset, &sample, error);
-        json_decref(json);
     }
     free(line);
     return succeeded && (feof(stdin) || FAIL(error, ERROR_SYSTEM, "cannot read the samples: %m"));

@@ -32,12 +32,11 @@ static json_t *task_check_model(struct task *task, struct error *error)
     (void)task;
     task_give_way();
     json_error_t fault;
-    json_t *stored = json_loadf(stdin, 0, &fault);
+    json_auto_t *stored = json_loadf(stdin, 0, &fault);
     struct error cause;
     if (!stored)
         error_set(&cause, ERROR_INVALID, "line %d: %s", fault.line, fault.text);
     struct model *model = stored ? model_load(stored, &cause) : NULL;
-    json_decref(stored);
     if (!model)
         return task_refuse_upload(error, cause.code,
                                   "not a model that this release can use: ", cause.message);
@@ -79,7 +78,7 @@ static struct reply post_upload(const struct call *call)
         return reply_problem(HTTP_INTERNAL_SERVER_ERROR, "cannot name the upload: %m");
     struct reply refusal;
     bool is_model = upload_is_model(call->query);
-    json_t *findings = NULL;
+    json_auto_t *findings = NULL;
     if (!admit(call, body.st_size, &refusal) ||
         !(findings = call_worker(call, is_model ? "check-model" : "check-matrix", 0, &refusal)))
         return refusal;
@@ -92,7 +91,6 @@ static struct reply post_upload(const struct call *call)
                   (json_int_t)call->caller.user, "model", is_model, "reading", gather_reading(call->query),
                   "matrix", json_object_get(findings, "matrix"), "value_type",
                   json_object_get(findings, "value_type"), "warnings", json_object_get(findings, "warnings"));
-    json_decref(findings);
     struct error error;
     if (!upload || upload_keep(call->service->state_folder, call->upload, upload, &error))
         return (struct reply){.status = HTTP_CREATED, .json = upload};

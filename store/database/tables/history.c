@@ -100,11 +100,10 @@ static int64_t note_matrix(struct statement *statements, const struct decision *
     if (find->status != SQLITE_OK || add->status != SQLITE_OK)
         return 0;
     bool describes = decision->has_features && !described;
-    json_t *description = describes ? description_to_json(traits, 0) : NULL;
+    json_auto_t *description = describes ? description_to_json(traits, 0) : NULL;
     struct sql_value features =
         describes ? SQL(":features", json_object_get(description, "features")) : sql_text(":features", NULL);
     sql_run(touch, SQL_VALUES(SQL_SIGHTING(decision, id), SQL(":name", decision->name), features));
-    json_decref(description);
     return touch->status == SQLITE_OK ? id : 0;
 }
 
@@ -130,7 +129,7 @@ static void add_decision(struct statement *insert, const struct decision *decisi
     char kernel[KERNEL_NAME_BYTES], reason[REASON_BYTES];
     variant_name(&choice->variant, kernel);
     advice_reason(request, choice, reason);
-    json_t *alternatives = alternatives_to_json(decision);
+    json_auto_t *alternatives = alternatives_to_json(decision);
     sql_run(
         insert,
         SQL_VALUES(
@@ -148,7 +147,6 @@ static void add_decision(struct statement *insert, const struct decision *decisi
             SQL(":break_even_calls", choice->break_even_calls), SQL(":source", source_names[choice->source]),
             SQL(":bottleneck", bottleneck_names[choice->bottleneck]), SQL(":model", decision->model),
             SQL(":reason", reason), SQL(":alternatives", alternatives)));
-    json_decref(alternatives);
 }
 
 static bool note_decision(struct statement *statements, const struct decision *decision)
@@ -228,9 +226,3 @@ const struct page_query decision_query = {
     .source = OWN_DECISIONS " AND d.id = :subject",
     .order = "d.id",
 };
-
-bool database_delete_decision(struct database *database, int64_t user_id, int64_t id, bool *found,
-                              struct error *error)
-{
-    return database_erase_record(database, "decisions", user_id, id, found, error);
-}

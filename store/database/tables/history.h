@@ -35,8 +35,4 @@ bool database_save_decisions(struct database *database, struct decision *const *
 /* Their subjects are the machine whose timings count, the matrix or 0 for all, and the decision. */
 extern const struct page_query matrices_query, decisions_query, decision_query;
 
-/* It is not found unless it is this user's. */
-bool database_delete_decision(struct database *database, int64_t user_id, int64_t id, bool *found,
-                              struct error *error);
-
 #endif

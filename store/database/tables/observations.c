@@ -36,20 +36,13 @@ const struct page_query observation_query = {
 bool database_save_observation(struct database *database, int64_t user_id, struct observation *observation,
                                struct error *error)
 {
-    json_t *record = observation_to_json(observation);
+    json_auto_t *record = observation_to_json(observation);
     struct sql_effect effect;
     bool saved =
         database_change(database, insertion,
                         SQL_VALUES(SQL(":user", user_id), SQL(":record", record),
                                    SQL(":runs", OBSERVATIONS_KEPT), SQL(":bytes", OBSERVATIONS_BYTES_MAX)),
                         &effect, error);
-    json_decref(record);
     observation->id = effect.id;
     return saved;
-}
-
-bool database_delete_observation(struct database *database, int64_t user_id, int64_t id, bool *found,
-                                 struct error *error)
-{
-    return database_erase_record(database, "observations", user_id, id, found, error);
 }

@@ -12,10 +12,6 @@ enum { OBSERVATIONS_KEPT = 1000, OBSERVATIONS_BYTES_MAX = 16 << 20 };
 bool database_save_observation(struct database *database, int64_t user_id, struct observation *observation,
                                struct error *error);
 
-/* `found` is whether the user had it. */
-bool database_delete_observation(struct database *database, int64_t user_id, int64_t id, bool *found,
-                                 struct error *error);
-
 /* Rows in the form of observation_to_json. Only the second, of one run, has its timeline. */
 extern const struct page_query observations_query, observation_query;
 

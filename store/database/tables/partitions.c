@@ -94,14 +94,3 @@ bool database_fetch_partition(struct database *database, struct stored_partition
                    (!partition->id || copy_packed(connection, partition, false, error));
     return database_end_read(database, connection, fetched);
 }
-
-bool database_delete_partition(struct database *database, struct stored_partition *partition,
-                               struct error *error)
-{
-    bool found = false;
-    bool erased =
-        database_erase_record(database, "partitions", partition->user_id, partition->id, &found, error);
-    if (erased && !found)
-        partition->id = 0;
-    return erased;
-}

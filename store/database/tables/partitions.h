@@ -13,11 +13,9 @@ struct stored_partition {
 bool database_save_partition(struct database *database, struct stored_partition *partition,
                              const json_t *record, int64_t packed_bytes, struct error *error);
 
-/* Both clear the id if the user has no such partition. The first writes from the start of the file. */
+/* Clears the id if the user has no such partition. Writes from the start of the file. */
 bool database_fetch_partition(struct database *database, struct stored_partition *partition,
                               struct error *error);
-bool database_delete_partition(struct database *database, struct stored_partition *partition,
-                               struct error *error);
 
 /* The first has the filters parts, objective, tool and ids, which are numbers between commas. The subject of
  * the second is the id. */

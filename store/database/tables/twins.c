@@ -107,12 +107,11 @@ bool database_visit_twins(struct database *database, twin_visitor *visit, void *
     while (sql_next(&select)) {
         struct twin_row row = {sqlite3_column_int64(select.handle, 0),
                                (const char *)sqlite3_column_text(select.handle, 1)};
-        json_t *summary = sql_column_json(select.handle, 2);
+        json_auto_t *summary = sql_column_json(select.handle, 2);
         struct twin twin;
         if (twin_from_json(summary, &twin, NULL))
             visit(context, row, &twin);
         twin_free(&twin);
-        json_decref(summary);
     }
     return database_end_read(database, connection, sql_finish(&select, error));
 }
