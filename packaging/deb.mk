@@ -3,6 +3,8 @@
 DEB := $(BUILD)/deb
 DEB_TREE := $(DEB)/spmvd
 DEB_BUILD_OPTIONS ?= noautodbgsym terse
+# Without packages of debugging symbols, they would only be stripped again.
+DEB_CFLAGS_APPEND ?= $(if $(filter noautodbgsym,$(DEB_BUILD_OPTIONS)),-g0)
 DEB_SOURCES := Makefile README.md LICENSE client daemon docs kernels packaging profiler store $(wildcard web)
 
 .PHONY: deb deb-packages
@@ -20,6 +22,7 @@ deb-packages: $(TEMPLATE_OBJECTS)
 	cd $(DEB_TREE) && test "$$(dpkg-parsechangelog -SVersion)" = $(VERSION) || \
 		{ echo "packaging/debian/changelog has no entry for $(VERSION)" >&2; exit 1; }
 	cd $(DEB_TREE) && env -u MAKEFLAGS -u MAKELEVEL -u CFLAGS -u LDFLAGS DEB_BUILD_OPTIONS='$(DEB_BUILD_OPTIONS)' \
+		DEB_CFLAGS_APPEND='$(DEB_CFLAGS_APPEND)' \
 		dpkg-buildpackage --build=binary --no-sign --no-pre-clean --no-check-builddeps --jobs=auto >../log 2>&1 || \
 		{ tail -n 40 ../log >&2; exit 1; }
 	ls $(DEB)/*.deb

@@ -25,11 +25,13 @@ $(LINT)/%.$(2).tidy: %.c $(LINT_HEADERS) .clang-tidy
 endef
 $(foreach isa,$(ISAS),$(eval $(call tidy_template_rule,$(if $(filter portable,$(isa)),f64,f32),$(isa))))
 
-.PHONY: lint lint-layers lint-format lint-shell lint-python lint-tidy lint-gcc lint-clang examples
+.PHONY: lint lint-quick lint-layers lint-format lint-shell lint-python lint-tidy lint-gcc lint-clang examples
 lint: ## check the layers, formatting, clang-tidy, shellcheck, flake8, mypy, ESLint, tsc, and GCC's and Clang's warnings; installs packages
 	@$(DEPENDENCIES) install library programs optional test lint cluster
-	@$(MAKE) $(SUBMAKE_FLAGS) --silent --keep-going lint-layers lint-format lint-shell lint-python lint-web lint-tidy lint-gcc lint-clang
+	@$(MAKE) $(SUBMAKE_FLAGS) --silent --keep-going lint-quick lint-tidy lint-gcc lint-clang
 	@echo "Lint found nothing."
+
+lint-quick: lint-layers lint-format lint-shell lint-python lint-web
 
 lint-layers:
 	tests/layers.py

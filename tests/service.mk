@@ -1,10 +1,18 @@
 # Tests of what is shipped. They are too slow for `make test`, so their scripts are not named *_test.sh.
 
-.PHONY: test-service test-minimal test-conda minimal
-test-service: deb ## check the Debian packages, and use them in a container with systemd; installs packages
+.PHONY: test-service test-packages test-container test-minimal test-conda minimal
+test-service: test-packages ## check the Debian packages, and use them in a container with systemd; installs packages
+	@$(MAKE) --no-print-directory test-container
+
+# The container's root folder is made meanwhile.
+test-packages: deb
 	@$(DEPENDENCIES) install service
+	@BUILD=$(BUILD) tests/run.sh tests/service/packages.sh tests/service/root.sh
+
+# After test-packages.
+test-container:
 	@$(MAKE) $(SUBMAKE_FLAGS) --silent $(BUILD)/tests/daemon/list_timings
-	@BUILD=$(BUILD) TEST_LIMIT_SECONDS=600 tests/run.sh tests/service/packages.sh tests/service/service.sh
+	@BUILD=$(BUILD) tests/run.sh tests/service/service.sh
 
 # An object is the same whatever is left out, so this borrows those of BUILD and only links again.
 MINIMAL := $(BUILD)/minimal

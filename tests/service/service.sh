@@ -1,18 +1,6 @@
 #!/bin/bash
 # Runs inside.sh in a container that has only what the packages say they depend on, and prints its results.
-source tests/support/shell.sh
-source tests/service/container.sh
-
-obstacle=$(container_obstacle)
-if [[ -n $obstacle ]]; then
-    skip "the service in a container" "$obstacle"
-    exit
-fi
-
-cached_root=$BUILD/service/root
-mapfile -t depends < <(for package in "$BUILD"/deb/*.deb; do dpkg-deb --field "$package" Depends; done |
-    tr ',' '\n' | awk '$1 !~ /spmv/ { print $1 }' | sort -u)
-check "there is a root folder" container_root "$cached_root" systemd dbus libpam-systemd curl jq "${depends[@]}"
+source tests/service/root.sh
 ((checks_failed == 0)) || exit
 
 mkdir -p "$SCRATCH"/shared/tests/{service,support} "$SCRATCH/root"
