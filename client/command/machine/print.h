@@ -17,14 +17,14 @@ void print_remarks(const char *heading, const json_t *remarks);
 void print_own_remarks(const char *heading, const struct remarks *remarks);
 
 /* As a tree in which like neighbours are one line. */
-void print_topology(const struct graph *graph);
+void print_topology(const struct component_graph *graph);
 
 /* An array from graph_to_json. */
 void print_components(const json_t *components);
 
 /* The hops between the components of a type: by where the paths meet, and as a matrix if that fits a
  * terminal. */
-bool print_distances(const struct graph *graph, enum component_type type, struct error *error);
+bool print_distances(const struct component_graph *graph, enum component_type type, struct error *error);
 
 /* Where each rank is, and the hops between them if that fits a terminal. */
 void print_placement(const struct placement *placement);

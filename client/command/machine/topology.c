@@ -29,7 +29,7 @@ static struct phrase spell_component(const struct component *component)
 }
 
 /* How many times the subtree at `place` stands there in a row. */
-static int count_alike(const struct graph *graph, int place)
+static int count_alike(const struct component_graph *graph, int place)
 {
     const struct component *components = graph->components;
     int length = graph_end(graph, place) - place, count = 1;
@@ -45,7 +45,7 @@ static int count_alike(const struct graph *graph, int place)
     return count;
 }
 
-void print_topology(const struct graph *graph)
+void print_topology(const struct component_graph *graph)
 {
     /* For each depth: where the subtree being shown ends, where its copies end, and its children's margin. */
     struct {
@@ -107,7 +107,7 @@ static void fill_kinship(const void *kinships, int row, struct phrase cells[TABL
     cells[3] = phrase("%s and %s", spell_label(kinship->first).text, spell_label(kinship->second).text);
 }
 
-static void print_kinships(const struct graph *graph, const int *places, int count)
+static void print_kinships(const struct component_graph *graph, const int *places, int count)
 {
     static const struct table_column columns[] = {
         {"Hops", true}, {"Within one", false}, {"Pairs", true}, {"For example", false}, {NULL, false}};
@@ -128,7 +128,7 @@ static void print_kinships(const struct graph *graph, const int *places, int cou
     table_print(columns, rows, fill_kinship, kinships);
 }
 
-static void print_matrix(const struct graph *graph, const int *places, int count)
+static void print_matrix(const struct component_graph *graph, const int *places, int count)
 {
     printf("\n%4s", "");
     for (int j = 0; j < count; j++)
@@ -141,7 +141,7 @@ static void print_matrix(const struct graph *graph, const int *places, int count
     putchar('\n');
 }
 
-bool print_distances(const struct graph *graph, enum component_type type, struct error *error)
+bool print_distances(const struct component_graph *graph, enum component_type type, struct error *error)
 {
     int count = graph->counts[type], *places = graph_select(graph, type, error);
     if (!places)

@@ -8,7 +8,7 @@
 const char *const rank_order_names[RANK_ORDERS + 1] = {"core", "socket"};
 
 /* Some systems tell of no cores, only of CPUs. */
-static enum component_type core_type(const struct graph *graph)
+static enum component_type core_type(const struct component_graph *graph)
 {
     return graph->counts[COMPONENT_CORE] > 0 ? COMPONENT_CORE : COMPONENT_CPU;
 }
@@ -22,7 +22,7 @@ bool seating_fits(const struct seating *seating, const struct twin *twin, struct
                 (int)needed);
 }
 
-static int socket_of(const struct graph *graph, int place)
+static int socket_of(const struct component_graph *graph, int place)
 {
     while (place >= 0 && graph->components[place].type != COMPONENT_PACKAGE)
         place = graph->components[place].parent;
@@ -43,7 +43,7 @@ static int compare_slots(const void *left, const void *right)
 
 static bool deal_cores(struct placement *placement)
 {
-    const struct graph *graph = &placement->twin->graph;
+    const struct component_graph *graph = &placement->twin->graph;
     struct seating *seating = &placement->seating;
     int core_count = graph->counts[core_type(graph)], threads = seating->threads,
         slot_count = core_count / threads;
@@ -95,7 +95,7 @@ void placement_free(struct placement *placement)
 
 int placement_hops(const struct placement *placement, int from, int to)
 {
-    const struct graph *graph = &placement->twin->graph;
+    const struct component_graph *graph = &placement->twin->graph;
     int first = *placement_cores(placement, from), second = *placement_cores(placement, to);
     return placement->seats[from].node == placement->seats[to].node
                ? graph_hops(graph, first, second)

@@ -6,7 +6,7 @@
 #include <math.h>
 
 /* A NUMA node is a leaf, listed before the cores that it is near. */
-static int count_memories(const struct graph *graph, int place)
+static int count_memories(const struct component_graph *graph, int place)
 {
     int count = 0;
     for (int next = place + 1; next < graph->count && graph->components[next].parent == place; next++)
@@ -17,7 +17,7 @@ static int count_memories(const struct graph *graph, int place)
 /* The component whose cores share an instance of the level with this core; -1 if the graph has none. */
 static int domain_of(const struct twin *twin, int level, int place)
 {
-    const struct graph *graph = &twin->graph;
+    const struct component_graph *graph = &twin->graph;
     bool is_memory = level == twin->machine.level_count - 1;
     while (place >= 0 && !(is_memory ? count_memories(graph, place) > 0
                                      : (int)graph->components[place].type == COMPONENT_L1 + level))
@@ -36,7 +36,7 @@ static int count_within(const int *cores, int count, int first, int end)
 static void narrow(const struct placement *placement, int rank, int index, struct memory_level *level)
 {
     const struct twin *twin = placement->twin;
-    const struct graph *graph = &twin->graph;
+    const struct component_graph *graph = &twin->graph;
     int threads = placement->seating.threads, per_node = placement->seating.per_node;
     int busy_cores = threads * (int)min64(per_node, placement->ranks - rank / per_node * per_node);
     const int *own = placement_cores(placement, rank);

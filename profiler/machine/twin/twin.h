@@ -70,7 +70,7 @@ struct twin {
     bool busy;         /* other work ran during the probe */
     bool confined;     /* the probe could not use every CPU */
     struct curves curves;
-    struct graph graph;
+    struct component_graph graph;
 
     char changes[TWIN_CHANGES_BYTES]; /* of a what-if, as in "llc=96MiB,cores=64" */
     struct remarks sources;

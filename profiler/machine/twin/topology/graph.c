@@ -12,15 +12,15 @@ static bool out_of_memory(struct error *error)
     return FAIL(error, ERROR_NO_MEMORY, "out of memory for a machine's topology");
 }
 
-void graph_free(struct graph *graph)
+void graph_free(struct component_graph *graph)
 {
     free(graph->components);
-    *graph = (struct graph){0};
+    *graph = (struct component_graph){0};
 }
 
-bool graph_copy(struct graph *copy, const struct graph *graph, struct error *error)
+bool graph_copy(struct component_graph *copy, const struct component_graph *graph, struct error *error)
 {
-    *copy = (struct graph){0};
+    *copy = (struct component_graph){0};
     if (graph->count == 0)
         return true;
     struct component *components = malloc(graph->count * sizeof *components);
@@ -32,7 +32,7 @@ bool graph_copy(struct graph *copy, const struct graph *graph, struct error *err
     return true;
 }
 
-static bool make_room(struct graph *graph, struct error *error)
+static bool make_room(struct component_graph *graph, struct error *error)
 {
     if (graph->count == COMPONENTS_MAX)
         return FAIL(error, ERROR_INVALID, "a topology can have at most %d components", COMPONENTS_MAX);
@@ -48,7 +48,7 @@ static bool make_room(struct graph *graph, struct error *error)
 }
 
 /* The root comes first, and any other goes into the last component or one that holds it. */
-static bool keeps_order(const struct graph *graph, int parent)
+static bool keeps_order(const struct component_graph *graph, int parent)
 {
     int open = graph->count - 1;
     while (open > parent && open > 0)
@@ -56,7 +56,7 @@ static bool keeps_order(const struct graph *graph, int parent)
     return open == parent;
 }
 
-int graph_add(struct graph *graph, struct component component, struct error *error)
+int graph_add(struct component_graph *graph, struct component component, struct error *error)
 {
     if (!keeps_order(graph, component.parent) ||
         (component.type == COMPONENT_MACHINE) != (graph->count == 0)) {
@@ -94,7 +94,7 @@ bool component_type_parse(const char *name, enum component_type *type, struct er
     return FAIL(error, ERROR_INVALID, "'%.40s' is not a type of component, which are %s", name, known);
 }
 
-bool graph_find(const struct graph *graph, const char *label, int *place, struct error *error)
+bool graph_find(const struct component_graph *graph, const char *label, int *place, struct error *error)
 {
     const char *colon = strchr(label, ':');
     size_t digits = colon ? strspn(colon + 1, "0123456789") : 0;
@@ -116,11 +116,11 @@ bool graph_find(const struct graph *graph, const char *label, int *place, struct
 
 static int by_index(const void *first, const void *second, void *graph)
 {
-    const struct component *components = ((const struct graph *)graph)->components;
+    const struct component *components = ((const struct component_graph *)graph)->components;
     return components[*(const int *)first].index - components[*(const int *)second].index;
 }
 
-int *graph_select(const struct graph *graph, enum component_type type, struct error *error)
+int *graph_select(const struct component_graph *graph, enum component_type type, struct error *error)
 {
     int *places = calloc(graph->counts[type] + 1, sizeof *places), count = 0;
     if (!places) {
@@ -134,7 +134,7 @@ int *graph_select(const struct graph *graph, enum component_type type, struct er
     return places;
 }
 
-int graph_end(const struct graph *graph, int place)
+int graph_end(const struct component_graph *graph, int place)
 {
     int end = place + 1;
     while (end < graph->count && graph->components[end].depth > graph->components[place].depth)
@@ -142,7 +142,7 @@ int graph_end(const struct graph *graph, int place)
     return end;
 }
 
-char *graph_cpus(const struct graph *graph, int place)
+char *graph_cpus(const struct component_graph *graph, int place)
 {
     hwloc_bitmap_t set = hwloc_bitmap_alloc();
     for (; set && place >= 0 && hwloc_bitmap_iszero(set); place = graph->components[place].parent)
@@ -157,7 +157,7 @@ char *graph_cpus(const struct graph *graph, int place)
 }
 
 /* A holder comes before all that it holds, so the later of two can never be the meeting point. */
-int graph_meeting(const struct graph *graph, int first, int second)
+int graph_meeting(const struct component_graph *graph, int first, int second)
 {
     while (first != second) {
         int *later = first > second ? &first : &second;
@@ -166,14 +166,14 @@ int graph_meeting(const struct graph *graph, int first, int second)
     return first;
 }
 
-int graph_hops(const struct graph *graph, int from, int to)
+int graph_hops(const struct component_graph *graph, int from, int to)
 {
     const struct component *components = graph->components;
     return components[from].depth + components[to].depth -
            2 * components[graph_meeting(graph, from, to)].depth;
 }
 
-int graph_path(const struct graph *graph, int from, int to, int path[GRAPH_PATH_MAX])
+int graph_path(const struct component_graph *graph, int from, int to, int path[GRAPH_PATH_MAX])
 {
     int hops = graph_hops(graph, from, to), meeting = graph_meeting(graph, from, to), step = 0;
     for (; from != meeting; from = graph->components[from].parent)

@@ -46,56 +46,57 @@ struct component {
 };
 
 /* Zeroed, it is empty. Each component is followed at once by all that it holds. */
-struct graph {
+struct component_graph {
     int count, capacity;
     struct component *components;
     int counts[COMPONENT_TYPE_COUNT];
 };
 
-void graph_free(struct graph *graph);
-bool graph_copy(struct graph *copy, const struct graph *graph, struct error *error);
+void graph_free(struct component_graph *graph);
+bool graph_copy(struct component_graph *copy, const struct component_graph *graph, struct error *error);
 
 /* Sets its depth, and its index if that is negative. Returns its place, or -1. */
-int graph_add(struct graph *graph, struct component component, struct error *error);
+int graph_add(struct component_graph *graph, struct component component, struct error *error);
 
-bool graph_of_topology(struct graph *graph, const struct topology *topology, struct error *error);
+bool graph_of_topology(struct component_graph *graph, const struct topology *topology, struct error *error);
 
 /* The regular machine with these caches, in which each package, NUMA node and core has an equal share of the
  * CPUs. */
-bool graph_lay_out(struct graph *graph, const struct machine *machine, int packages, int numa_nodes,
+bool graph_lay_out(struct component_graph *graph, const struct machine *machine, int packages, int numa_nodes,
                    int cores, struct error *error);
 
 bool component_type_parse(const char *name, enum component_type *type, struct error *error);
 
 /* The place of the component with a label such as "cpu:3" or "gpu:0". */
-bool graph_find(const struct graph *graph, const char *label, int *place, struct error *error);
+bool graph_find(const struct component_graph *graph, const char *label, int *place, struct error *error);
 
 /* The place after all that a component holds. */
-int graph_end(const struct graph *graph, int place);
+int graph_end(const struct component_graph *graph, int place);
 
 /* Lists, as in "0-3,8", the CPUs within a component, or for memory and devices the nearest. The caller frees
  * the text; NULL for lack of memory. */
-char *graph_cpus(const struct graph *graph, int place);
+char *graph_cpus(const struct component_graph *graph, int place);
 
 /* The components on the shortest path, both ends included. Returns how many. */
-int graph_path(const struct graph *graph, int from, int to, int path[GRAPH_PATH_MAX]);
+int graph_path(const struct component_graph *graph, int from, int to, int path[GRAPH_PATH_MAX]);
 
 /* The innermost component that is or holds both. */
-int graph_meeting(const struct graph *graph, int first, int second);
+int graph_meeting(const struct component_graph *graph, int first, int second);
 
-int graph_hops(const struct graph *graph, int from, int to);
+int graph_hops(const struct component_graph *graph, int from, int to);
 
 /* The components of a type, or all for COMPONENT_TYPE_COUNT: [{"id", "parent", "type", "index", ...}] */
-json_t *graph_to_json(const struct graph *graph, enum component_type type);
-bool graph_from_json(const json_t *json, struct graph *graph, struct error *error);
+json_t *graph_to_json(const struct component_graph *graph, enum component_type type);
+bool graph_from_json(const json_t *json, struct component_graph *graph, struct error *error);
 
 /* The places of the components of a type, in the order of their indices, for the caller to free. */
-int *graph_select(const struct graph *graph, enum component_type type, struct error *error);
+int *graph_select(const struct component_graph *graph, enum component_type type, struct error *error);
 
 /* {"hops", "components"} */
-json_t *graph_path_to_json(const struct graph *graph, int from, int to);
+json_t *graph_path_to_json(const struct component_graph *graph, int from, int to);
 
 /* The hops between all components of a type, in the order of their indices: {"type", "indices", "hops"} */
-json_t *graph_distances_to_json(const struct graph *graph, enum component_type type, struct error *error);
+json_t *graph_distances_to_json(const struct component_graph *graph, enum component_type type,
+                                struct error *error);
 
 #endif

@@ -143,9 +143,9 @@ static bool is_within(hwloc_obj_t object, hwloc_obj_t holder)
     return object != NULL;
 }
 
-bool graph_of_topology(struct graph *graph, const struct topology *topology, struct error *error)
+bool graph_of_topology(struct component_graph *graph, const struct topology *topology, struct error *error)
 {
-    *graph = (struct graph){0};
+    *graph = (struct component_graph){0};
     hwloc_obj_t root = hwloc_get_root_obj(topology->hwloc), holders[GRAPH_DEPTH_MAX] = {0};
     int last = -1;
     for (hwloc_obj_t object = root; object; object = next_object(object, root)) {

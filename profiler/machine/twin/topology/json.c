@@ -7,7 +7,7 @@
 /* A matrix of this order is already megabytes of text. */
 enum { DISTANCES_ORDER_MAX = 1024, INDEX_MAX = 65535 };
 
-static json_t *component_to_json(const struct graph *graph, int place)
+static json_t *component_to_json(const struct component_graph *graph, int place)
 {
     const struct component *component = &graph->components[place];
     char *cpus = graph_cpus(graph, place);
@@ -22,7 +22,7 @@ static json_t *component_to_json(const struct graph *graph, int place)
     return *component->name ? with_member(json, "name", text_to_json(component->name)) : json;
 }
 
-json_t *graph_to_json(const struct graph *graph, enum component_type type)
+json_t *graph_to_json(const struct component_graph *graph, enum component_type type)
 {
     json_t *list = json_array();
     for (int place = 0; place < graph->count; place++)
@@ -31,7 +31,7 @@ json_t *graph_to_json(const struct graph *graph, enum component_type type)
     return list;
 }
 
-static bool add_from_json(struct graph *graph, const json_t *json, struct error *error)
+static bool add_from_json(struct component_graph *graph, const json_t *json, struct error *error)
 {
     struct component component = {.parent = -1};
     struct fields fields = fields_open(json, "a component", error);
@@ -47,9 +47,9 @@ static bool add_from_json(struct graph *graph, const json_t *json, struct error 
     return !fields.failed && graph_add(graph, component, error) >= 0;
 }
 
-bool graph_from_json(const json_t *json, struct graph *graph, struct error *error)
+bool graph_from_json(const json_t *json, struct component_graph *graph, struct error *error)
 {
-    *graph = (struct graph){0};
+    *graph = (struct component_graph){0};
     if (!json_is_array(json))
         return FAIL(error, ERROR_INVALID, "\"topology\" must be an array of components");
     for (size_t i = 0; i < json_array_size(json); i++)
@@ -58,7 +58,7 @@ bool graph_from_json(const json_t *json, struct graph *graph, struct error *erro
     return true;
 }
 
-json_t *graph_path_to_json(const struct graph *graph, int from, int to)
+json_t *graph_path_to_json(const struct component_graph *graph, int from, int to)
 {
     int path[GRAPH_PATH_MAX], count = graph_path(graph, from, to, path);
     json_t *list = json_array();
@@ -68,7 +68,7 @@ json_t *graph_path_to_json(const struct graph *graph, int from, int to)
 }
 
 /* Equal distances share one number, which keeps a million of them small. */
-static json_t *hops_to_json(const struct graph *graph, const int *places, int count)
+static json_t *hops_to_json(const struct component_graph *graph, const int *places, int count)
 {
     json_t *numbers = json_array(), *rows = json_array();
     for (int hops = 0; hops < GRAPH_PATH_MAX; hops++)
@@ -84,7 +84,8 @@ static json_t *hops_to_json(const struct graph *graph, const int *places, int co
     return rows;
 }
 
-json_t *graph_distances_to_json(const struct graph *graph, enum component_type type, struct error *error)
+json_t *graph_distances_to_json(const struct component_graph *graph, enum component_type type,
+                                struct error *error)
 {
     int count = graph->counts[type];
     if (count > DISTANCES_ORDER_MAX) {

@@ -42,7 +42,7 @@ static int plan_tiers(const struct machine *machine, int packages, int numa_node
     return count;
 }
 
-static bool open_instance(struct graph *graph, struct tier *tier, int parent, int64_t node_bytes,
+static bool open_instance(struct component_graph *graph, struct tier *tier, int parent, int64_t node_bytes,
                           struct error *error)
 {
     struct component instance = {
@@ -57,10 +57,10 @@ static bool open_instance(struct graph *graph, struct tier *tier, int parent, in
     return added;
 }
 
-bool graph_lay_out(struct graph *graph, const struct machine *machine, int packages, int numa_nodes,
+bool graph_lay_out(struct component_graph *graph, const struct machine *machine, int packages, int numa_nodes,
                    int cores, struct error *error)
 {
-    *graph = (struct graph){0};
+    *graph = (struct component_graph){0};
     struct tier tiers[TIERS_MAX];
     int count = plan_tiers(machine, packages, numa_nodes, cores, tiers);
     int64_t node_bytes = machine->levels[machine->level_count - 1].size_bytes / numa_nodes;
