@@ -7,7 +7,7 @@
 enum form { FORM_CSR, FORM_CSC, FORM_COO, FORM_BSR };
 
 /* What an entry (i, j) of one triangle says of (j, i). */
-enum mirroring { MIRROR_NONE, MIRROR_SAME, MIRROR_CONJUGATE, MIRROR_NEGATIVE };
+enum mirroring { MIRROR_NONE, MIRROR_SAME, MIRROR_NEGATIVE, MIRROR_CONJUGATE };
 
 static inline double _Complex mirror_image(enum mirroring mirroring, double _Complex value)
 {

@@ -2,6 +2,7 @@
 #ifndef SPMV_STORE_MATRIX_ASSEMBLE_ASSEMBLE_H
 #define SPMV_STORE_MATRIX_ASSEMBLE_ASSEMBLE_H
 
+#include "kernels/input/input.h"
 #include "store/matrix/source/source.h"
 
 static inline bool needs_wide(int64_t rows, int64_t cols, double entries)
@@ -48,20 +49,10 @@ bool draft_finish(struct draft *draft, struct source *source, struct matrix *mat
 
 void draft_free(struct draft *draft);
 
-/* What an entry off the diagonal implies across it. */
-enum mirror { MIRROR_NONE, MIRROR_EQUAL, MIRROR_NEGATED, MIRROR_CONJUGATE };
-
-static inline double _Complex mirror_image(enum mirror mirror, double _Complex value)
-{
-    if (mirror == MIRROR_CONJUGATE)
-        return complex_of(__real__ value, -__imag__ value);
-    return mirror == MIRROR_NEGATED ? -value : value;
-}
-
 /* The warning, if any, for this value on the diagonal. */
-static inline const char *diagonal_fault(enum mirror mirror, double _Complex value)
+static inline const char *diagonal_fault(enum mirroring mirror, double _Complex value)
 {
-    if (mirror == MIRROR_NEGATED && value != 0)
+    if (mirror == MIRROR_NEGATIVE && value != 0)
         return "a skew-symmetric matrix should have a zero diagonal; this entry is kept as written";
     if (mirror == MIRROR_CONJUGATE && __imag__ value != 0)
         return "a Hermitian matrix should have a real diagonal; this entry is kept as written";
@@ -71,7 +62,7 @@ static inline const char *diagonal_fault(enum mirror mirror, double _Complex val
 /* Entries as a file lists them, counting from 0. */
 struct triplets {
     int64_t rows, cols, count, capacity;
-    enum mirror mirror;
+    enum mirroring mirror;
     bool wide;
     enum value_type type; /* VALUE_F64 or VALUE_C128 */
     void *row_idx, *col_idx;
@@ -81,7 +72,7 @@ struct triplets {
 /* Refuses, naming `line`, if `capacity` entries and the matrix made from them would pass the memory limit.
  * Call triplets_free whatever happens. */
 bool triplets_create(struct triplets *triplets, struct source *source, int64_t line, int64_t rows,
-                     int64_t cols, int64_t capacity, enum mirror mirror, enum value_type type);
+                     int64_t cols, int64_t capacity, enum mirroring mirror, enum value_type type);
 
 static inline void triplets_add(struct triplets *triplets, int64_t row, int64_t col, double _Complex value)
 {

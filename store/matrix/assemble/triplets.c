@@ -27,7 +27,7 @@ static bool resize(struct triplets *triplets, struct source *source, int64_t cap
 }
 
 bool triplets_create(struct triplets *triplets, struct source *source, int64_t line, int64_t rows,
-                     int64_t cols, int64_t capacity, enum mirror mirror, enum value_type type)
+                     int64_t cols, int64_t capacity, enum mirroring mirror, enum value_type type)
 {
     *triplets = (struct triplets){
         .rows = rows, .cols = cols, .mirror = mirror, .wide = needs_wide(rows, cols, 0), .type = type};

@@ -30,7 +30,7 @@ enum topic {
 
 #define TOPIC_LETTERS "RCVNELXYZ"
 
-/* One more than enum mirror, since 0 says nothing. */
+/* One more than enum mirroring, since 0 says nothing. */
 enum symmetry { SYMMETRY_GENERAL = 1, SYMMETRY_EQUAL, SYMMETRY_SKEW, SYMMETRY_HERMITIAN };
 
 enum listing_extent { LISTS_TRIANGLE = 1, LISTS_EACH_ONCE };

@@ -22,20 +22,20 @@ static bool have_same_bits(double left, double right)
     return left_bits == right_bits;
 }
 
-bool has_image(const struct csr *a, int64_t row, int64_t entry, enum mirror mirror)
+bool has_image(const struct csr *a, int64_t row, int64_t entry, enum mirroring mirror)
 {
     int64_t facing = find_entry(a, csr_col(a, entry), row);
     if (facing < 0)
         return false;
     double _Complex value = entry_value(a, entry), image = entry_value(a, facing);
-    return have_same_bits(__real__ image, mirror == MIRROR_NEGATED ? -__real__ value : __real__ value) &&
+    return have_same_bits(__real__ image, mirror == MIRROR_NEGATIVE ? -__real__ value : __real__ value) &&
            (!value_is_complex(a->value_type) ||
-            have_same_bits(__imag__ image, mirror == MIRROR_EQUAL ? __imag__ value : -__imag__ value));
+            have_same_bits(__imag__ image, mirror == MIRROR_SAME ? __imag__ value : -__imag__ value));
 }
 
 struct mirror_search {
     const struct csr *a;
-    enum mirror mirror;
+    enum mirroring mirror;
     _Atomic int64_t below, above; /* the diagonal */
 };
 
@@ -51,7 +51,7 @@ static bool rows_are_mirrored(void *context, int64_t first_row, int64_t end_row)
             above += col > row;
             if (col < row && !has_image(a, row, entry, search->mirror))
                 return false;
-            if (col == row && (search->mirror == MIRROR_NEGATED ||
+            if (col == row && (search->mirror == MIRROR_NEGATIVE ||
                                (search->mirror == MIRROR_CONJUGATE && __imag__ entry_value(a, entry) != 0)))
                 return false;
         }
@@ -61,9 +61,9 @@ static bool rows_are_mirrored(void *context, int64_t first_row, int64_t end_row)
     return true;
 }
 
-enum mirror find_mirror(const struct csr *a, int threads, int64_t *triangle_entries)
+enum mirroring find_mirror(const struct csr *a, int threads, int64_t *triangle_entries)
 {
-    static const enum mirror mirrors[] = {MIRROR_EQUAL, MIRROR_NEGATED, MIRROR_CONJUGATE};
+    static const enum mirroring mirrors[] = {MIRROR_SAME, MIRROR_NEGATIVE, MIRROR_CONJUGATE};
     size_t count = COUNT_OF(mirrors) - !value_is_complex(a->value_type);
     for (size_t i = 0; a->rows == a->cols && i < count; i++) {
         struct mirror_search search = {.a = a, .mirror = mirrors[i]};

@@ -36,11 +36,11 @@ static inline double value_part(const struct csr *a, int64_t place)
 bool is_pattern(const struct csr *a);
 
 /* Whether the entry facing this one exists, and has the very bits that `mirror` would give it. */
-bool has_image(const struct csr *a, int64_t row, int64_t entry, enum mirror mirror);
+bool has_image(const struct csr *a, int64_t row, int64_t entry, enum mirroring mirror);
 
 /* The symmetry by which one triangle gives back the other, bit for bit. If there is one, sets how many
  * entries a triangle has, with the diagonal. */
-enum mirror find_mirror(const struct csr *a, int threads, int64_t *triangle_entries);
+enum mirroring find_mirror(const struct csr *a, int threads, int64_t *triangle_entries);
 
 /* A transposed copy in double precision, with duplicates summed. Its rows are sorted, even if those of `a`
  * are not. With `only_lower`, the entries of `a` above the diagonal are left out. */

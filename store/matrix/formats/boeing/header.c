@@ -82,8 +82,8 @@ static bool take_type(struct source *source, const char *type, struct boeing_hea
             type);
     header->value_parts = type[0] == 'p' || type[0] == 'q' ? 0 : parts_of(type[0] == 'c');
     header->is_integer = type[0] == 'i';
-    header->mirror = type[1] == 'z'                     ? MIRROR_NEGATED
-                     : type[1] == 's' || type[1] == 'h' ? MIRROR_EQUAL
+    header->mirror = type[1] == 'z'                     ? MIRROR_NEGATIVE
+                     : type[1] == 's' || type[1] == 'h' ? MIRROR_SAME
                                                         : MIRROR_NONE;
     if (type[0] == 'c' && type[1] == 'h')
         header->mirror = MIRROR_CONJUGATE;

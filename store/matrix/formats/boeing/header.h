@@ -12,7 +12,7 @@ struct boeing_header {
     int64_t size_line;
     int value_parts; /* 0 for a pattern, 2 if complex */
     bool is_integer;
-    enum mirror mirror;
+    enum mirroring mirror;
     bool elemental; /* a sum of small dense matrices, each on a list of variables */
     bool has_right_sides;
     int64_t

@@ -25,7 +25,7 @@ static double list_bytes(const struct boeing *boeing)
            (double)boeing->header.fields[BOEING_INDICES] * (double)index_bytes(boeing->wide);
 }
 
-static bool make_room(struct boeing *boeing, double entries, enum mirror mirror)
+static bool make_room(struct boeing *boeing, double entries, enum mirroring mirror)
 {
     const struct boeing_header *header = &boeing->header;
     enum value_type type = header->value_parts == 2 ? VALUE_C128 : VALUE_F64;
@@ -121,10 +121,10 @@ static bool read_columns(struct boeing *boeing)
  * here, since a variable that is listed twice puts both on the diagonal. */
 static bool read_element(struct boeing *boeing, int64_t first, int64_t end)
 {
-    enum mirror mirror = boeing->header.mirror;
+    enum mirroring mirror = boeing->header.mirror;
     double _Complex value;
     for (int64_t across = first; across < end; across++) {
-        int64_t top = mirror == MIRROR_NONE ? first : across + (mirror == MIRROR_NEGATED);
+        int64_t top = mirror == MIRROR_NONE ? first : across + (mirror == MIRROR_NEGATIVE);
         for (int64_t down = top; down < end; down++) {
             if (!read_value(boeing, down == across, &value))
                 return false;
@@ -148,7 +148,7 @@ static bool read_elements(struct boeing *boeing)
     }
     double values = header->mirror == MIRROR_NONE
                         ? entries
-                        : (entries + (header->mirror == MIRROR_NEGATED ? -diagonal : diagonal)) / 2;
+                        : (entries + (header->mirror == MIRROR_NEGATIVE ? -diagonal : diagonal)) / 2;
     if (values * header->value_parts != (double)header->fields[BOEING_VALUES])
         return REFUSE(boeing->source, header->size_line,
                       "the elements have %.0f values, but the header says %" PRId64, values,

@@ -85,10 +85,10 @@ static void print_header(FILE *stream, const char *title, const char *type,
 }
 
 static bool print_columns(FILE *stream, const struct writing *writing, const struct csr *columns,
-                          enum mirror mirror, struct error *error)
+                          enum mirroring mirror, struct error *error)
 {
     static const char symmetries[] = {
-        [MIRROR_NONE] = 'u', [MIRROR_EQUAL] = 's', [MIRROR_NEGATED] = 'z', [MIRROR_CONJUGATE] = 'h'};
+        [MIRROR_NONE] = 'u', [MIRROR_SAME] = 's', [MIRROR_NEGATIVE] = 'z', [MIRROR_CONJUGATE] = 'h'};
     const struct csr *a = writing->a;
     int parts = !writing->general && is_pattern(a) ? 0 : parts_of(value_is_complex(a->value_type));
     /* SciPy takes a rectangular matrix only if it is called unsymmetric. */
@@ -115,7 +115,7 @@ bool boeing_print(FILE *stream, const struct writing *writing, struct error *err
         return FAIL(error, ERROR_INVALID,
                     "Rutherford-Boeing cannot hold this matrix: a size has over 13 digits");
     int64_t listed;
-    enum mirror mirror = writing->general ? MIRROR_NONE : find_mirror(a, writing->threads, &listed);
+    enum mirroring mirror = writing->general ? MIRROR_NONE : find_mirror(a, writing->threads, &listed);
     struct arena arena = {0};
     struct csr columns;
     bool ok = transpose(a, mirror != MIRROR_NONE, &arena, &columns, error) &&

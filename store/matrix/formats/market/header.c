@@ -34,12 +34,12 @@ static const struct slot {
      "general, symmetric, skew-symmetric or hermitian",
      {{"general", MIRROR_NONE},
       {"unsymmetric", MIRROR_NONE},
-      {"symmetric", MIRROR_EQUAL},
+      {"symmetric", MIRROR_SAME},
       {"hermitian", MIRROR_CONJUGATE},
-      {"skew-symmetric", MIRROR_NEGATED},
-      {"skew_symmetric", MIRROR_NEGATED},
-      {"skewsymmetric", MIRROR_NEGATED},
-      {"skew", MIRROR_NEGATED}}},
+      {"skew-symmetric", MIRROR_NEGATIVE},
+      {"skew_symmetric", MIRROR_NEGATIVE},
+      {"skewsymmetric", MIRROR_NEGATIVE},
+      {"skew", MIRROR_NEGATIVE}}},
 };
 
 /* A spreadsheet adds separators and quotation marks to the line. The word is empty at the end of it. */
@@ -203,7 +203,7 @@ static bool check_banner(struct text *text, const struct market_header *header)
 {
     if (header->field == FIELD_PATTERN && header->is_array)
         return REFUSE_LINE(text, "an array lists values, so it cannot be a pattern");
-    if (header->field == FIELD_PATTERN && header->mirror == MIRROR_NEGATED)
+    if (header->field == FIELD_PATTERN && header->mirror == MIRROR_NEGATIVE)
         return REFUSE_LINE(text, "a pattern has no signs, so it cannot be skew-symmetric");
     if (header->is_vector && header->mirror != MIRROR_NONE)
         return REFUSE_LINE(text, "a vector cannot have a symmetry");
@@ -249,7 +249,7 @@ static bool check_sizes(struct text *text, struct market_header *header)
         if ((double)header->rows * (double)header->cols >= 0x1p62)
             return REFUSE_LINE(text, "the array is too large");
         /* One triangle, with its diagonal unless it is skew. */
-        int64_t side = header->mirror == MIRROR_NEGATED ? header->rows - 1 : header->rows;
+        int64_t side = header->mirror == MIRROR_NEGATIVE ? header->rows - 1 : header->rows;
         header->entries = header->mirror == MIRROR_NONE ? header->rows * header->cols : side * (side + 1) / 2;
     }
     return true;
@@ -264,7 +264,7 @@ static bool look_at_entries(struct text *text, struct market_header *header, boo
         return false;
     if (!field_is_said && text->field_count == indices + 2)
         header->field = FIELD_COMPLEX;
-    if (!field_is_said && indices > 0 && text->field_count == indices && header->mirror != MIRROR_NEGATED)
+    if (!field_is_said && indices > 0 && text->field_count == indices && header->mirror != MIRROR_NEGATIVE)
         header->field = FIELD_PATTERN;
     if (text->field_count > 0)
         text_unread(text);

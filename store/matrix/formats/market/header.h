@@ -10,7 +10,7 @@ struct market_header {
     bool is_vector; /* the "vector" object of some writers: one column, whose index is left out */
     bool is_array;
     enum market_field field;
-    enum mirror mirror;
+    enum mirroring mirror;
     int64_t size_line;
     int64_t rows, cols;
     int64_t entries;              /* lines that follow */

@@ -61,7 +61,7 @@ static void note_diagonal(const struct market *market, const struct batch *batch
 static void note_sides(struct market *market, const struct batch *batch)
 {
     const int64_t *rows = batch->indices[COLUMN_ROW], *cols = batch->indices[COLUMN_COL];
-    bool diagonal_matters = market->header.mirror != MIRROR_EQUAL;
+    bool diagonal_matters = market->header.mirror != MIRROR_SAME;
     for (int64_t entry = 0; entry < batch->count; entry++) {
         if (!market->upper_line && rows[entry] < cols[entry])
             market->upper_line = batch_line(batch, entry);
@@ -72,7 +72,7 @@ static void note_sides(struct market *market, const struct batch *batch)
 
 static int64_t first_array_row(const struct market_header *header, int64_t col)
 {
-    return header->mirror == MIRROR_NONE ? 0 : col + (header->mirror == MIRROR_NEGATED);
+    return header->mirror == MIRROR_NONE ? 0 : col + (header->mirror == MIRROR_NEGATIVE);
 }
 
 /* An array runs down its columns. It has no way to leave a position out, so its zeros are not entries. */

@@ -31,12 +31,12 @@ bool market_print(FILE *stream, const struct writing *writing, struct error *err
 {
     static const char *const fields[] = {"pattern", "real", "complex"};
     static const char *const symmetries[] = {[MIRROR_NONE] = "general",
-                                             [MIRROR_EQUAL] = "symmetric",
-                                             [MIRROR_NEGATED] = "skew-symmetric",
+                                             [MIRROR_SAME] = "symmetric",
+                                             [MIRROR_NEGATIVE] = "skew-symmetric",
                                              [MIRROR_CONJUGATE] = "hermitian"};
     const struct csr *a = writing->a;
     int64_t listed = a->nnz;
-    enum mirror mirror = writing->general ? MIRROR_NONE : find_mirror(a, writing->threads, &listed);
+    enum mirroring mirror = writing->general ? MIRROR_NONE : find_mirror(a, writing->threads, &listed);
     int parts = !writing->general && is_pattern(a) ? 0 : parts_of(value_is_complex(a->value_type));
 
     fprintf(stream, "%%%%MatrixMarket matrix coordinate %s %s\n", fields[parts], symmetries[mirror]);

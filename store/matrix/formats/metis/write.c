@@ -15,9 +15,8 @@ static const char *fault_of(const struct csr *a, int64_t row, int64_t entry)
         return "is on the diagonal";
     if (!(weight >= 1 && weight <= INT32_MAX && weight == trunc(weight)))
         return "is not a whole number from 1 to 2147483647";
-    return has_image(a, row, entry, MIRROR_EQUAL)
-               ? NULL
-               : "has no equal across the diagonal, so it is not symmetric";
+    return has_image(a, row, entry, MIRROR_SAME) ? NULL
+                                                 : "has no equal across the diagonal, so it is not symmetric";
 }
 
 static bool check_graph(const struct csr *a, struct error *error)

@@ -36,7 +36,7 @@ static bool mirror(struct table *table, enum symmetry symmetry, const struct sta
                                             "cannot hold of a matrix that is %" PRId64 " x %" PRId64,
                                             triplets->rows, triplets->cols)
                          : REFUSE(source, WHOLE_FILE, "an undirected graph's shape must be square");
-    triplets->mirror = (enum mirror)(symmetry - SYMMETRY_GENERAL);
+    triplets->mirror = (enum mirroring)(symmetry - SYMMETRY_GENERAL);
     table->is_mirrored = true;
     return triplets_grow(triplets, source, WHOLE_FILE, side, side, 0) &&
            (!survey.above || !survey.below || merge_directions(table, statement));
