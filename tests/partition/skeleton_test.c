@@ -40,7 +40,7 @@ static void check_shape(void **state)
     struct arena arena = {0};
     struct graph graph;
     struct skeleton skeleton;
-    assert_true(partition_graph(&graph, &a, &arena, NULL));
+    assert_true(graph_build_simple(&graph, &a, 1, &arena));
     assert_true(skeleton_find(&skeleton, &graph, &a, &request, &arena, NULL));
     assert_in_range(skeleton.vertices, 0, shape->vertices);
     int64_t balance = 0;

@@ -17,7 +17,7 @@ struct skeleton {
     int32_t piece_count;
 };
 
-/* Thins out the edges of `graph`, which is from partition_graph. No edge then leaves the skeleton. */
+/* Thins out the edges of `graph`, which is from graph_build_simple. No edge then leaves the skeleton. */
 bool skeleton_find(struct skeleton *skeleton, struct graph *graph, const struct csr *a,
                    const struct partition_request *request, struct arena *arena, struct error *error);
 

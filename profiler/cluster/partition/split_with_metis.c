@@ -66,7 +66,7 @@ static bool split(const struct csr *a, const struct partition_request *request, 
     struct graph graph;
     struct metis_problem problem = {.request = request};
     struct skeleton *skeleton = &problem.skeleton;
-    bool ok = partition_graph(&graph, a, &brief, error) &&
+    bool ok = (graph_build_simple(&graph, a, 1, &brief) || partition_lacks_memory(error)) &&
               skeleton_find(skeleton, &graph, a, request, scratch, error) &&
               translate(&problem, &graph, a, scratch, error);
     arena_release(&brief);

@@ -2,8 +2,8 @@
 #ifndef SPMV_PROFILER_CLUSTER_PARTITION_STEPS_H
 #define SPMV_PROFILER_CLUSTER_PARTITION_STEPS_H
 
-#include "kernels/order/graph.h"
 #include "profiler/cluster/partition/partition.h"
+#include "profiler/matrices/reorder/outside.h"
 
 struct partitioner {
     const char *name;
@@ -15,9 +15,6 @@ struct partitioner {
 };
 
 extern const struct partitioner metis_partitioner, zoltan_partitioner;
-
-/* graph_build, with each neighbour listed once. `degree_sum` follows; there is no `by_degree`. */
-bool partition_graph(struct graph *graph, const struct csr *a, struct arena *arena, struct error *error);
 
 /* Deals out `count` items in order. The first count % parts parts get one more than the others. */
 void partition_evenly(int32_t *part_of, int64_t count, int parts);

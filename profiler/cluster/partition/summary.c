@@ -9,7 +9,7 @@ static bool count_cut(const struct partition *partition, const struct csr *a, in
 {
     struct arena scratch = {0};
     struct graph graph;
-    bool ok = partition_graph(&graph, a, &scratch, error);
+    bool ok = graph_build_simple(&graph, a, 1, &scratch) || partition_lacks_memory(error);
     int64_t ends = 0;
     for (int32_t row = 0; ok && row < graph.vertices; row++)
         for (uint32_t i = 0; i < graph.degree[row]; i++)

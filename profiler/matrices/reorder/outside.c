@@ -1,6 +1,26 @@
 #include "profiler/matrices/reorder/outside.h"
 
-#include "kernels/order/graph.h"
+#include <string.h>
+
+bool graph_build_simple(struct graph *graph, const struct csr *a, int threads, struct arena *arena)
+{
+    if (!graph_build(graph, a, threads, arena))
+        return false;
+    int32_t *listed_by = memset(graph->by_degree, 0, a->rows * sizeof *listed_by);
+    graph->degree_sum = 0;
+    for (int32_t vertex = 0; vertex < graph->vertices; vertex++) {
+        int32_t *neighbours = graph->neighbours + graph->start[vertex];
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < graph->degree[vertex]; i++)
+            if (listed_by[neighbours[i]] != vertex + 1) {
+                listed_by[neighbours[i]] = vertex + 1;
+                neighbours[kept++] = neighbours[i];
+            }
+        graph->degree[vertex] = kept;
+        graph->degree_sum += kept;
+    }
+    return true;
+}
 
 struct reduction {
     struct simple_graph simple;
@@ -23,45 +43,31 @@ static void set_lone_rows_aside(const struct graph *graph, struct reduction *red
     reduction->simple.vertices = vertices;
 }
 
-/* `listed_by` starts as zeros. False if the edges are too many for 32-bit offsets. */
-static bool list_each_edge_once(const struct graph *graph, const struct reduction *reduction,
-                                const int32_t *vertex_of_row, int32_t *listed_by)
-{
-    const struct simple_graph *simple = &reduction->simple;
-    int32_t count = 0;
-    for (int32_t vertex = 0; vertex < simple->vertices; vertex++) {
-        int32_t row = reduction->rows[vertex];
-        for (uint32_t i = 0; i < graph->degree[row]; i++) {
-            int32_t neighbour = vertex_of_row[graph_neighbours(graph, row)[i]];
-            if (listed_by[neighbour] == vertex + 1)
-                continue;
-            if (count == INT32_MAX)
-                return false;
-            listed_by[neighbour] = vertex + 1;
-            simple->neighbours[count++] = neighbour;
-        }
-        simple->start[vertex + 1] = count;
-    }
-    return true;
-}
-
 static bool reduce(struct reduction *reduction, const struct csr *a, int threads, struct arena *kept,
                    struct arena *scratch, int32_t *order, struct error *error)
 {
     struct graph graph;
-    if (!graph_build(&graph, a, threads, scratch))
+    if (!graph_build_simple(&graph, a, threads, scratch))
         return FAIL(error, ERROR_NO_MEMORY, "out of memory for the matrix's graph");
+    if (graph.degree_sum > INT32_MAX)
+        return FAIL(error, ERROR_NOT_APPLICABLE, "this ordering takes at most %d entries in A + A^T",
+                    INT32_MAX);
+    struct simple_graph *simple = &reduction->simple;
     int64_t linked = graph_count_linked(&graph);
-    int32_t *vertex_of_row = graph.by_degree; /* which is not needed here */
-    int32_t *listed_by = arena_alloc(scratch, linked, sizeof *listed_by);
+    int32_t *vertex_of_row = graph.by_degree;
     reduction->rows = arena_alloc(kept, linked, sizeof *reduction->rows);
-    reduction->simple.start = arena_alloc(kept, linked + 1, sizeof(int32_t));
-    reduction->simple.neighbours = arena_alloc(kept, graph.degree_sum, sizeof(int32_t));
-    if (!listed_by || !reduction->rows || !reduction->simple.start || !reduction->simple.neighbours)
+    simple->start = arena_alloc(kept, linked + 1, sizeof(int32_t));
+    simple->neighbours = arena_alloc(kept, graph.degree_sum, sizeof(int32_t));
+    if (!reduction->rows || !simple->start || !simple->neighbours)
         return FAIL(error, ERROR_NO_MEMORY, "out of memory for the matrix's graph");
     set_lone_rows_aside(&graph, reduction, vertex_of_row, order);
-    return list_each_edge_once(&graph, reduction, vertex_of_row, listed_by) ||
-           FAIL(error, ERROR_NOT_APPLICABLE, "this ordering takes at most %d entries in A + A^T", INT32_MAX);
+    for (int32_t vertex = 0, count = 0; vertex < simple->vertices; vertex++) {
+        int32_t row = reduction->rows[vertex];
+        for (uint32_t i = 0; i < graph.degree[row]; i++)
+            simple->neighbours[count++] = vertex_of_row[graph_neighbours(&graph, row)[i]];
+        simple->start[vertex + 1] = count;
+    }
+    return true;
 }
 
 bool outside_order(const struct outside_library *library, const struct csr *a, int threads, int32_t *order,

@@ -2,7 +2,11 @@
 #ifndef SPMV_PROFILER_MATRICES_REORDER_OUTSIDE_H
 #define SPMV_PROFILER_MATRICES_REORDER_OUTSIDE_H
 
-#include "kernels/base/csr.h"
+#include "kernels/order/graph.h"
+
+/* graph_build, with each neighbour listed once, as such libraries need. `degree_sum` follows; `by_degree` is
+ * left as spare room. */
+bool graph_build_simple(struct graph *graph, const struct csr *a, int threads, struct arena *arena);
 
 /* The pattern of A + A^T without its diagonal. Each edge is listed once from either end, and there is no
  * vertex without one. */
