@@ -2,6 +2,7 @@
 
 #include "profiler/json/fields.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -54,12 +55,30 @@ static bool blame(const struct option_spec *option, enum option_audience audienc
                                    : FAIL(error, ERROR_INVALID, "%s %s", option_api_name(option).text, cause);
 }
 
+static bool take_each(const struct option_spec *option, const char *argument, void *field,
+                      struct error *error)
+{
+    for (const char *next = argument;; next++) {
+        char item[256];
+        int length = (int)strcspn(next, ",");
+        if (length == 0)
+            return FAIL(error, ERROR_INVALID, "has an empty item in '%.80s'", argument);
+        snprintf(item, sizeof item, "%.*s", length, next);
+        if (!option->take(option, item, field, error))
+            return false;
+        next += length;
+        if (*next == '\0')
+            return true;
+    }
+}
+
 bool option_take(const struct option_spec *option, enum option_audience audience, const char *argument,
                  void *const homes[OPTION_HOMES], struct error *error)
 {
     char *home = homes[option->home];
     struct error cause;
-    return !home || option->take(option, argument, home + option->offset, &cause) ||
+    return !home ||
+           (option->takes_each ? take_each : option->take)(option, argument, home + option->offset, &cause) ||
            blame(option, audience, cause.message, error);
 }
 

@@ -84,20 +84,3 @@ bool take_word(const struct option_spec *option, const char *argument, void *fie
     }
     return TAKES(error, choices, argument);
 }
-
-bool take_each(option_taker *take, const struct option_spec *option, const char *argument, void *field,
-               struct error *error)
-{
-    for (const char *next = argument;; next++) {
-        char item[256];
-        int length = (int)strcspn(next, ",");
-        if (length == 0)
-            return FAIL(error, ERROR_INVALID, "has an empty item in '%.80s'", argument);
-        snprintf(item, sizeof item, "%.*s", length, next);
-        if (!take(option, item, field, error))
-            return false;
-        next += length;
-        if (*next == '\0')
-            return true;
-    }
-}

@@ -39,6 +39,7 @@ struct option_spec {
     const char *needed;       /* if it must be given, what to ask for: "the number of parts" */
     const char *example;      /* of an argument */
     bool is_list;             /* repeats add up, as if joined by commas */
+    bool takes_each;          /* `take` is called with each item between commas */
     enum option_audience audience;
     const char *api_name, *api_help; /* where those above will not do */
 };
@@ -61,10 +62,6 @@ static inline bool option_is_numeric(const struct option_spec *option)
 {
     return option->take == take_count || option->take == take_int || option->take == take_number;
 }
-
-/* Calls `take` with each item of a list with commas. */
-bool take_each(option_taker *take, const struct option_spec *option, const char *argument, void *field,
-               struct error *error);
 
 /* The usual failure of a taker. */
 #define TAKES(error, what, argument) FAIL(error, ERROR_INVALID, "takes %s, not '%.80s'", what, argument)

@@ -160,18 +160,13 @@ static bool take_kernel(const struct option_spec *option, const char *argument, 
     return true;
 }
 
-static bool take_kernels(const struct option_spec *option, const char *argument, void *field,
-                         struct error *error)
-{
-    return take_each(take_kernel, option, argument, field, error);
-}
-
 const struct question bench_question = {
     .name = "bench",
     .options = OPTIONS(OWN("all", NULL, "time every candidate", take_flag,
                            offsetof(struct bench_settings, all), .audience = FOR_COMMAND),
-                       OWN("kernel", "NAME,...", "time these kernels beside csr/plain", take_kernels,
-                           offsetof(struct bench_settings, kernels), .is_list = true, .api_name = "kernels",
+                       OWN("kernel", "NAME,...", "time these kernels beside csr/plain", take_kernel,
+                           offsetof(struct bench_settings, kernels), .is_list = true, .takes_each = true,
+                           .api_name = "kernels",
                            .api_help = "To time beside the baseline; by default the leaders of the advice. "
                                        "One that does not suit is left out."),
                        &calls_option,

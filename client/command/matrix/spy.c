@@ -183,7 +183,7 @@ const struct subcommand spy_subcommand = {
     .name = "spy",
     ONE_MATRIX_FILE,
     .options = OPTIONS(OWN("orderings", "NAME,...", "draw it under each of these (default: none)",
-                           take_orderings, offsetof(struct settings, orderings)),
+                           take_ordering, offsetof(struct settings, orderings), .takes_each = true),
                        OWN("output", "FILE", "write a heat map, as .png or .svg", take_text,
                            offsetof(struct settings, output_path)),
                        OWN("size", "N", "a panel's most pixels (default: 512), or cells", take_int,

@@ -130,12 +130,6 @@ static bool take_thread_count(const struct option_spec *option, const char *argu
     return true;
 }
 
-static bool take_thread_counts(const struct option_spec *option, const char *argument, void *field,
-                               struct error *error)
-{
-    return take_each(take_thread_count, option, argument, field, error);
-}
-
 static bool check_usage(const struct invocation *invocation, struct error *error)
 {
     const struct agenda *settings = invocation->settings;
@@ -155,10 +149,10 @@ const struct subcommand bench_subcommand = {
     .reads_matrices = true,
     .questions = {&bench_question},
     .options = OPTIONS(
-        OWN("orderings", "NAME,...", "reorder the matrix first, in each of these ways", take_orderings,
-            offsetof(struct agenda, orderings)),
-        OWN("threads", "N,...", "the most threads; or several counts, each exact", take_thread_counts,
-            offsetof(struct agenda, threads), .most = THREADS_MAX),
+        OWN("orderings", "NAME,...", "reorder the matrix first, in each of these ways", take_ordering,
+            offsetof(struct agenda, orderings), .takes_each = true),
+        OWN("threads", "N,...", "the most threads; or several counts, each exact", take_thread_count,
+            offsetof(struct agenda, threads), .most = THREADS_MAX, .takes_each = true),
         OWN("format", "FORMAT", "table, csv or json (default: by the extension)", take_word,
             offsetof(struct agenda, format), .words = format_names),
         OWN("output", "FILE", "write the results there", take_text, offsetof(struct agenda, output_path)),

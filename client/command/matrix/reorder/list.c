@@ -2,8 +2,7 @@
 
 #include "client/command/cli/output.h"
 
-static bool take_ordering(const struct option_spec *option, const char *argument, void *field,
-                          struct error *error)
+bool take_ordering(const struct option_spec *option, const char *argument, void *field, struct error *error)
 {
     (void)option;
     struct ordering_list *list = field;
@@ -15,11 +14,6 @@ static bool take_ordering(const struct option_spec *option, const char *argument
             return true;
     list->methods[list->count++] = method;
     return true;
-}
-
-bool take_orderings(const struct option_spec *option, const char *argument, void *field, struct error *error)
-{
-    return take_each(take_ordering, option, argument, field, error);
 }
 
 bool ordering_list_resolve(const struct ordering_list *given, struct ordering_list *list, struct error *error)

@@ -11,7 +11,7 @@ struct ordering_list {
     enum reorder_method methods[REORDER_METHOD_COUNT];
 };
 
-option_taker take_orderings; /* struct ordering_list */
+option_taker take_ordering; /* adds to a struct ordering_list */
 
 /* The list, or "none" alone if it is empty. Fails if the build lacks one of them. */
 bool ordering_list_resolve(const struct ordering_list *given, struct ordering_list *list,
