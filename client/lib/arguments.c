@@ -1,6 +1,5 @@
 #include "client/lib/arguments.h"
 
-#include "client/lib/forms.h"
 #include "kernels/base/numbers.h"
 #include "kernels/base/team.h"
 

@@ -1,10 +1,18 @@
-/* Checks the public options and the environment, and translates them for the planner. */
+/* Checks the public structs and the environment, and translates them for the planner. */
 #ifndef SPMV_CLIENT_LIB_ARGUMENTS_H
 #define SPMV_CLIENT_LIB_ARGUMENTS_H
 
 #include "profiler/core/plan/operator.h"
 
 #include <spmvclient.h>
+
+/* None of these looks into the arrays. */
+bool input_of_csr(const spmv_csr *matrix, struct input *input, struct error *error);
+bool input_of_csc(const spmv_csc *matrix, struct input *input, struct error *error);
+bool input_of_coo(const spmv_coo *matrix, struct input *input, struct error *error);
+bool input_of_bsr(const spmv_bsr *matrix, struct input *input, struct error *error);
+
+bool bytes_are_zero(const void *bytes, size_t count);
 
 /* `given` may be NULL. */
 bool read_options_argument(const spmv_options *given, struct operator_options *options, struct error *error);

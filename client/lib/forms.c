@@ -1,4 +1,5 @@
-#include "client/lib/forms.h"
+/* The public forms of a matrix. */
+#include "client/lib/arguments.h"
 
 bool bytes_are_zero(const void *bytes, size_t count)
 {

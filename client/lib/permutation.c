@@ -1,5 +1,5 @@
 /* Hands out orderings. */
-#include "client/lib/forms.h"
+#include "client/lib/arguments.h"
 #include "client/lib/handle.h"
 #include "client/lib/status.h"
 #include "kernels/base/float_mode.h"

@@ -1,7 +1,6 @@
 /* The life of a public plan. */
 #include "client/lib/arguments.h"
 #include "client/lib/daemon_client.h"
-#include "client/lib/forms.h"
 #include "client/lib/handle.h"
 #include "client/lib/status.h"
 

@@ -2,8 +2,8 @@
 #ifndef SPMV_CLIENT_PETSC_SETTINGS_H
 #define SPMV_CLIENT_PETSC_SETTINGS_H
 
-#include "client/petsc/cpus.h"
 #include "client/petsc/spmvpetsc.h"
+#include "profiler/core/host/share.h"
 
 struct settings {
     spmv_options options;    /* but for the kernel */

@@ -1,6 +1,6 @@
 /* Metrics worked by hand, and the folds. */
 #include "profiler/learn/evaluation/evaluation.h"
-#include "profiler/learn/evaluation/folds.h"
+#include "profiler/learn/evaluation/validation.h"
 #include "tests/learn/planted.h"
 
 #include <math.h>

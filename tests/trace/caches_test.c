@@ -1,5 +1,5 @@
 /* Misses and splits of the ways, on streams short enough to work by hand. */
-#include "profiler/explain/trace/caches.h"
+#include "profiler/explain/trace/sample.h"
 #include "tests/trace/traced.h"
 
 #include <ctype.h>

@@ -1,6 +1,5 @@
 /* Reuse distances against a brute-force count, and sampled results against exact ones. */
 #include "profiler/explain/trace/record.h"
-#include "profiler/explain/trace/reuse.h"
 #include "profiler/matrices/generate/generate.h"
 #include "tests/support/draw.h"
 #include "tests/trace/traced.h"

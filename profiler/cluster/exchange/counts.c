@@ -1,6 +1,5 @@
-#include "profiler/cluster/exchange/counts.h"
-
-#include "profiler/cluster/exchange/placement.h"
+/* Lists of numbers of ranks, as people write them. */
+#include "profiler/cluster/exchange/scaling.h"
 
 #include <stdlib.h>
 #include <string.h>

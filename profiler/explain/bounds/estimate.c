@@ -1,5 +1,5 @@
 /* The bounds from the cost model: the work of csr/plain, less what each micro-benchmark leaves out. */
-#include "profiler/explain/bounds/evidence.h"
+#include "profiler/explain/bounds/steps.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* The bounds of Elafrou et al., Section III-B. */
-#include "profiler/explain/bounds/evidence.h"
+#include "profiler/explain/bounds/steps.h"
 
 #include "kernels/base/arena.h"
 #include "kernels/base/numbers.h"

@@ -1,4 +1,4 @@
-#include "profiler/explain/bounds/loops.h"
+#include "profiler/explain/bounds/steps.h"
 
 #include "kernels/base/numbers.h"
 #include "kernels/base/team.h"

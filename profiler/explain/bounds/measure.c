@@ -1,6 +1,5 @@
 /* The bounds by timing csr/plain and the loops that stand in for it. */
-#include "profiler/explain/bounds/evidence.h"
-#include "profiler/explain/bounds/loops.h"
+#include "profiler/explain/bounds/steps.h"
 
 #include <math.h>
 

@@ -1,6 +1,9 @@
-/* A set is a stack, most recent first, and a line at depth d is a hit with more than d ways (Mattson et al.,
+/* Set-associative LRU caches, each fed the misses of the one inside it. A sample of one line in n runs
+ * through caches with one set in n.
+ *
+ * A set is a stack, most recent first, and a line at depth d is a hit with more than d ways (Mattson et al.,
  * 1970). So one stack for x and one for the rest give the misses of every split of the ways at once. */
-#include "profiler/explain/trace/caches.h"
+#include "profiler/explain/trace/sample.h"
 
 #include <limits.h>
 #include <math.h>

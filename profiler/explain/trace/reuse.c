@@ -1,4 +1,6 @@
-#include "profiler/explain/trace/reuse.h"
+/* The reuse distance of an access is the number of other lines that were touched since its own last was. A
+ * fully associative LRU cache of that many lines or fewer misses it. */
+#include "profiler/explain/trace/sample.h"
 
 #include <stdlib.h>
 

@@ -6,6 +6,7 @@
 
 #include "kernels/base/numbers.h"
 #include "kernels/run/array_map.h"
+#include "profiler/explain/trace/trace.h"
 
 #include <stdbool.h>
 
@@ -40,5 +41,17 @@ static inline void bit_set(uint64_t *words, uint64_t bit)
 {
     words[bit / 64] |= UINT64_C(1) << bit % 64;
 }
+
+/* Each sample's distance in a stream that repeats for ever, so that the first use of a line reuses the last.
+ * `last_uses` is scratch with a place for each line. These functions fail only for lack of memory. */
+bool reuse_distances(const struct access *samples, int64_t count, uint32_t *last_uses, uint32_t *distances);
+
+/* Fills both histograms of each array, whose loads and stores must be counted. The stream arrives with each
+ * thread's samples in their order, and leaves interleaved. */
+bool reuse_histograms(struct stream_sample *stream, struct trace *trace);
+
+/* Fills the trace's levels, whose `cache` is set, from the second of two passes over the interleaved stream.
+ * The arrays' loads and stores must be counted first. Fails only for lack of memory. */
+bool caches_simulate(const struct stream_sample *stream, struct trace *trace);
 
 #endif

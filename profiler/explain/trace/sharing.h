@@ -5,7 +5,6 @@
 #define SPMV_PROFILER_EXPLAIN_TRACE_SHARING_H
 
 #include "profiler/explain/trace/sample.h"
-#include "profiler/explain/trace/trace.h"
 
 struct line_users {
     const struct array_map *map;

@@ -2,8 +2,6 @@
 
 #include "kernels/base/team.h"
 #include "kernels/run/kernel.h"
-#include "profiler/explain/trace/caches.h"
-#include "profiler/explain/trace/reuse.h"
 #include "profiler/explain/trace/schedule.h"
 
 #include <stdlib.h>

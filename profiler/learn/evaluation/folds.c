@@ -1,4 +1,5 @@
-#include "profiler/learn/evaluation/folds.h"
+/* Splits a dataset for cross-validation. */
+#include "profiler/learn/evaluation/validation.h"
 
 #include <string.h>
 

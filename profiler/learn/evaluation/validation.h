@@ -2,9 +2,20 @@
 #ifndef SPMV_PROFILER_LEARN_EVALUATION_VALIDATION_H
 #define SPMV_PROFILER_LEARN_EVALUATION_VALIDATION_H
 
-#include "profiler/learn/evaluation/folds.h"
 #include "profiler/learn/evaluation/round.h"
 #include "profiler/learn/stored.h"
+
+enum { FOLDS_MAX = 4 };
+
+struct folds {
+    int count;    /* fewer than were asked for only if there are fewer families */
+    int families; /* those that share a matrix count as one */
+    int *of_samples;
+};
+
+/* The folds are about equal in size, and no family or fingerprint is in two. Fails only for lack of memory.
+ */
+bool folds_split(struct folds *folds, const struct dataset *dataset, int wanted, struct arena *arena);
 
 struct validation {
     struct folds folds;

@@ -1,6 +1,5 @@
 #include "kernels/base/numbers.h"
 #include "profiler/core/measure/timing.h"
-#include "profiler/machine/probe/pages.h"
 #include "profiler/machine/probe/speeds.h"
 
 #include <math.h>

@@ -1,4 +1,5 @@
-#include "profiler/machine/probe/pages.h"
+/* Memory to measure with. */
+#include "profiler/machine/probe/speeds.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>

@@ -7,6 +7,14 @@
 #include "kernels/base/value.h"
 #include "profiler/machine/twin/curves.h"
 
+#include <stddef.h>
+
+enum { LINE_BYTES = 64 };
+
+/* Untouched, and on huge pages where the system grants them, so that the caches are measured and not the
+ * TLB. Release it with free. */
+void *pages_allocate(size_t bytes, struct error *error);
+
 /* The best rate seen in about `seconds`, with each thread working on registers alone. The processor must have
  * `isa`; ISA_PORTABLE is a scalar multiplication and a scalar addition. `type` is a real one. */
 double arithmetic_flops_per_second(enum isa isa, enum value_type type, int threads, double seconds);

@@ -1,5 +1,4 @@
 #include "profiler/core/measure/timing.h"
-#include "profiler/machine/probe/pages.h"
 #include "profiler/machine/probe/speeds.h"
 
 #include <math.h>

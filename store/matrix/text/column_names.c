@@ -1,4 +1,5 @@
-#include "store/matrix/text/column_names.h"
+/* The names in the header of a table or a vector. */
+#include "store/matrix/text/preamble.h"
 
 #include <string.h>
 

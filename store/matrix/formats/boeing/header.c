@@ -1,5 +1,5 @@
 /* The lines are found by their look, not by their place, so a title may be missing or take several. */
-#include "store/matrix/formats/boeing/header.h"
+#include "store/matrix/formats/boeing/boeing.h"
 
 #include "store/matrix/formats/formats.h"
 

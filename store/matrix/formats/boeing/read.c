@@ -1,7 +1,7 @@
 /* The body of a Harwell-Boeing or Rutherford-Boeing file: pointers, indices and values, counting from 1. The
  * pointers divide the indices into lists, each the rows of a column or the variables of an element. */
 #include "profiler/text/number.h"
-#include "store/matrix/formats/boeing/section.h"
+#include "store/matrix/formats/boeing/boeing.h"
 #include "store/matrix/formats/formats.h"
 
 #include <inttypes.h>

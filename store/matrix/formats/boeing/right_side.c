@@ -1,5 +1,5 @@
 /* The right-hand side that a Harwell-Boeing file may hold after its matrix. */
-#include "store/matrix/formats/boeing/section.h"
+#include "store/matrix/formats/boeing/boeing.h"
 #include "store/matrix/formats/formats.h"
 
 #include <inttypes.h>

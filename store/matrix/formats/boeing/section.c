@@ -1,6 +1,6 @@
 /* Many programs write these files with printf and get the widths wrong. So a line that does not follow its
  * format is split at blanks instead, and the count of numbers shows whether that was right. */
-#include "store/matrix/formats/boeing/section.h"
+#include "store/matrix/formats/boeing/boeing.h"
 
 #include <inttypes.h>
 
