@@ -40,14 +40,14 @@ static bool check_graph(const struct csr *a, struct error *error)
     return true;
 }
 
-struct graph {
+struct adjacency {
     const struct csr *a;
     bool weighted;
 };
 
 static char *put_edge(char *at, const void *context, int64_t row, int64_t entry)
 {
-    const struct graph *graph = context;
+    const struct adjacency *graph = context;
     if (entry > csr_start(graph->a, row))
         *at++ = ' ';
     at = put_count(at, (uint64_t)csr_col(graph->a, entry) + 1);
@@ -63,7 +63,7 @@ bool metis_print(FILE *stream, const struct writing *writing, struct error *erro
     const struct csr *a = writing->a;
     if (!check_graph(a, error))
         return false;
-    struct graph graph = {a, writing->general || (a->nnz > 0 && !is_pattern(a))};
+    struct adjacency graph = {a, writing->general || (a->nnz > 0 && !is_pattern(a))};
     fprintf(stream, "%% METIS graph%s%s\n", *writing->comment ? ": " : "", writing->comment);
     fprintf(stream, "%" PRId64 " %" PRId64 "%s\n", a->rows, a->nnz / 2, graph.weighted ? " 001" : "");
     struct entry_blocks edges = {a, 2 * (COUNT_TEXT_BYTES + 1), put_edge, &graph, .line_per_row = true};
