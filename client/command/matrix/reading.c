@@ -47,6 +47,14 @@ static void warn(void *context, const char *message)
     say("warning: %s", message);
 }
 
+bool check_readable(const char *const *paths, struct error *error)
+{
+    for (; *paths; paths++)
+        if (!is_dash(*paths) && access(*paths, R_OK) != 0)
+            return FAIL(error, ERROR_SYSTEM, "%s: %m", *paths);
+    return true;
+}
+
 bool read_matrix_file(struct matrix *matrix, const char *path, const struct invocation *invocation,
                       struct error *error)
 {

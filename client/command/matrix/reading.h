@@ -9,6 +9,9 @@ struct invocation;
 /* A paragraph for the help. */
 extern const char about_files[];
 
+/* `paths` ends with NULL, and may hold '-'. */
+bool check_readable(const char *const *paths, struct error *error);
+
 bool read_matrix_file(struct matrix *matrix, const char *path, const struct invocation *invocation,
                       struct error *error);
 

@@ -6,10 +6,8 @@
 #include "store/files/file.h"
 #include "store/matrix/source/unpacked.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 void test_set_leave_out(struct test_set *test_set, const char *name, const char *reason)
 {
@@ -89,24 +87,14 @@ static bool measure_file(struct test_set *test_set, const struct invocation *inv
     return true;
 }
 
-/* Measuring takes long, so a mistyped name must not wait its turn. */
-static bool check_files(const struct invocation *invocation, struct error *error)
-{
-    for (int i = 0; i < invocation->operand_count; i++) {
-        const char *path = invocation->operands[i];
-        if (!is_dash(path) && access(path, R_OK) != 0)
-            return FAIL(error, ERROR_SYSTEM, "%s: %s", path, strerror(errno));
-    }
-    return true;
-}
-
 bool test_set_measure(struct test_set *test_set, const struct invocation *invocation,
                       const struct machine *machine, const char *save_path, struct error *error)
 {
     const char *const *paths = invocation->operands;
     struct sampling sampling = {.machine = *machine};
     share_detect(&sampling.share, invocation->common.threads);
-    bool ok = check_files(invocation, error) && (!save_path || file_check(save_path, paths, error));
+    /* Measuring takes long, so a mistyped name must not wait its turn. */
+    bool ok = check_readable(paths, error) && (!save_path || file_check(save_path, paths, error));
     for (int i = 0; i < invocation->operand_count && ok; i++) {
         if (!invocation->quiet)
             say("measuring %s (%d of %d)", paths[i], i + 1, invocation->operand_count);

@@ -1,7 +1,6 @@
 #include "client/command/learn/train/train.h"
 
 #include <string.h>
-#include <unistd.h>
 
 static const char *name_of(const char *path)
 {
@@ -16,11 +15,6 @@ static void warn_about(const char *path, const char *warning)
         say("warning: %s:%s", name_of(path), warning + strlen(stand_in));
     else
         say("warning: %s: %s", name_of(path), warning);
-}
-
-static bool check_readable(const char *path, struct error *error)
-{
-    return is_dash(path) || access(path, R_OK) == 0 || FAIL(error, ERROR_SYSTEM, "%s: %m", path);
 }
 
 static bool send_one(struct target target, const char *path, bool quiet, json_t *ids, struct error *error)
@@ -43,9 +37,8 @@ static bool send_one(struct target target, const char *path, bool quiet, json_t 
 json_t *uploads_send(const struct invocation *invocation, const char *prior, struct error *error)
 {
     /* A misspelt name is found before anything long is sent. */
-    bool sent = !prior || check_readable(prior, error);
-    for (int i = 0; sent && i < invocation->operand_count; i++)
-        sent = check_readable(invocation->operands[i], error);
+    bool sent =
+        check_readable((const char *[]){prior, NULL}, error) && check_readable(invocation->operands, error);
     struct target for_matrices = {"/v1/uploads"}, for_model = {"/v1/uploads?model"};
     for (const struct option_spec *const *option = reading_options; sent && *option; option++) {
         const json_t *value = option_given(*option, invocation->common.given);
