@@ -1,7 +1,10 @@
 #include "kernels/base/copy.h"
 
+#include "kernels/base/prefetch.h"
 #include "kernels/base/sort.h"
 #include "kernels/base/structure.h"
+
+enum { ROWS_AHEAD = 8, BLOCK_ENTRIES = 512 };
 
 struct copying {
     const struct csr *a;
@@ -34,27 +37,82 @@ static bool count_rows(void *context, int64_t first_row, int64_t end_row)
     return true;
 }
 
-static void copy_row(const struct copying *job, int64_t row, struct keyed *entries, struct keyed *spare)
+/* Some rows of the copy, which take each step together: the cache misses of a step then overlap, since no
+ * mispredicted branch comes between them. */
+struct block {
+    int64_t first_row, end_row;
+    int64_t first, count; /* of the copy's entries */
+    int32_t *cols;        /* renumbered, in the source's order */
+    int64_t *sources;     /* the entry of the source that each is */
+    int32_t *places;      /* where each goes, from `first` */
+    struct keyed *pairs;  /* for sorting a long row */
+};
+
+static void read_columns(const struct copying *job, struct block block)
 {
     const struct csr a = *job->a;
     const struct rearrangement how = *job->how;
-    int64_t first = csr_start(&a, source_row(&how, row));
-    int64_t length = csr_length(&a, source_row(&how, row));
     int64_t count = 0;
-    for (int64_t offset = 0; offset < length; offset++) {
-        int64_t col = csr_col(&a, first + offset);
-        if (!how.dropped || !how.dropped[first + offset])
-            entries[count++] = (struct keyed){how.new_col ? how.new_col[col] : col, offset};
+    for (int64_t row = block.first_row; row < block.end_row; row++) {
+        if (how.row_order && row + 2 * ROWS_AHEAD < a.rows) {
+            prefetch_row_start(&a, how.row_order[row + 2 * ROWS_AHEAD]);
+            prefetch_row_columns(&a, how.row_order[row + ROWS_AHEAD]);
+        }
+        int64_t end = csr_start(&a, source_row(&how, row) + 1);
+        for (int64_t entry = csr_start(&a, source_row(&how, row)); entry < end; entry++) {
+            block.cols[count] = (int32_t)csr_col(&a, entry);
+            block.sources[count] = entry;
+            count += !how.dropped || !how.dropped[entry];
+        }
     }
-    if (how.sort)
-        sort_keyed(entries, spare, count);
-    int64_t place = job->row_ptr[row];
-    for (int64_t i = 0; i < count; i++) {
-        job->col_idx[place + i] = (int32_t)entries[i].key;
-        if (job->origins)
-            job->origins[place + i] = csr_origin(&a, first + entries[i].item);
-        if (job->values)
-            value_copy(job->values, place + i, a.values, first + entries[i].item, a.value_type);
+    for (int64_t i = 0; how.new_col && i < count; i++)
+        block.cols[i] = how.new_col[block.cols[i]];
+}
+
+/* Where each entry of a row goes within it. */
+static void rank_row(const int32_t *cols, int64_t length, bool sort, struct keyed *pairs, int32_t *ranks)
+{
+    if (!sort) {
+        for (int32_t i = 0; i < length; i++)
+            ranks[i] = i;
+    } else if (length <= RANK_COUNT_MAX) {
+        rank_keys(cols, (int)length, ranks);
+    } else {
+        for (int32_t i = 0; i < length; i++)
+            pairs[i] = (struct keyed){cols[i], i};
+        sort_keyed(pairs, pairs + length, length);
+        for (int32_t i = 0; i < length; i++)
+            ranks[pairs[i].item] = i;
+    }
+}
+
+/* The values arrive meanwhile. */
+static void place_entries(const struct copying *job, struct block block)
+{
+    const struct csr a = *job->a;
+    const struct rearrangement how = *job->how;
+    for (int64_t row = block.first_row; row < block.end_row; row++) {
+        if (how.row_order && a.values)
+            prefetch_row(&a, how.row_order[row], a.values, (int64_t)value_bytes(a.value_type));
+        int32_t first = (int32_t)(job->row_ptr[row] - block.first);
+        int64_t length = job->row_ptr[row + 1] - job->row_ptr[row];
+        rank_row(block.cols + first, length, how.sort, block.pairs, block.places + first);
+        for (int64_t i = first; i < first + length; i++)
+            block.places[i] += first;
+    }
+}
+
+static void write_entries(const struct copying *job, struct block block)
+{
+    const struct copying to = *job;
+    const struct csr a = *job->a;
+    for (int64_t i = 0; i < block.count; i++) {
+        int64_t place = block.first + block.places[i];
+        to.col_idx[place] = block.cols[i];
+        if (to.origins)
+            to.origins[place] = csr_origin(&a, block.sources[i]);
+        if (to.values)
+            value_copy(to.values, place, a.values, block.sources[i], a.value_type);
     }
 }
 
@@ -62,14 +120,28 @@ static bool copy_rows(void *context, int64_t first_row, int64_t end_row)
 {
     const struct copying *job = context;
     int64_t longest = csr_longest_row(job->copy, first_row, end_row);
+    int64_t room = max64(longest, BLOCK_ENTRIES);
     struct arena scratch = {.budget = job->budget};
-    struct keyed *entries = arena_alloc(&scratch, 2 * longest, sizeof *entries);
-    if (!entries)
-        return false;
-    for (int64_t row = first_row; row < end_row; row++)
-        copy_row(job, row, entries, entries + longest);
+    struct block block = {
+        .end_row = first_row,
+        .cols = arena_alloc(&scratch, room + RANK_SLACK, sizeof *block.cols),
+        .sources = arena_alloc(&scratch, room + 1, sizeof *block.sources),
+        .places = arena_alloc(&scratch, room + RANK_SLACK, sizeof *block.places),
+        .pairs = arena_alloc(&scratch, 2 * longest, sizeof *block.pairs),
+    };
+    bool allocated = block.cols && block.sources && block.places && block.pairs;
+    while (allocated && block.end_row < end_row) {
+        block.first_row = block.end_row++;
+        block.first = job->row_ptr[block.first_row];
+        while (block.end_row < end_row && job->row_ptr[block.end_row + 1] - block.first <= BLOCK_ENTRIES)
+            block.end_row++;
+        block.count = job->row_ptr[block.end_row] - block.first;
+        read_columns(job, block);
+        place_entries(job, block);
+        write_entries(job, block);
+    }
     arena_release(&scratch);
-    return true;
+    return allocated;
 }
 
 bool csr_copy(const struct csr *a, const struct rearrangement *how, int threads, struct arena *arena,

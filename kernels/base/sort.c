@@ -50,3 +50,28 @@ void sort_keyed(struct keyed *pairs, struct keyed *spare, int64_t count)
     if (from != pairs)
         memcpy(pairs, from, count * sizeof *pairs);
 }
+
+void rank_keys(const int32_t *keys, int count, int32_t *ranks)
+{
+    typedef int32_t quad __attribute__((vector_size(4 * sizeof(int32_t))));
+    for (int first = 0; first < count; first += RANK_SLACK) {
+        quad low, high, below_low = {0}, below_high = {0};
+        memcpy(&low, keys + first, sizeof low);
+        memcpy(&high, keys + first + 4, sizeof high);
+        for (int i = 0; i < count; i++) {
+            below_low -= low > keys[i];
+            below_high -= high > keys[i];
+        }
+        memcpy(ranks + first, &below_low, sizeof below_low);
+        memcpy(ranks + first + 4, &below_high, sizeof below_high);
+    }
+    /* Equal keys share a rank, which leaves the sum short. */
+    int sum = 0;
+    for (int i = 0; i < count; i++)
+        sum += ranks[i];
+    if (sum == count * (count - 1) / 2)
+        return;
+    uint8_t taken[RANK_COUNT_MAX] = {0};
+    for (int i = 0; i < count; i++)
+        ranks[i] += taken[ranks[i]]++;
+}

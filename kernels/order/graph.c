@@ -4,58 +4,90 @@
 #include "kernels/order/sort.h"
 #include "kernels/order/tally.h"
 
-enum { ROWS_PER_TASK = 1024 };
+enum { ROWS_PER_TASK = 1024, ENTRIES_AHEAD = 32 };
 
-static uint64_t edge_hash(uint64_t low, uint64_t high)
+static uint64_t vertex_hash(uint64_t vertex)
 {
-    uint64_t hash = (high << 32 | low) * 0x9e3779b97f4a7c15U;
-    hash = (hash ^ hash >> 32) * 0xd6e8feb86659fd93U;
+    uint64_t hash = (vertex + 1) * 0x9e3779b97f4a7c15U;
     return hash ^ hash >> 32;
 }
 
-/* Entries below the diagonal must cancel those above it. A collision would only make an ordering worse:
- * the methods give a permutation for any adjacency lists. */
-static bool looks_symmetric(const struct csr *a, int team)
+/* u^T A v equals v^T A u for all u and v only if A is symmetric. Here u is a hash, and v its square. */
+bool graph_looks_symmetric(const struct csr *a, int team)
 {
     uint64_t balance = 0;
 #pragma omp parallel for num_threads(team) schedule(dynamic, ROWS_PER_TASK) reduction(+ : balance)
     for (int64_t row = 0; row < a->rows; row++) {
+        uint64_t sum = 0, sum_of_squares = 0;
         int64_t end = csr_start(a, row + 1);
         for (int64_t entry = csr_start(a, row); entry < end; entry++) {
-            int64_t col = csr_col(a, entry);
-            uint64_t sign = (col < row) - (col > row);
-            balance += sign * edge_hash(col < row ? col : row, col < row ? row : col);
+            uint64_t hash = vertex_hash(csr_col(a, entry));
+            sum += hash;
+            sum_of_squares += hash * hash;
         }
+        uint64_t own = vertex_hash(row);
+        balance += own * sum_of_squares - own * own * sum;
     }
     return balance == 0;
 }
 
-/* Leaves room for each vertex's row and then its column, and turns the tally's counts into cursors. */
-static void lay_out(struct graph *graph, const struct csr *a, const struct tally *tally)
+/* Gives each vertex room for its column, after its row if `with_rows`, and turns the tally's counts into
+ * cursors. */
+static void lay_out(const struct csr *a, const struct tally *tally, bool with_rows, int64_t *start)
 {
     int64_t position = 0;
-    for (int32_t vertex = 0; vertex < graph->vertices; vertex++) {
-        position += csr_length(a, vertex);
+    for (int32_t vertex = 0; vertex < a->rows; vertex++) {
+        position += with_rows ? csr_length(a, vertex) : 0;
         for (int band = 0; band < tally->bands; band++) {
             int64_t count = tally->counts[band][vertex];
             tally->counts[band][vertex] = position;
             position += count;
         }
-        graph->start[vertex + 1] = position;
+        start[vertex + 1] = position;
     }
 }
 
-static void scatter_columns(struct graph *graph, const struct csr *a, const struct tally *tally, int team)
+static void scatter_columns(const struct csr *matrix, const struct tally *tally, int team, int32_t *lists)
 {
 #pragma omp parallel for num_threads(team)
     for (int band = 0; band < tally->bands; band++) {
+        const struct csr a = *matrix;
         int64_t *cursors = tally->counts[band];
         for (int64_t row = tally->first_row[band]; row < tally->first_row[band + 1]; row++) {
-            int64_t end = csr_start(a, row + 1);
-            for (int64_t entry = csr_start(a, row); entry < end; entry++)
-                graph->neighbours[cursors[csr_col(a, entry)]++] = (int32_t)row;
+            int64_t end = csr_start(&a, row + 1);
+            for (int64_t entry = csr_start(&a, row); entry < end; entry++) {
+                if (entry + 2 * ENTRIES_AHEAD < a.nnz) {
+                    __builtin_prefetch(&cursors[csr_col(&a, entry + 2 * ENTRIES_AHEAD)]);
+                    __builtin_prefetch(&lists[cursors[csr_col(&a, entry + ENTRIES_AHEAD)]]);
+                }
+                lists[cursors[csr_col(&a, entry)]++] = (int32_t)row;
+            }
         }
     }
+}
+
+/* Lists the rows that have an entry in each column. False: no memory. */
+static bool list_columns(const struct csr *a, bool with_rows, int team, struct budget *budget, int64_t *start,
+                         int32_t *lists)
+{
+    struct arena counts = {.budget = budget};
+    struct tally tally;
+    bool counted = tally_columns(&tally, a, team, &counts);
+    if (counted) {
+        lay_out(a, &tally, with_rows, start);
+        scatter_columns(a, &tally, team, lists);
+    }
+    arena_release(&counts);
+    return counted;
+}
+
+bool graph_transpose(const struct csr *a, int team, struct arena *arena, struct csr *transpose)
+{
+    int64_t *start = arena_alloc(arena, a->rows + 1, sizeof *start);
+    int32_t *rows = arena_alloc(arena, a->nnz, sizeof *rows);
+    *transpose = (struct csr){
+        .rows = a->rows, .cols = a->rows, .nnz = a->nnz, .row_ptr = start, .col_idx = rows, .wide_ptr = true};
+    return start && rows && list_columns(a, false, team, arena->budget, start, rows);
 }
 
 /* Puts the vertex's row before its column, closing the gaps that the diagonal leaves. Returns the degree. */
@@ -88,7 +120,7 @@ static void complete_lists(struct graph *graph, const struct csr *a, int team)
 bool graph_build(struct graph *graph, const struct csr *a, int threads, struct arena *arena)
 {
     int team = team_size_for(threads, a->nnz + a->rows);
-    bool symmetric = looks_symmetric(a, team);
+    bool symmetric = graph_looks_symmetric(a, team);
     *graph = (struct graph){
         .vertices = (int32_t)a->rows,
         .start = arena_alloc(arena, a->rows + 1, sizeof *graph->start),
@@ -99,15 +131,10 @@ bool graph_build(struct graph *graph, const struct csr *a, int threads, struct a
     if (!graph->start || !graph->degree || !graph->neighbours || !graph->by_degree)
         return false;
 
-    struct arena counts = {.budget = arena->budget};
-    struct tally tally = {0};
-    bool counted = symmetric || tally_columns(&tally, a, team, &counts);
-    if (counted) {
-        lay_out(graph, a, &tally);
-        scatter_columns(graph, a, &tally, team);
-        complete_lists(graph, a, team);
-    }
-    arena_release(&counts);
-    return counted &&
-           sort_indices_by_key(graph->degree, graph->vertices, threads, arena->budget, graph->by_degree);
+    if (symmetric)
+        lay_out(a, &(struct tally){0}, true, graph->start);
+    else if (!list_columns(a, true, team, arena->budget, graph->start, graph->neighbours))
+        return false;
+    complete_lists(graph, a, team);
+    return sort_indices_by_key(graph->degree, graph->vertices, threads, arena->budget, graph->by_degree);
 }

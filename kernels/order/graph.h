@@ -19,6 +19,13 @@ struct graph {
 /* False: no memory. */
 bool graph_build(struct graph *graph, const struct csr *a, int threads, struct arena *arena);
 
+/* Whether the pattern is symmetric, by a checksum. An error would only make an ordering worse: the methods
+ * give a permutation for any adjacency lists. */
+bool graph_looks_symmetric(const struct csr *a, int team);
+
+/* The pattern of the transpose. False: no memory. */
+bool graph_transpose(const struct csr *a, int team, struct arena *arena, struct csr *transpose);
+
 /* The vertices that have a neighbour. */
 static inline int64_t graph_count_linked(const struct graph *graph)
 {

@@ -1,139 +1,83 @@
 /* Reverse Cuthill-McKee. Each component is numbered breadth first, the neighbours of a vertex by rising
- * degree, from a pseudo-peripheral vertex found as George and Liu do: move to the far end of a sweep for as
- * long as that makes the next one deeper.
+ * degree. The root is the far end of a scouting sweep: one step of George and Liu's search for a
+ * pseudo-peripheral vertex. Each further step would cost as much as the numbering, and seldom narrows the
+ * band enough to show in a product.
  *
  * A dense row would put most vertices within two steps of each other and leave no levels to follow, so such
  * hubs are kept out of the sweeps and numbered last. */
+#include "kernels/base/team.h"
 #include "kernels/order/graph.h"
 #include "kernels/order/methods.h"
+#include "kernels/order/search.h"
 #include "kernels/order/sort.h"
 
-enum {
-    SWEEPS_MAX = 4, /* for each component, which keeps the time linear */
-    HUB_DEGREE_MIN = 32,
-    HUB_TIMES_MEAN_DEGREE = 10,
-    PREFETCH_VERTICES = 8,
+enum { HUB_DEGREE_MIN = 32, HUB_TIMES_MEAN_DEGREE = 10 };
+
+struct rcm {
+    struct search scouting, numbering;
 };
 
-struct search {
-    const struct graph *graph;
-    bool *seen;
-    int32_t *queue;     /* the finished components, then the current sweep; one spare slot */
-    int32_t finished;   /* vertices in the former */
-    uint64_t *siblings; /* room for the neighbours of any vertex but a hub */
-};
-
-struct sweep {
-    int32_t depth;
-    int32_t last_level; /* where it begins in the queue */
-    int32_t end;
-};
-
-static uint64_t degree_then_number(const struct graph *graph, int32_t vertex)
+/* By falling degree, since the order will be reversed. */
+static bool exclude_hubs(struct rcm *rcm, int32_t vertices, int64_t degree_max, struct arena *scratch)
 {
-    return (uint64_t)graph->degree[vertex] << 32 | (uint32_t)vertex;
+    const struct adjacency *graph = rcm->scouting.graph;
+    for (int32_t vertex = 0; vertex < vertices; vertex++)
+        if (adjacency_degree(graph, vertex) > degree_max)
+            search_exclude(&rcm->scouting, vertex);
+    int32_t hubs = rcm->scouting.tail;
+    uint64_t *ranks = arena_alloc(scratch, hubs, sizeof *ranks);
+    if (!ranks)
+        return false;
+    for (int32_t i = 0; i < hubs; i++)
+        ranks[i] = adjacency_rank(graph, rcm->scouting.queue[i]);
+    sort_words(ranks, hubs);
+    for (int32_t i = hubs - 1; i >= 0; i--)
+        search_exclude(&rcm->numbering, (int32_t)(uint32_t)ranks[i]);
+    return true;
 }
 
-static void sort_siblings(const struct search *search, int32_t first, int32_t count)
-{
-    int32_t *vertices = search->queue + first;
-    for (int32_t i = 0; i < count; i++)
-        search->siblings[i] = degree_then_number(search->graph, vertices[i]);
-    sort_words(search->siblings, count);
-    for (int32_t i = 0; i < count; i++)
-        vertices[i] = (int32_t)(uint32_t)search->siblings[i];
-}
-
-/* Appends the unseen neighbours of queue[head] and returns the new tail. Whether one is new cannot be
- * predicted, so it is stored either way. */
-static int32_t expand(const struct search *search, int32_t head, int32_t tail)
-{
-    const struct graph *graph = search->graph;
-    int32_t *queue = search->queue;
-    bool *seen = search->seen;
-    if (tail - head > 2 * PREFETCH_VERTICES) {
-        __builtin_prefetch(&graph->start[queue[head + 2 * PREFETCH_VERTICES]]);
-        __builtin_prefetch(&graph->degree[queue[head + 2 * PREFETCH_VERTICES]]);
-        __builtin_prefetch(graph_neighbours(graph, queue[head + PREFETCH_VERTICES]));
-    }
-    const int32_t *neighbours = graph_neighbours(graph, queue[head]);
-    uint32_t degree = graph->degree[queue[head]];
-    for (uint32_t i = 0; i < degree; i++) {
-        int32_t neighbour = neighbours[i];
-        queue[tail] = neighbour;
-        tail += !seen[neighbour];
-        seen[neighbour] = true;
-    }
-    return tail;
-}
-
-static struct sweep sweep_from(const struct search *search, int32_t root, bool sorted)
-{
-    struct sweep sweep = {.end = search->finished + 1};
-    search->queue[search->finished] = root;
-    search->seen[root] = true;
-    for (int32_t head = search->finished; head < sweep.end; sweep.depth++) {
-        sweep.last_level = head;
-        for (int32_t level_end = sweep.end; head < level_end; head++) {
-            int32_t first = sweep.end;
-            sweep.end = expand(search, head, first);
-            if (sorted && sweep.end - first > 1)
-                sort_siblings(search, first, sweep.end - first);
-        }
-    }
-    return sweep;
-}
-
-/* Forgets the sweep, and returns the vertex of least degree in its last level. */
-static int32_t retreat(const struct search *search, struct sweep sweep)
+/* The vertex of least degree in the last level of a sweep from the seed. */
+static int32_t far_end(struct search *scouting, int32_t seed)
 {
     uint64_t least = UINT64_MAX;
-    for (int32_t i = sweep.last_level; i < sweep.end; i++) {
-        uint64_t key = degree_then_number(search->graph, search->queue[i]);
-        least = key < least ? key : least;
+    for (int32_t i = search_sweep(scouting, seed); i < scouting->tail; i++) {
+        uint64_t rank = adjacency_rank(scouting->graph, scouting->queue[i]);
+        least = rank < least ? rank : least;
     }
-    for (int32_t i = search->finished; i < sweep.end; i++)
-        search->seen[search->queue[i]] = false;
     return (int32_t)(uint32_t)least;
 }
 
-/* Any sweep but the first may prove to be the last, so those are sorted and serve as the numbering. */
-static void number_component(struct search *search, int32_t seed)
+/* The two searches cover the same components in turn, and a seed that is its own far end is a component by
+ * itself. Should the pattern only look symmetric, neither holds, and still every vertex is numbered once. */
+static void number_components(struct rcm *rcm, int32_t vertices)
 {
-    struct sweep sweep = sweep_from(search, seed, false);
-    int32_t depth_before = 1;
-    for (int sweeps = 1; sweeps < SWEEPS_MAX && sweep.depth > depth_before; sweeps++) {
-        depth_before = sweep.depth;
-        sweep = sweep_from(search, retreat(search, sweep), true);
+    for (int32_t seed = 0; rcm->numbering.tail < vertices; seed++) {
+        if (!search_has_seen(&rcm->scouting, seed)) {
+            int32_t root = far_end(&rcm->scouting, seed);
+            if (root != seed && !search_has_seen(&rcm->numbering, root))
+                search_sweep(&rcm->numbering, root);
+        }
+        if (!search_has_seen(&rcm->numbering, seed))
+            search_exclude(&rcm->numbering, seed);
     }
-    search->finished = sweep.end;
 }
 
 bool order_rcm(const struct csr *a, int threads, struct arena *scratch, int32_t *order)
 {
-    struct graph graph;
-    if (!graph_build(&graph, a, threads, scratch))
+    int32_t vertices = (int32_t)a->rows;
+    int team = team_size_for(threads, a->nnz + a->rows);
+    struct adjacency graph = {.sides = {*a}, .side_count = graph_looks_symmetric(a, team) ? 1 : 2};
+    if (graph.side_count > 1 && !graph_transpose(a, team, scratch, &graph.sides[1]))
         return false;
-    int64_t degree_max = HUB_DEGREE_MIN + HUB_TIMES_MEAN_DEGREE * graph.degree_sum / graph.vertices;
-    struct search search = {
-        .graph = &graph,
-        .seen = arena_alloc(scratch, a->rows, sizeof *search.seen),
-        .queue = arena_alloc(scratch, a->rows + 1, sizeof *search.queue),
-        .siblings = arena_alloc(scratch, degree_max, sizeof *search.siblings),
-    };
-    if (!search.seen || !search.queue || !search.siblings)
+    int64_t degree_max = HUB_DEGREE_MIN + a->nnz * graph.side_count * HUB_TIMES_MEAN_DEGREE / vertices;
+    struct rcm rcm;
+    if (!search_create(&rcm.scouting, &graph, degree_max, false, team, scratch) ||
+        !search_create(&rcm.numbering, &graph, degree_max, true, team, scratch) ||
+        !exclude_hubs(&rcm, vertices, degree_max, scratch))
         return false;
 
-    int32_t ordinary = graph.vertices;
-    while (graph.degree[graph.by_degree[ordinary - 1]] > degree_max) {
-        ordinary--;
-        order[ordinary] = graph.by_degree[ordinary];
-        search.seen[order[ordinary]] = true;
-    }
-    for (int32_t i = 0; i < ordinary; i++)
-        while (!search.seen[graph.by_degree[i]])
-            number_component(&search, graph.by_degree[i]);
-    for (int32_t i = 0; i < ordinary; i++)
-        order[i] = search.queue[ordinary - 1 - i];
+    number_components(&rcm, vertices);
+    for (int32_t i = 0; i < vertices; i++)
+        order[i] = rcm.numbering.queue[vertices - 1 - i];
     return true;
 }

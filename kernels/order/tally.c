@@ -1,5 +1,7 @@
 #include "kernels/order/tally.h"
 
+enum { ENTRIES_AHEAD = 64 };
+
 static int band_count(const struct csr *a, int team)
 {
     int bands = team < TALLY_BANDS_MAX ? team : TALLY_BANDS_MAX;
@@ -23,8 +25,11 @@ bool tally_columns(struct tally *tally, const struct csr *a, int team, struct ar
     for (int band = 0; band < tally->bands; band++) {
         int64_t *counts = tally->counts[band];
         int64_t end = csr_start(a, tally->first_row[band + 1]);
-        for (int64_t entry = csr_start(a, tally->first_row[band]); entry < end; entry++)
+        for (int64_t entry = csr_start(a, tally->first_row[band]); entry < end; entry++) {
+            if (entry + ENTRIES_AHEAD < end)
+                __builtin_prefetch(&counts[csr_col(a, entry + ENTRIES_AHEAD)]);
             counts[csr_col(a, entry)]++;
+        }
     }
     return true;
 }

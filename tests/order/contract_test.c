@@ -1,6 +1,7 @@
 /* What ordering.h promises of every ordering. */
 #include "tests/order/pattern.h"
 
+#include <omp.h>
 #include <string.h>
 
 /* Unsorted, with duplicates, empty rows, and low numbers far more popular than high ones. */
@@ -43,6 +44,31 @@ static void threads_do_not_matter(void **state)
         }
         pattern_free(&pattern);
     }
+}
+
+/* The parts of a search are then more than its threads. */
+static void a_withheld_or_nested_team_does_not_matter(void **state)
+{
+    (void)state;
+    uint64_t seed = 5;
+    struct pattern pattern = {.rows = 17000, .cols = 17000};
+    fill_at_random(&pattern, 60000, false, &seed);
+    const int32_t *alone = pattern_order(&pattern, ORDER_RCM, 1);
+    size_t bytes = pattern.rows * sizeof *alone;
+
+    int levels = omp_get_max_active_levels();
+    omp_set_max_active_levels(0);
+    const int32_t *withheld = pattern_order(&pattern, ORDER_RCM, 4);
+    omp_set_max_active_levels(levels);
+    assert_memory_equal(withheld, alone, bytes);
+
+    struct csr a = pattern_csr(&pattern, false, 0);
+    int32_t *nested = arena_alloc(&pattern.arena, pattern.rows, sizeof *nested);
+#pragma omp parallel num_threads(2)
+    if (omp_get_thread_num() == 0)
+        ordering_compute(ORDER_RCM, &a, 4, NULL, nested, NULL);
+    assert_memory_equal(nested, alone, bytes);
+    pattern_free(&pattern);
 }
 
 static void storage_does_not_matter(void **state)
@@ -124,8 +150,11 @@ static void each_allocation_may_fail(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(small_patterns_give_permutations), cmocka_unit_test(threads_do_not_matter),
-        cmocka_unit_test(storage_does_not_matter),          cmocka_unit_test(unsuitable_shapes_are_refused),
+        cmocka_unit_test(small_patterns_give_permutations),
+        cmocka_unit_test(threads_do_not_matter),
+        cmocka_unit_test(storage_does_not_matter),
+        cmocka_unit_test(unsuitable_shapes_are_refused),
+        cmocka_unit_test(a_withheld_or_nested_team_does_not_matter),
         cmocka_unit_test(each_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

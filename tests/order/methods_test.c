@@ -44,15 +44,15 @@ static void add_grid(struct pattern *pattern, const int32_t *labels, int32_t wid
     }
 }
 
-/* The seed 0 hangs off the middle of the path 3 1 5 2 6 4. The search moves on to 4, finds it deeper, and
- * ends at 3. From there the numbering is 3 1 5 0 2 6 4, since 0 has a lower degree than 2. */
+/* The seed 0 hangs off the middle of the path 3 1 5 2 6 4, whose end 4 is the farther. From there the
+ * numbering is 4 6 2 5 0 1 3, since 0 has a lower degree than 1. */
 static void rcm_starts_at_the_periphery(void **state)
 {
     (void)state;
     static const int32_t edges[][2] = {{3, 1}, {1, 5}, {5, 2}, {2, 6}, {6, 4}, {0, 5}};
     struct pattern pattern = {.rows = 7, .cols = 7};
     link_all(&pattern, edges, sizeof edges / sizeof *edges);
-    expect_order(&pattern, ORDER_RCM, (const int32_t[]){4, 6, 2, 0, 5, 1, 3});
+    expect_order(&pattern, ORDER_RCM, (const int32_t[]){3, 1, 0, 5, 2, 6, 4});
 }
 
 static void rcm_recovers_a_shuffled_grid_from_either_triangle_or_both(void **state)
@@ -95,6 +95,84 @@ static void rcm_is_not_thrown_by_dense_rows_and_columns(void **state)
             pattern_add(&pattern, labels[i], labels[GRID + 1]);
     }
     assert_in_range(rcm_bandwidth(&pattern, grid_entries), WIDTH, 2 * WIDTH);
+}
+
+static bool precedes(const struct csr *a, int32_t first, int32_t second)
+{
+    int64_t longer = csr_length(a, first) - csr_length(a, second);
+    return longer != 0 ? longer < 0 : first < second;
+}
+
+static int32_t plain_sweep(const struct csr *a, int32_t root, int32_t *depth, int32_t *queue)
+{
+    int32_t tail = 1;
+    queue[0] = root;
+    depth[root] = 1;
+    for (int32_t head = 0; head < tail; head++) {
+        int32_t eldest = tail;
+        for (int64_t entry = csr_start(a, queue[head]); entry < csr_start(a, queue[head] + 1); entry++) {
+            int32_t child = (int32_t)csr_col(a, entry);
+            if (depth[child])
+                continue;
+            depth[child] = depth[queue[head]] + 1;
+            int32_t place = tail++;
+            for (; place > eldest && precedes(a, child, queue[place - 1]); place--)
+                queue[place] = queue[place - 1];
+            queue[place] = child;
+        }
+    }
+    return tail;
+}
+
+/* On one thread and with no care for speed, for a symmetric pattern without hubs. */
+static const int32_t *plain_rcm(struct pattern *pattern)
+{
+    struct csr a = pattern_csr(pattern, false, 0);
+    int32_t *scouted = arena_alloc(&pattern->arena, a.rows, sizeof *scouted);
+    int32_t *numbered = arena_alloc(&pattern->arena, a.rows, sizeof *numbered);
+    int32_t *queue = arena_alloc(&pattern->arena, a.rows, sizeof *queue);
+    int32_t *order = arena_alloc(&pattern->arena, a.rows, sizeof *order);
+    int64_t left = a.rows;
+    for (int32_t seed = 0; seed < a.rows; seed++) {
+        if (scouted[seed])
+            continue;
+        int32_t count = plain_sweep(&a, seed, scouted, queue);
+        int32_t root = queue[count - 1];
+        for (int32_t i = 0; i < count; i++)
+            if (scouted[queue[i]] == scouted[root] && precedes(&a, queue[i], root))
+                root = queue[i];
+        plain_sweep(&a, root, numbered, queue);
+        for (int32_t i = 0; i < count; i++)
+            order[--left] = queue[i];
+    }
+    return order;
+}
+
+/* Random graphs have levels wide enough to be cut several times, and parts that find the same vertices. Two
+ * of them, with some lone vertices, make the parts catch up with what was found without them. */
+static void rcm_in_parts_is_the_serial_search(void **state)
+{
+    (void)state;
+    enum { HALF = 20000, EDGES = 3 * HALF };
+    uint64_t seed = 6;
+    struct pattern both = {.rows = 2 * HALF, .cols = 2 * HALF};
+    struct pattern one_way = both;
+    for (int32_t edge = 0; edge < 2 * EDGES; edge++) {
+        int32_t from = 2 * draw_below(&seed, HALF) + edge % 2;
+        int32_t to = 2 * draw_below(&seed, HALF) + edge % 2;
+        pattern_link(&both, from, to);
+        pattern_add(&one_way, from, to);
+    }
+    const int32_t *expected = plain_rcm(&both);
+    static const int teams[] = {1, 2, 3, 11};
+    for (size_t i = 0; i < sizeof teams / sizeof *teams; i++) {
+        assert_memory_equal(pattern_order(&both, ORDER_RCM, teams[i]), expected,
+                            both.rows * sizeof *expected);
+        assert_memory_equal(pattern_order(&one_way, ORDER_RCM, teams[i]), expected,
+                            both.rows * sizeof *expected);
+    }
+    pattern_free(&both);
+    pattern_free(&one_way);
 }
 
 static void degree_puts_hot_columns_first_and_keeps_ties_in_order(void **state)
@@ -206,6 +284,7 @@ int main(void)
         cmocka_unit_test(rcm_recovers_a_shuffled_grid_from_either_triangle_or_both),
         cmocka_unit_test(rcm_keeps_many_components_apart),
         cmocka_unit_test(rcm_is_not_thrown_by_dense_rows_and_columns),
+        cmocka_unit_test(rcm_in_parts_is_the_serial_search),
         cmocka_unit_test(degree_puts_hot_columns_first_and_keeps_ties_in_order),
         cmocka_unit_test(gray_sorts_by_length_and_then_along_the_code),
         cmocka_unit_test(gray_sorts_a_banded_matrix_by_length_alone),

@@ -61,15 +61,26 @@ static void count_staging(const struct variant *variant, const struct traits *tr
     work->barriers += sign * ((x_elements > 0) + (y_elements > 0));
 }
 
+/* Two sweeps, each with a miss or two for every row. A pattern that is not symmetric is transposed as well,
+ * for 75 cycles an entry; unsymmetric values leave that open, so they are charged half. */
+static double rcm_cycles(const struct traits *traits)
+{
+    bool symmetric = traits->symmetric > 0 || traits->nearly_symmetric > 0;
+    return (symmetric ? 18 : 18 + 75 / 2.0) * (double)traits->nnz + 170 * (double)traits->rows;
+}
+
 void stage_estimate(const struct variant *variant, const struct traits *traits, struct work *work)
 {
+    enum { COPY_CYCLES = 45 };
     static const double ordering_cycles[ORDER_COUNT] = {
-        [ORDER_RCM] = 350, [ORDER_DEGREE] = 25, [ORDER_GRAY] = 35, [ORDER_RABBIT] = 1000};
+        [ORDER_DEGREE] = 25, [ORDER_GRAY] = 35, [ORDER_RABBIT] = 1000};
     double nnz = (double)traits->nnz;
     count_staging(variant, traits, 1, work);
     if (!variant->ordering && !variant_packs_x(variant))
         return;
-    work->setup_cycles += (70 + ordering_cycles[variant->ordering]) * nnz;
+    work->setup_cycles += (COPY_CYCLES + ordering_cycles[variant->ordering]) * nnz;
+    if (variant->ordering == ORDER_RCM)
+        work->setup_cycles += rcm_cycles(traits);
     if (variant->family->in_place)
         work->held_bytes += nnz * (double)(value_bytes(traits->value_type) + 4) + 8 * (double)traits->rows;
 }

@@ -1,6 +1,7 @@
 #include "kernels/parts/stage/stage.h"
 
 #include "kernels/base/copy.h"
+#include "kernels/base/team.h"
 #include "kernels/catalog/family.h"
 #include "kernels/parts/stage/packing.h"
 
@@ -34,6 +35,7 @@ static bool reorder(struct conversion *conversion, struct stage *stage)
     else if (!ordering_compute(ordering, &conversion->a, conversion->team, conversion->scratch.budget, order,
                                conversion->error))
         return false;
+#pragma omp parallel for num_threads(team_size_for(conversion->team, rows))
     for (int64_t row = 0; row < rows; row++)
         position[order[row]] = (int32_t)row;
 

@@ -3,6 +3,16 @@
 #include "kernels/parts/stage/stage.h"
 #include "kernels/simd/output.h"
 
+/* The matrix has pushed the vectors out of the cache since the last call, so the first touch of each line
+ * goes to memory. */
+INLINE void prefetch_picks(const scalar *vector, const int32_t *source, int64_t position, int64_t end)
+{
+    enum { PICKS_AHEAD = 192, INTO_SECOND_LEVEL = 2 };
+    if (position + PICKS_AHEAD + VEC_WIDTH <= end)
+        FOR_EACH_LANE (lane, VEC_WIDTH)
+            __builtin_prefetch(vector + source[position + PICKS_AHEAD + lane], 0, INTO_SECOND_LEVEL);
+}
+
 /* staged[j] = scale[j] x[source[j]] */
 void TEMPLATE(stage_input)(const void *format, int64_t task, const struct product *product)
 {
@@ -13,6 +23,8 @@ void TEMPLATE(stage_input)(const void *format, int64_t task, const struct produc
     int64_t col = share_start(staging.count, task, staging.tasks);
     int64_t end = share_start(staging.count, task + 1, staging.tasks);
     for (; col + VEC_WIDTH <= end; col += VEC_WIDTH) {
+        if (staging.source)
+            prefetch_picks(x, staging.source, col, end);
         vec entries = staging.source ? vec_pick(x, staging.source + col, 4) : vec_load(x + col);
         vec_store(staged + col, scale ? vec_multiply(vec_load(scale + col), entries) : entries);
     }
@@ -30,8 +42,10 @@ void TEMPLATE(stage_output)(const void *format, int64_t task, const struct produ
     struct output out = output_of(product);
     int64_t row = share_start(staging.count, task, staging.tasks);
     int64_t end = share_start(staging.count, task + 1, staging.tasks);
-    for (; row + VEC_WIDTH <= end; row += VEC_WIDTH)
+    for (; row + VEC_WIDTH <= end; row += VEC_WIDTH) {
+        prefetch_picks(staged, staging.source, row, end);
         put_vec(out, row, vec_pick(staged, staging.source + row, 4));
+    }
     for (; row < end; row++)
         put_row(out, row, staged[staging.source[row]]);
 }
