@@ -1,6 +1,7 @@
 #include "kernels/base/isa.h"
 
-#include <stddef.h>
+#include <stdlib.h>
+#include <strings.h>
 
 const char *const isa_names[ISA_COUNT] = {NULL, "portable", "neon", "avx2", "avx512"};
 
@@ -18,6 +19,15 @@ isa_set isa_detect(void)
     set |= 1U << ISA_NEON;
 #endif
     return set;
+}
+
+isa_set isa_allowed(void)
+{
+    const char *widest = getenv("SPMV_ISA");
+    for (enum isa isa = ISA_PORTABLE; widest && isa < ISA_COUNT; isa++)
+        if (strcasecmp(widest, isa_names[isa]) == 0)
+            return isa_detect() & ((2U << isa) - 1);
+    return isa_detect();
 }
 
 enum isa isa_widest(isa_set set)

@@ -14,6 +14,9 @@ extern const char *const isa_names[ISA_COUNT];
 /* What this processor and its operating system can run. Always holds ISA_PORTABLE. */
 isa_set isa_detect(void);
 
+/* Those of them that are no wider than the one that SPMV_ISA names, if it names one. */
+isa_set isa_allowed(void);
+
 static inline bool isa_in(isa_set set, enum isa isa)
 {
     return set >> isa & 1;

@@ -56,12 +56,8 @@ static bool lower_entries_have_mirrors(void *context, int64_t first_row, int64_t
             unmatched += (col > row) - (col < row);
             if (col >= row)
                 continue;
-            int64_t length = csr_length(&a, col);
-            int64_t mirror = csr_start(&a, col);
-            /* A search without a branch on the data, which no predictor could learn. */
-            for (int64_t count = length; count > 1; count -= count / 2)
-                mirror += (csr_col(&a, mirror + count / 2) <= row) * (count / 2);
-            if (length == 0 || csr_col(&a, mirror) != row || csr_value(&a, mirror) != csr_value(&a, entry))
+            int64_t mirror = csr_find(&a, col, row);
+            if (mirror < 0 || csr_value(&a, mirror) != csr_value(&a, entry))
                 return false;
         }
     }

@@ -79,4 +79,22 @@ static inline void value_copy(void *to, int64_t place, const void *from, int64_t
         memcpy((char *)to + 16 * place, (const char *)from + 16 * index, 16);
 }
 
+/* The same, but a zero keeps a bit set, as -0. */
+static inline void value_copy_marking_zero(void *to, int64_t place, const void *from, int64_t index,
+                                           enum value_type type)
+{
+    if (type == VALUE_F32) {
+        uint32_t word = 0;
+        memcpy(&word, (const float *)from + index, sizeof word);
+        word = word ? word : UINT32_C(1) << 31;
+        memcpy((float *)to + place, &word, sizeof word);
+        return;
+    }
+    uint64_t word = 0;
+    memcpy(&word, (const char *)from + index * value_bytes(type), sizeof word);
+    word = word ? word : UINT64_C(1) << 63;
+    value_copy(to, place, from, index, type);
+    memcpy((char *)to + place * value_bytes(type), &word, sizeof word);
+}
+
 #endif

@@ -85,6 +85,11 @@ static bool add_coded(struct proposals *proposals, struct variant variant, enum 
     double line = both_ways ? surely_cached_bytes : sqrt(surely_cached_bytes * surely_uncached_bytes);
     variant.prefetch = 1;
     bool prefetches = bytes > line && add(proposals, variant);
+    /* Little of y would be left in cache by the end of such a product. */
+    variant.bypass = 1;
+    if (bytes > 2 * surely_uncached_bytes)
+        add(proposals, variant);
+    variant.bypass = 0;
     variant.prefetch = 0;
     return (prefetches && (!both_ways || bytes > surely_uncached_bytes)) || add(proposals, variant);
 }
@@ -92,8 +97,8 @@ static bool add_coded(struct proposals *proposals, struct variant variant, enum 
 /* Returns whether values are stored. Without them nothing can be better. */
 static bool add_best_coding(struct proposals *proposals, struct variant variant, bool both_ways)
 {
-    static const enum value_coding codings[] = {CODING_ONE, CODING_ROW, CODING_COLUMN, CODING_SINGLE,
-                                                CODING_NONE};
+    static const enum value_coding codings[] = {CODING_ONE,    CODING_ROW,  CODING_COLUMN,
+                                                CODING_SINGLE, CODING_NONE, CODING_ULP8};
     for (size_t i = 0; i < COUNT_OF(codings); i++)
         if (add_coded(proposals, variant, codings[i], both_ways))
             return stream_has_slots(stream_of_coding(codings[i]));
@@ -107,9 +112,15 @@ void propose_likeliest(struct proposals *proposals, struct variant variant)
 
 void propose_coded(struct proposals *proposals, struct variant variant)
 {
+    static const double saving_worth_pieces = 0.2;
+    const struct traits *traits = proposals->problem->traits;
+    if (!add_best_coding(proposals, variant, true))
+        return;
+    if (traits->piece_saving >= saving_worth_pieces)
+        add_coded(proposals, variant, CODING_PIECE, true);
     /* A dictionary trades bytes for look-ups. With 16 bits that pays only beyond the cache. */
-    if (add_best_coding(proposals, variant, true) && !add_coded(proposals, variant, CODING_DICT8, true) &&
-        rough_bytes(&variant, proposals->problem->traits) > surely_cached_bytes)
+    if (!add_coded(proposals, variant, CODING_DICT8, true) &&
+        rough_bytes(&variant, traits) > surely_cached_bytes)
         add_coded(proposals, variant, CODING_DICT16, false);
 }
 

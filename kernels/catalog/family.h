@@ -11,7 +11,7 @@
 struct option {
     size_t offset; /* in struct variant */
     int count;
-    int values[8];
+    int values[10];
     bool independent; /* selects no code of the template, so tests need not cross it with the others */
 };
 

@@ -73,7 +73,7 @@ static const char *objection(const struct variant *variant, const struct problem
     if (!variant->family->operations[problem->operation.kind])
         return "it has no code for that operation or layout of vectors";
     if (!isa_in(problem->isas, variant->isa))
-        return "this processor lacks its instruction set";
+        return "this processor lacks its instruction set, or SPMV_ISA rules it out";
     if (!registry_name_is_whole(variant))
         return "its family has no such settings";
     if (!variant_reads_in_place(variant) && max64(traits->rows, traits->cols) > CONVERTED_SIDE_MAX)
@@ -91,7 +91,9 @@ static const char *objection(const struct variant *variant, const struct problem
         return "packing is itself an ordering";
     if (variant->ordering && ordering_moves_columns(variant->ordering) && traits->rows != traits->cols)
         return "its ordering needs a square matrix";
-    if (variant->symmetric && !traits->symmetric)
+    if (variant->coding == CODING_ULP8 && !variant->symmetric)
+        return "its coding goes only with sym";
+    if (variant->symmetric && !traits->symmetric && variant->coding != CODING_ULP8)
         return problem->updatable
                    ? "new values could break the symmetry, unless the matrix is given as one triangle"
                    : "the matrix is not symmetric";
@@ -137,6 +139,9 @@ void registry_estimate(const struct variant *variant, const struct problem *prob
     variant->family->estimate(variant, &staged, work);
     if (variant->prefetch && work->prefetches)
         work->cycles *= 1.1;
+    /* An ordinary store first reads the line, which costs about half as much again as the bytes of y. */
+    if (variant->bypass)
+        work->vector_bytes -= 0.5 * (double)traits.rows * (double)value_bytes(traits.value_type);
     if (!variant->family->in_place)
         work->held_bytes += work->matrix_bytes;
     if (variant->symmetric)

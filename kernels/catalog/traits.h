@@ -67,6 +67,8 @@ struct traits {
     double row_surprise;
     double padding_unsorted;
     double padding_sorted;
+    double pair_share;
+    double quad_share;
 
     double diagonal_distance;
     double near_share;
@@ -88,6 +90,7 @@ struct traits {
 
     double symmetric;
     double nearly_symmetric;
+    double mirrored_share;
 
     double distinct_values;
     double unit_values;
@@ -95,6 +98,7 @@ struct traits {
     double row_constant;
     double column_constant;
     double single_exact;
+    double piece_saving;
 
     struct statistics statistics;
 };

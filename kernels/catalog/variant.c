@@ -7,8 +7,8 @@
 #include <string.h>
 
 static const char *const index_names[INDEX_COUNT] = {NULL, "i32", "i16", "d8", "d16"};
-static const char *const coding_names[CODING_COUNT] = {NULL,      "one",   "perrow", "percol",
-                                                       "perdiag", "dict8", "dict16", "f32"};
+static const char *const coding_names[CODING_COUNT] = {NULL,    "one",    "perrow", "percol",   "perdiag",
+                                                       "dict8", "dict16", "f32",    "perpiece", "ulp8"};
 static const char *const schedule_names[SCHEDULE_COUNT] = {NULL,      "contiguous", "static",
                                                            "dynamic", "split",      "merge"};
 
@@ -18,6 +18,7 @@ static const struct setting shared_settings[] = {
     {WORD_SETTING(coding, "value_coding", coding_names), .is_method = false},
     {FLAG_SETTING(gather, "gather", "gather"), .is_method = false},
     {FLAG_SETTING(prefetch, "prefetch", "prefetch"), .is_method = false},
+    {FLAG_SETTING(bypass, "bypass", "bypass"), .is_method = false},
     {WORD_SETTING(schedule, "schedule", schedule_names), .is_method = true},
     {FLAG_SETTING(staged, "staged", "staged"), .is_method = false},
     {FLAG_SETTING(packed, "packed", "packed"), .is_method = true},

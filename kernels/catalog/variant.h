@@ -21,6 +21,8 @@ enum value_coding {
     CODING_DICT8,
     CODING_DICT16,
     CODING_SINGLE, /* doubles that are exact as floats */
+    CODING_PIECE,  /* each piece of the matrix has the coding that suits it */
+    CODING_ULP8,   /* one triangle, and a byte for the rounding by which the other differs */
     CODING_COUNT
 };
 
@@ -50,6 +52,7 @@ struct variant {
     int coding;    /* enum value_coding */
     int gather;    /* x is read by the gather instruction, not by scalar loads */
     int prefetch;
+    int bypass;   /* y is written past the caches */
     int schedule; /* enum schedule */
     int staged;   /* several vectors are first copied side by side */
     int packed;   /* the entries of x that are used are copied together, hottest first */

@@ -8,7 +8,9 @@
 
 double work_value_bytes(const struct variant *variant, const struct traits *traits)
 {
-    return (double)stream_bytes(stream_of_coding(variant->coding), traits->value_type);
+    double bytes = (double)stream_bytes(stream_of_coding(variant->coding), traits->value_type);
+    return variant->coding == CODING_PIECE ? bytes * (1 - traits->piece_saving)
+                                           : bytes + (variant->coding == CODING_ULP8);
 }
 
 double work_vectors(const struct variant *variant, const struct traits *traits)

@@ -41,6 +41,12 @@ void work_confine_misses(struct work *work, double bytes);
 /* Adds what the variant's schedule costs over one balanced range of rows per thread. */
 void work_add_schedule(const struct variant *variant, const struct problem *problem, struct work *work);
 
+/* The share of the entries that a symmetric variant can pair with their mirror images. */
+static inline double work_mirrored_share(const struct variant *variant, const struct traits *traits)
+{
+    return variant->coding == CODING_ULP8 ? traits->mirrored_share : 1;
+}
+
 /* The share of the entries whose row and column fall to the same one of `threads` threads. */
 double work_share_within_thread(const struct traits *traits, int threads);
 

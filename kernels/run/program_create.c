@@ -23,7 +23,7 @@ static bool convert(struct conversion *conversion, const int32_t *known_order)
     if (variant->symmetric) {
         if (!conversion_sort_rows(conversion))
             return false;
-        if (!csr_is_symmetric(&conversion->a, conversion->team))
+        if (variant->coding != CODING_ULP8 && !csr_is_symmetric(&conversion->a, conversion->team))
             return conversion_decline(conversion, "the matrix is not exactly symmetric, or has duplicates");
     }
     if (!coder_prepare(conversion))

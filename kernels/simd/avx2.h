@@ -18,6 +18,12 @@ INLINE __m256i lane_mask(unsigned lanes)
     return _mm256_cmpeq_epi32(_mm256_set1_epi32((int)lanes) & bits, bits);
 }
 
+INLINE vec vec_nudge(vec v, const int8_t *differences)
+{
+    return (vec)_mm256_add_epi32((__m256i)v,
+                                 _mm256_cvtepi8_epi32(_mm_loadl_epi64((const void *)differences)));
+}
+
 INLINE vec vec_widen(const float *from)
 {
     return _mm256_loadu_ps(from);
@@ -50,6 +56,13 @@ INLINE __m256i lane_mask(unsigned lanes)
     return masks[lanes % 16];
 }
 
+INLINE vec vec_nudge(vec v, const int8_t *differences)
+{
+    int32_t bytes = 0;
+    memcpy(&bytes, differences, sizeof bytes);
+    return (vec)_mm256_add_epi64((__m256i)v, _mm256_cvtepi8_epi64(_mm_cvtsi32_si128(bytes)));
+}
+
 INLINE vec vec_widen(const float *from)
 {
     return _mm256_cvtps_pd(_mm_loadu_ps(from));
@@ -72,6 +85,11 @@ INLINE vec vec_splat(scalar value)
 INLINE vec vec_fused(vec a, vec b, vec c)
 {
     return AVX(fmadd)(a, b, c);
+}
+
+INLINE bool vec_has_nan(vec v)
+{
+    return AVX(movemask)(AVX(cmp)(v, v, _CMP_UNORD_Q)) != 0;
 }
 
 INLINE vec vec_keep(vec v, unsigned lanes)

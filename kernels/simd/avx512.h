@@ -1,4 +1,5 @@
-/* AVX-512 F, VL, DQ and BW. Floats use half a register, since formats have LANES lanes in any precision. */
+/* AVX-512 F, VL, DQ and BW. A vec of floats is half a register, since formats have LANES lanes in any
+ * precision; wide.h joins two. */
 #ifndef SPMV_KERNELS_SIMD_AVX512_H
 #define SPMV_KERNELS_SIMD_AVX512_H
 
@@ -18,6 +19,17 @@ INLINE __m256i load_offsets(const void *indices, int bytes)
 #define WIDEN_CODES _mm256_cvtepu8_epi32
 typedef __m256 vec;
 
+INLINE bool vec_has_nan(vec v)
+{
+    return _mm256_cmp_ps_mask(v, v, _CMP_UNORD_Q) != 0;
+}
+
+INLINE vec vec_nudge(vec v, const int8_t *differences)
+{
+    return (vec)_mm256_add_epi32((__m256i)v,
+                                 _mm256_cvtepi8_epi32(_mm_loadl_epi64((const void *)differences)));
+}
+
 INLINE vec vec_widen(const float *from)
 {
     return _mm256_loadu_ps(from);
@@ -32,6 +44,17 @@ INLINE vec vec_gather(const scalar *x, const void *indices, int bytes)
 #define AVX(operation) _mm512_##operation##_pd
 #define WIDEN_CODES _mm512_cvtepu8_epi64
 typedef __m512d vec;
+
+INLINE bool vec_has_nan(vec v)
+{
+    return _mm512_cmp_pd_mask(v, v, _CMP_UNORD_Q) != 0;
+}
+
+INLINE vec vec_nudge(vec v, const int8_t *differences)
+{
+    return (vec)_mm512_add_epi64((__m512i)v,
+                                 _mm512_cvtepi8_epi64(_mm_loadl_epi64((const void *)differences)));
+}
 
 INLINE vec vec_widen(const float *from)
 {

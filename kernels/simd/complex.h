@@ -10,10 +10,8 @@
 #define VEC_HAS_PREDICATES 0
 
 #if defined(TEMPLATE_c128)
-typedef int64_t real_bits;
 #define NUMBERS_IN_128_BITS 1
 #else
-typedef int32_t real_bits;
 #define NUMBERS_IN_128_BITS 2
 #endif
 
@@ -92,6 +90,11 @@ INLINE vec vec_multiply(vec a, vec b)
     return SHUFFLE(a, REAL_TWICE) * b - vec_conjugate(crossed);
 }
 
+INLINE vec vec_fused(vec a, vec b, vec c)
+{
+    return vec_multiply(a, b) + c;
+}
+
 /* A real factor leaves an Inf as it is, where its imaginary zero would make a NaN of the other part. */
 INLINE scalar scalar_scale(scalar factor, scalar value)
 {
@@ -129,37 +132,11 @@ INLINE vec vec_widen(const float *from)
     return vec_splat(*from);
 }
 
-/* Each number is moved whole, as one load of 64 or 128 bits. */
-#if defined(TEMPLATE_c64)
-INLINE double as_double(const scalar *from)
-{
-    double bits = 0;
-    memcpy(&bits, from, sizeof bits);
-    return bits;
-}
-
-#define PICK_WHOLE(lane) as_double(&PICK(lane))
+#include "kernels/simd/pick.h"
 
 INLINE vec vec_pick(const scalar *x, const void *indices, int bytes)
 {
-    typedef double wholes __attribute__((vector_size(sizeof(vec))));
-    return (vec)(wholes){LANE_LIST(PICK_WHOLE)};
+    return vec_pick_bytes(x, indices, bytes, sizeof *x);
 }
-#else
-#define PICK_TWO(lane) _mm256_loadu2_m128d((const double *)&PICK((lane) + 1), (const double *)&PICK(lane))
-
-INLINE vec vec_pick(const scalar *x, const void *indices, int bytes)
-{
-#if VEC_WIDTH == 4
-    return _mm512_insertf64x4(_mm512_castpd256_pd512(PICK_TWO(0)), PICK_TWO(2), 1);
-#elif VEC_WIDTH == 2
-    return PICK_TWO(0);
-#else
-    vec v;
-    memcpy(&v, &PICK(0), sizeof v);
-    return v;
-#endif
-}
-#endif
 
 #endif

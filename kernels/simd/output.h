@@ -9,11 +9,30 @@ struct output {
     scalar *y;
     scalar alpha;
     scalar beta;
+    bool bypasses; /* the caches, with whole vecs */
 };
 
 INLINE struct output output_of(const struct product *product)
 {
-    return (struct output){product->y, (scalar)product->alpha, (scalar)product->beta};
+    return (struct output){product->y, (scalar)product->alpha, (scalar)product->beta, false};
+}
+
+/* Storing past the caches saves reading y's old lines from memory. It needs 16-byte alignment, which rows at
+ * multiples of VEC_WIDTH then have, and output_finish after the last store. */
+INLINE struct output output_bypassing(const struct product *product, bool wanted)
+{
+    struct output out = output_of(product);
+    out.bypasses = VEC_HAS_GATHER && wanted && out.beta == 0 && (uintptr_t)out.y % 16 == 0;
+    return out;
+}
+
+INLINE void output_finish(struct output out)
+{
+#if VEC_HAS_GATHER
+    if (out.bypasses)
+        _mm_sfence();
+#endif
+    (void)out;
 }
 
 INLINE void put_row(struct output out, int64_t row, scalar sum)
@@ -28,6 +47,17 @@ INLINE void put_vec(struct output out, int64_t row, vec sums)
     sums = vec_scale(out.alpha, sums);
     if (out.beta != 0)
         sums += vec_scale(out.beta, vec_load(out.y + row));
+#if VEC_HAS_GATHER
+    if (out.bypasses) {
+        union {
+            vec whole;
+            __m128i parts[sizeof(vec) / 16];
+        } split = {sums};
+        FOR_EACH_LANE (part, (int64_t)sizeof(vec) / 16)
+            _mm_stream_si128((__m128i *)(out.y + row) + part, split.parts[part]);
+        return;
+    }
+#endif
     vec_store(out.y + row, sums);
 }
 

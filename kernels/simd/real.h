@@ -13,6 +13,8 @@
  * here:
  *
  *   vec_gather(x, indices, bytes)    vec_pick by the gather instruction, for indices of 2, 4 or 8 bytes
+ *   vec_has_nan(v)
+ *   vec_nudge(v, differences)        each lane's bits plus a signed byte
  *   vec_look_up_tiny(table, codes)   vec_pick from a table of 16, for one-byte codes
  *   vec_store_masked(p, v, lanes)
  */

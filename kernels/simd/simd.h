@@ -36,12 +36,16 @@ typedef float real;
 typedef float _Complex scalar;
 #define VALUE_TYPE VALUE_C64
 #elif defined(TEMPLATE_f32)
+typedef float real;
 typedef float scalar;
 #define VALUE_TYPE VALUE_F32
 #else
+typedef double real;
 typedef double scalar;
 #define VALUE_TYPE VALUE_F64
 #endif
+
+typedef __typeof__(_Generic((real)0, float : INT32_C(0), default : INT64_C(0))) real_bits;
 
 /* Indices of 1 and 2 bytes are unsigned; those of 4 and 8 are never negative. */
 INLINE int64_t index_load(const void *indices, int64_t position, int bytes)
@@ -58,7 +62,21 @@ INLINE int64_t index_load(const void *indices, int64_t position, int bytes)
     }
 }
 
-#define PICK(lane) x[index_load(indices, lane, bytes)]
+/* index_load for a constant position, among indices that fill whole words. Loads are scarcer than shifts, so
+ * neighbours share one. The empty assembly keeps the compiler from taking the word apart again. */
+INLINE int64_t index_unpack(const void *indices, int64_t position, int bytes)
+{
+    const int64_t in_a_word = bytes == 1 ? 4 : 2;
+    if (bytes == 8 || __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__)
+        return index_load(indices, position, bytes);
+    uint64_t word = 0;
+    memcpy(&word, (const char *)indices + position / in_a_word * in_a_word * bytes, in_a_word * bytes);
+    __asm__("" : "+r"(word));
+    word >>= position % in_a_word * 8 * bytes;
+    return (int64_t)(position % in_a_word == in_a_word - 1 ? word : word & ((UINT64_C(1) << 8 * bytes) - 1));
+}
+
+#define PICK(lane) x[VEC_WIDTH < 4 ? index_load(indices, lane, bytes) : index_unpack(indices, lane, bytes)]
 
 #if defined(TEMPLATE_c128) || defined(TEMPLATE_c64)
 #define IS_COMPLEX 1
@@ -107,6 +125,46 @@ INLINE void vec_store_masked(scalar *to, vec v, unsigned lanes)
     FOR_EACH_LANE (lane, VEC_WIDTH)
         if (lanes >> lane & 1)
             to[lane] = vec_lane(v, lane);
+}
+#endif
+
+#if !VEC_HAS_GATHER
+INLINE bool vec_has_nan(vec v)
+{
+    scalar sum = 0;
+    FOR_EACH_LANE (lane, VEC_WIDTH)
+        sum += vec_lane(v, lane);
+    return __builtin_isunordered(__real__ sum, __imag__ sum);
+}
+#endif
+
+/* Whether any of the first `lanes` lanes of the vectors is NaN. Opposite Infs may say so too. */
+INLINE bool lanes_have_nan(const vec sums[], int lanes)
+{
+    vec total = sums[0];
+    FOR_EACH_VEC (v, lanes - VEC_WIDTH)
+        total += sums[v + 1];
+    return vec_has_nan(total);
+}
+
+/* A real value whose bits are greater by `difference`. */
+INLINE scalar scalar_nudge(scalar value, int difference)
+{
+    real part = (real)value;
+    real_bits bits = 0;
+    memcpy(&bits, &part, sizeof bits);
+    bits += difference;
+    memcpy(&part, &bits, sizeof bits);
+    return part;
+}
+
+#if !VEC_HAS_GATHER
+INLINE vec vec_nudge(vec v, const int8_t *differences)
+{
+    scalar lanes[VEC_WIDTH];
+    FOR_EACH_LANE (lane, VEC_WIDTH)
+        lanes[lane] = scalar_nudge(vec_lane(v, lane), differences[lane]);
+    return vec_load(lanes);
 }
 #endif
 

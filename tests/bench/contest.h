@@ -5,7 +5,7 @@
 #include "tests/bench/race.h"
 
 /* A ratio to the best peer below this is measured a second time. */
-#define DOUBTFUL_RATIO 0.95
+#define DOUBTFUL_RATIO 1.1
 
 enum { PEER_TIMES_MAX = 2 * PEER_COUNT * LIBRARY_MODES_MAX };
 

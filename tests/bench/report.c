@@ -33,7 +33,7 @@ static void print_hardware(void)
     machine_assume(&machine);
     printf("%-11s", "processor");
     print_setting("/proc/cpuinfo", "model name");
-    printf(", %s", isa_names[isa_widest(machine.isas)]);
+    printf(", %s", isa_names[isa_widest(isa_allowed())]);
     for (int level = 0; level < machine.level_count - 1; level++)
         printf(", L%d %" PRId64 " KiB", level + 1, machine.levels[level].size_bytes >> 10);
     printf("\n%-11s%d, OMP_PROC_BIND=%s\n%-11s", "threads", omp_get_max_threads(), getenv("OMP_PROC_BIND"),
@@ -81,7 +81,7 @@ void report_heading(const struct exercise *exercise, const char *tier)
     printf("%-27s %8s %8s %9s %9s %7s %6s %6s  %-15s %7s %6s", tier, "rows", "cols", "entries", "time, us",
            "mkl-opt", "plain", "best", "best peer", "set-up", "MKL's");
     if (shows_bandwidth(exercise))
-        printf(" %6s %6s", "GB/s", "limit%");
+        printf(" %6s %6s %6s", "B/nnz", "GB/s", "limit%");
     if (exercise->updates)
         printf(" %6s", "update");
     printf(" %3s  %s\n", "thr", "kernel");
@@ -113,7 +113,7 @@ void report_result(const struct exercise *exercise, const char *name, const stru
     }
     printf("%-26s%c %8" PRId64 " %8" PRId64 " %9" PRId64, name, result->few_values ? '*' : ' ', result->rows,
            result->cols, result->nnz);
-    print_figure(9, 1, result->seconds * 1e6);
+    print_figure(9, result->seconds < 1e-5 ? 3 : 1, result->seconds * 1e6);
     print_figure(7, 2, result->over_mkl);
     print_figure(6, 2, result->over_plain);
     print_figure(6, 2, result->over_best);
@@ -121,6 +121,7 @@ void report_result(const struct exercise *exercise, const char *name, const stru
     print_figure(7, 0, result->setup_calls);
     print_figure(6, 1, result->mkl_setup_calls);
     if (shows_bandwidth(exercise)) {
+        print_figure(6, 1, result->bytes_per_second * result->seconds / (double)result->nnz);
         print_figure(6, 1, result->bytes_per_second / 1e9);
         print_figure(6, 0, result->bandwidth_share * 100);
     }

@@ -21,6 +21,18 @@ static const struct sample_recipe {
     {"small_wide", "uniform", {[P_ROWS] = 500, [P_COLS] = 2000, [P_PER_ROW] = 10}},
 };
 
+/* From 100 to 10,000 entries, where a call's fixed costs show. */
+static const struct sample_recipe tiny_samples[] = {
+    {"stencil_100", "stencil", {[P_ROWS] = 25}},
+    {"uniform_300", "uniform", {[P_ROWS] = 50, [P_PER_ROW] = 6}},
+    {"stencil_1000", "stencil", {[P_ROWS] = 200}},
+    {"uniform_1000", "uniform", {[P_ROWS] = 100, [P_PER_ROW] = 10}},
+    {"blocks_3000", "mesh", {[P_ROWS] = 150, [P_PER_ROW] = 7, [P_UNKNOWNS] = 3}},
+    {"power_law_3000", "rmat", {[P_ROWS] = 512, [P_PER_ROW] = 6}},
+    {"stencil_10000", "stencil", {[P_ROWS] = 1600}},
+    {"uniform_10000", "uniform", {[P_ROWS] = 1000, [P_PER_ROW] = 10}},
+};
+
 static struct member *append(struct suite *suite)
 {
     suite->members = reallocarray(suite->members, suite->count + 1, sizeof *suite->members);
@@ -106,14 +118,21 @@ bool suite_add_path(struct suite *suite, const char *path, struct error *error)
            FAIL(error, ERROR_INVALID, "%s: no *.mtx or *.petsc files in it or in its folders", path);
 }
 
+static void add_recipes(struct suite *suite, const char *tier, const struct sample_recipe *recipes,
+                        size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        struct member *member = append(suite);
+        snprintf(member->tier, sizeof member->tier, "%s", tier);
+        snprintf(member->name, sizeof member->name, "%s", recipes[i].name);
+        member->recipe = &recipes[i];
+    }
+}
+
 void suite_add_generated(struct suite *suite)
 {
-    for (size_t i = 0; i < COUNT_OF(samples); i++) {
-        struct member *member = append(suite);
-        snprintf(member->tier, sizeof member->tier, "generated");
-        snprintf(member->name, sizeof member->name, "%s", samples[i].name);
-        member->recipe = &samples[i];
-    }
+    add_recipes(suite, "generated", samples, COUNT_OF(samples));
+    add_recipes(suite, "tiny", tiny_samples, COUNT_OF(tiny_samples));
 }
 
 static bool mark_matches(const struct suite *suite, const char *word, bool *marks)

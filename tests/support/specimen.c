@@ -2,12 +2,23 @@
 
 #include "tests/support/draw.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
 const char *const value_class_names[CLASS_COUNT] = {
-    "arbitrary values",     "values NULL", "one value",  "a value per row", "a value per column",
-    "a value per diagonal", "16 values",   "256 values", "65536 values",    "values exact in float",
+    "arbitrary values",
+    "values NULL",
+    "one value",
+    "a value per row",
+    "a value per column",
+    "a value per diagonal",
+    "16 values",
+    "256 values",
+    "65536 values",
+    "values exact in float",
+    "mostly one value for each 100 rows",
+    "mirror images some ulps apart",
 };
 
 /* Entries with one key get one value. */
@@ -29,9 +40,19 @@ static uint64_t value_key(enum value_class value_class, bool symmetric, int64_t 
         return place % 256;
     case CLASS_65536_VALUES:
         return place % 65536;
+    case CLASS_MOSTLY_ONE_VALUE:
+        return row == col || place % 16 == 0 ? place : (uint64_t)max64(row, col) / 100;
     default:
         return place;
     }
+}
+
+static double _Complex off_by_ulps(double _Complex value, enum value_type type, int64_t ulps)
+{
+    double part = __real__ value, direction = ulps < 0 ? -INFINITY : INFINITY;
+    for (int64_t i = 0; i < llabs(ulps); i++)
+        part = value_is_single(type) ? nextafterf((float)part, (float)direction) : nextafter(part, direction);
+    return complex_of(part, __imag__ value);
 }
 
 struct specimen specimen_generate(const struct structure *structure, enum value_class value_class,
@@ -52,6 +73,8 @@ struct specimen specimen_generate(const struct structure *structure, enum value_
             uint64_t stream = draw_stream(seed, value_key(value_class, structure->symmetric, row, col));
             if (s.values)
                 s.values[entry] = draw_number(&stream, exact_in);
+            if (value_class == CLASS_AS_ASSEMBLED && col > row)
+                s.values[entry] = off_by_ulps(s.values[entry], value_type, draw_between(&s.seed, -140, 140));
             if (entry == marked) {
                 s.marked_row = row;
                 s.marked_col = col;

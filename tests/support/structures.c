@@ -192,6 +192,18 @@ static void shared_rows(struct pattern *p, int longest_run)
     }
 }
 
+/* Runs of adjacent columns of any length, some of them cut short by either edge. */
+static void ragged_runs(struct pattern *p, int longest_run)
+{
+    set_square(p, 60);
+    for (int64_t row = 0; row < p->rows; row++) {
+        for (int64_t left = draw_between(&p->seed, 2, 6); left > 0; left--)
+            add_block(p, row, draw_between(&p->seed, -3, p->cols), 1,
+                      (int)draw_between(&p->seed, 1, longest_run));
+        add_block(p, row, p->cols - draw_below(&p->seed, 5), 1, 4);
+    }
+}
+
 static void dense(struct pattern *p, int side)
 {
     set_square(p, side);
@@ -217,6 +229,7 @@ const struct structure structure_table[] = {
     PLAIN_AND_SYMMETRIC("6x6 blocks", blocks, 6, false),
     PLAIN_AND_SYMMETRIC("7x7 blocks", blocks, 7, false),
     PLAIN_AND_SYMMETRIC("8x8 blocks", blocks, 8, false),
+    PLAIN_AND_SYMMETRIC("ragged runs", ragged_runs, 9, false),
     PLAIN_AND_SYMMETRIC("dense", dense, 20, false),
     PLAIN_AND_SYMMETRIC("tiny", tiny, 18, false),
     {"shared rows", shared_rows, 9, false, false},

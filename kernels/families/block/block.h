@@ -1,13 +1,11 @@
-/* block stores each *group* of consecutive rows that share a pattern as one row of tall entries, so an index
- * and an entry of x are loaded once for the whole group.
+/* block stores square, aligned and full blocks, with one index each; other entries are a sliced remainder. A
+ * *group* is the blocks of the same rows. Values are stored column by column without padding: a vector load
+ * runs on into the next column, and the surplus lanes are never looked at.
  *
- * With b1, groups are as high as the matrix allows, up to LANES, and a block is one column wide. With b2 to
- * b8, blocks are square, aligned and full, with one index each; other entries are a sliced remainder. Values
- * are stored column by column without padding: a vector load runs on into the next column, and the surplus
- * lanes are never looked at.
- *
- * Stored as symmetric, a group lists last its blocks below the diagonal and within its thread's rows. They
- * stand for their mirror images too, which are left out. */
+ * Stored as symmetric, a group lists last, and row by row, blocks below the diagonal that stand for their
+ * mirror images too. Those add to the thread's own rows of y. Where the rows before them are few beside the
+ * entries, they add to a *spill* of the thread's too, which a second phase adds to y; otherwise blocks that
+ * cross between threads are stored twice. */
 #ifndef SPMV_KERNELS_FAMILIES_BLOCK_BLOCK_H
 #define SPMV_KERNELS_FAMILIES_BLOCK_BLOCK_H
 
@@ -19,27 +17,35 @@ enum { BLOCK_SIDE };
 enum { BLOCKS_AHEAD = 48 };
 
 struct group {
-    uint32_t blocks;             /* that are not mirrored */
-    uint32_t height_or_mirrored; /* with b1 the height; otherwise the mirrored blocks */
+    uint32_t blocks; /* that are not mirrored */
+    uint32_t mirrored;
 };
 
-struct block_cursor {
-    int64_t group, block, slot;
+struct block_part {
+    int64_t first_row, first_block;
+    int64_t spill_row, spill_start; /* the first row of y that its spill stands for, and where that is */
 };
 
 struct block_format {
     int size;
-    bool symmetric;
+    int64_t tasks;
     bool prefetch;
-    const int64_t *parts;
-    struct block_cursor *part_starts;
+    struct block_part *parts; /* and then the end */
     struct group *groups;
     uint32_t *cols; /* of each block's first column */
     struct values values;
+    void *spills; /* or NULL */
 };
 
 DECLARE_TASK(block_task);
+DECLARE_TASK(block_add_spills);
 
 bool block_convert(struct conversion *conversion);
+
+/* A spilled row is cleared, added to, and read by another thread. */
+static inline bool spilling_pays(double spilled_rows, double nnz)
+{
+    return 16 * spilled_rows <= nnz;
+}
 
 #endif

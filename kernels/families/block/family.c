@@ -9,64 +9,62 @@ static const struct setting settings[] = {
 };
 
 static const struct option options[] = {
-    OPTION(own[BLOCK_SIDE], 1, 2, 3, 4, 5, 6, 7, 8),
+    OPTION(own[BLOCK_SIDE], 2, 3, 4, 5, 6, 7, 8),
     OPTION(symmetric, 0, 1),
     INDEPENDENT_OPTION(prefetch, 0, 1),
-    OPTION(coding, 0, CODING_ONE, CODING_ROW, CODING_COLUMN, CODING_SINGLE),
+    OPTION(coding, 0, CODING_SINGLE, CODING_ULP8),
     {0},
 };
 
 static bool suits(const struct variant *variant, const struct problem *problem)
 {
-    if (problem->reproducible)
-        return false;
-    if (variant->own[BLOCK_SIDE] == 1)
-        return !variant->symmetric;
-    return stream_has_slots(stream_of_coding(variant->coding));
+    (void)variant;
+    return !problem->reproducible;
 }
 
 static void propose_variants(struct proposals *proposals, const struct problem *problem)
 {
     const struct traits *traits = problem->traits;
     int size = (int)traits->block_size;
-    /* Low groups waste less of a narrower vector. */
-    for (int isa = ISA_NONE; isa <= ISA_AVX2; isa += ISA_AVX2) {
-        if (size > 1)
-            propose_coded(proposals, (struct variant){.own[BLOCK_SIDE] = size, .isa = isa});
-        if (traits->group_height >= 1.5)
-            propose_likeliest(proposals, (struct variant){.own[BLOCK_SIDE] = 1, .isa = isa});
+    if (size == 1)
+        return;
+    for (int symmetric = 0; symmetric <= 1; symmetric++) {
+        propose_coded(proposals, (struct variant){.own[BLOCK_SIDE] = size, .symmetric = symmetric});
+        /* Small blocks waste less of a narrower vector. */
+        propose_likeliest(proposals,
+                          (struct variant){.own[BLOCK_SIDE] = size, .symmetric = symmetric, .isa = ISA_AVX2});
     }
-    if (size > 1)
-        propose_coded(proposals, (struct variant){.own[BLOCK_SIDE] = size, .symmetric = 1});
 }
 
 static void estimate(const struct variant *variant, const struct problem *problem, struct work *work)
 {
     const struct traits *traits = problem->traits;
-    double size = variant->own[BLOCK_SIDE];
-    double height = size > 1 ? size : fmax(1, traits->group_height);
-    double groups = (double)traits->rows / height;
-    double share = size == 1 ? 1 : fmod(traits->block_size, size) == 0 ? traits->block_share : 0;
+    double size = variant->own[BLOCK_SIDE], rows = (double)traits->rows, groups = rows / size;
+    double share = fmod(traits->block_size, size) == 0 ? traits->block_share : 0;
     double in_blocks = share * (double)traits->nnz;
-    double off_diagonal = fmax(0, in_blocks - size * (double)traits->rows);
+    double spilled = (problem->threads - 1) * fmin(rows / 2, 4 * traits->diagonal_distance);
+    bool spills = variant->symmetric && spilled > 0 && spilling_pays(spilled, (double)traits->nnz);
+    double paired = !variant->symmetric ? 0 : spills ? 1 : work_share_within_thread(traits, problem->threads);
     double mirrored =
-        variant->symmetric ? work_share_within_thread(traits, problem->threads) * off_diagonal / 2 : 0;
+        paired * pow(work_mirrored_share(variant, traits), size) * fmax(0, in_blocks - size * rows) / 2;
     double stored = in_blocks - mirrored;
-    double vectors = ceil(height / LANES * work_vectors(variant, traits));
-    work->matrix_bytes += stored * (work_value_bytes(variant, traits) + 4 / (height * size)) + 8 * groups;
-    work->cycles += (stored - mirrored) / height *
-                        ((size > 1 ? 1.6 : 2.2) + 1.15 * vectors * (variant->isa == ISA_AVX512 ? 1.5 : 1)) +
-                    1.35 * mirrored + 21 * groups;
-    work->uneven_branches += groups * fmin(1.5, traits->row_surprise * height * (1 + variant->symmetric));
+    double vectors = ceil(size / LANES * work_vectors(variant, traits));
+    work->matrix_bytes += stored * (work_value_bytes(variant, traits) + 4 / (size * size)) + 8 * groups;
+    work->cycles +=
+        (stored + 0.7 * mirrored) / size * (1.6 + 1.15 * vectors * (variant->isa == ISA_AVX512 ? 1.5 : 1)) +
+        21 * groups;
+    work->barriers += spills;
+    work->vector_bytes += spills * spilled * (double)value_bytes(traits->value_type);
+    work->uneven_branches += groups * fmin(1.5, traits->row_surprise * size * (1 + variant->symmetric));
     work->setup_cycles += 30 * (double)traits->nnz;
     sell_estimate_remainder(variant, traits, 1 - share, work);
 }
 
 const struct family block_family = {
     .name = "block",
-    .summary = "loads each index and entry of x once for all the rows that share it",
-    .limits = "it is not reproducible, sym needs square blocks, and those need stored values",
-    .revision = 1,
+    .summary = "keeps one index for each square block, and loads its entries of x once for all its rows",
+    .limits = "it is not reproducible",
+    .revision = 2,
     .operations = ONE_VECTOR_AT_A_TIME,
     .settings = settings,
     .options = options,

@@ -1,7 +1,7 @@
 /* Y[i, :] = alpha sum_k values[k] X[col_idx[k], :] + beta Y[i, :] */
 #include "kernels/base/numbers.h"
 #include "kernels/families/csr/panel.h"
-#include "kernels/simd/output.h"
+#include "kernels/simd/panel_rows.h"
 
 /* What a loop is compiled for. The usual case has constants; the others share one loop that tests them. */
 struct shape {
@@ -17,7 +17,7 @@ struct panel {
     const void *col_idx;
     const scalar *values;
     int64_t last_entry;
-    unsigned lanes;
+    int64_t vectors;
 };
 
 INLINE void add_entry(struct shape shape, const struct panel *panel, int64_t entry, vec sums[VECS])
@@ -32,8 +32,7 @@ INLINE void add_entry(struct shape shape, const struct panel *panel, int64_t ent
     }
     const scalar *row = panel->x + index_load(panel->col_idx, entry, shape.index_bytes) * panel->stride;
     FOR_EACH_VEC (v, LANES) {
-        vec x = shape.whole ? vec_load(row + v * VEC_WIDTH)
-                            : vec_load_masked(row + v * VEC_WIDTH, panel->lanes >> v * VEC_WIDTH);
+        vec x = load_panel_vec(shape.whole, row, panel->vectors, v);
         sums[v] += shape.ones ? x : vec_multiply(vec_splat(panel->values[entry]), x);
     }
 }
@@ -71,12 +70,11 @@ INLINE void multiply_rows(struct shape shape, const struct panel_format *shared,
                                 format.a.col_idx,
                                 format.a.values,
                                 format.a.nnz - 1,
-                                (1U << in.vectors) - 1};
+                                in.vectors};
     const struct output out = output_of(product);
     int64_t end_row = csr_split(&format.a, task + 1, format.tasks, 3);
     for (int64_t row = csr_split(&format.a, task, format.tasks, 3); row < end_row; row++) {
         int64_t first = csr_start(&format.a, row);
-        int64_t place = (format.y_rows ? format.y_rows[row] : row) * in.y_row_stride;
         if (shape.prefetch) {
             int64_t ahead = format.y_rows ? format.y_rows[row + ROWS_AHEAD] : row + 4L * ROWS_AHEAD;
             __builtin_prefetch(out.y + ahead * in.y_row_stride + row % LANES * in.y_vector_stride);
@@ -85,14 +83,7 @@ INLINE void multiply_rows(struct shape shape, const struct panel_format *shared,
         }
         vec sums[VECS];
         sum_row(shape, &panel, format.in_order, first, csr_start(&format.a, row + 1), sums);
-        if (in.y_vector_stride == 1 && shape.whole) {
-            put_lanes(out, NULL, place, LANES, sums, LANES);
-            continue;
-        }
-        FOR_EACH_LANE (lane, LANES)
-            if (shape.whole || lane < in.vectors)
-                put_row(out, place + lane * in.y_vector_stride,
-                        vec_lane(sums[lane / VEC_WIDTH], lane % VEC_WIDTH));
+        put_panel_row(shape.whole, out, &in, format.y_rows ? format.y_rows[row] : row, sums);
     }
 }
 

@@ -39,6 +39,13 @@ static bool choose_diagonals(struct conversion *conversion, struct diagonals *di
     return true;
 }
 
+/* Several streams get more of the memory bandwidth than one, for as many as the hardware can follow. */
+static bool has_stream_each(const struct conversion *conversion, const struct dia *format)
+{
+    enum { STREAMS_MAX = 12 };
+    return conversion->variant.symmetric || (conversion->variant.bypass && format->count <= STREAMS_MAX);
+}
+
 /* These two return the slots needed. */
 
 static int64_t interleave_diagonals(const struct csr *a, struct dia *format)
@@ -49,14 +56,15 @@ static int64_t interleave_diagonals(const struct csr *a, struct dia *format)
     return divide_up(a->rows, DIA_ROWS) * DIA_ROWS * format->count;
 }
 
-/* An upper diagonal is preceded by the empty slots that its mirror image starts in. */
-static int64_t share_diagonals(const struct csr *a, const struct diagonals *diagonals, struct dia *format)
+/* If symmetric, an upper diagonal is preceded by the empty slots that its mirror image starts in. */
+static int64_t separate_diagonals(const struct csr *a, const struct diagonals *diagonals, bool symmetric,
+                                  struct dia *format)
 {
     /* Lengths of an odd number of cache lines keep the streams out of each other's cache sets. */
     int64_t length = (divide_up(a->rows, DIA_ROWS) * DIA_ROWS / 16 | 1) * 16;
     int64_t slots = 0;
     for (int d = format->count - 1; d >= 0; d--) {
-        int64_t offset = format->offsets[d];
+        int64_t offset = symmetric ? format->offsets[d] : 0;
         if (offset < 0) {
             format->first_slots[d] = format->first_slots[diagonals_index(diagonals, -offset)] + offset;
             continue;
@@ -75,7 +83,10 @@ static void plan_prefetches(const struct conversion *conversion, struct dia *for
         if (d == format->count - 1 || format->offsets[d + 1] - format->offsets[d] > SAME_LINES)
             format->leading_offsets[format->leading_count++] = format->offsets[d];
     format->prefetch = conversion->variant.prefetch;
-    int streams = conversion->variant.symmetric ? format->count / 2 + 1 : 1;
+    format->bypass = conversion->variant.bypass;
+    int streams = conversion->variant.symmetric         ? format->count / 2 + 1
+                  : has_stream_each(conversion, format) ? (int)max64(1, format->count)
+                                                        : 1;
     format->slots_ahead = max64(2 * (int64_t)DIA_ROWS, SLOTS_IN_FLIGHT / streams);
 }
 
@@ -113,6 +124,7 @@ static bool allocate_format(struct conversion *conversion, const struct diagonal
     int64_t *offsets = conversion_array(conversion, ARRAY_COLUMN_INDICES, diagonals->count, sizeof *offsets);
     *format = (struct dia){
         .count = diagonals->count,
+        .cols = a->cols,
         .offsets = offsets,
         .first_slots =
             conversion_array(conversion, ARRAY_ROW_POINTERS, diagonals->count, sizeof *format->first_slots),
@@ -127,8 +139,9 @@ static bool allocate_format(struct conversion *conversion, const struct diagonal
     memcpy(offsets, diagonals->offsets, diagonals->count * sizeof *offsets);
     plan_prefetches(conversion, format);
     if (conversion->variant.coding != CODING_DIAGONAL) {
-        int64_t slots = conversion->variant.symmetric ? share_diagonals(a, diagonals, format)
-                                                      : interleave_diagonals(a, format);
+        int64_t slots = has_stream_each(conversion, format)
+                            ? separate_diagonals(a, diagonals, conversion->variant.symmetric, format)
+                            : interleave_diagonals(a, format);
         return conversion_values(conversion, slots, &format->values);
     }
 

@@ -2,8 +2,9 @@
  *
  * Values are stored DIA_ROWS rows at a time, diagonal after diagonal, as one stream. In a symmetric matrix
  * each upper diagonal is instead an array of its own: a lower one is its mirror image shifted, so it points
- * into the same slots and finds them still in cache. One bit per slot says whether the entry exists: x is not
- * read where it does not, which keeps an Inf out of the padding and the loads within x. */
+ * into the same slots and finds them still in cache. One bit per slot says whether the entry exists, and x is
+ * not read where it does not. Padding that is zero needs those masks only at the ends of x, and to mend a
+ * NaN. */
 #ifndef SPMV_KERNELS_FAMILIES_DIA_DIA_H
 #define SPMV_KERNELS_FAMILIES_DIA_DIA_H
 
@@ -21,6 +22,8 @@ struct dia {
         *first_slots; /* the values of the DIA_ROWS rows from i on start at first_slots[d] + i * row_stride */
     int64_t row_stride;
     bool prefetch;
+    bool bypass;
+    int64_t cols;
     int64_t slots_ahead;
     int64_t *leading_offsets; /* of the diagonals that bring new lines of x into the first-level cache */
     int leading_count;

@@ -34,31 +34,53 @@ INLINE void add_diagonal(enum stream stream, bool constant, bool prefetch, bool 
     }
 }
 
+/* Returns whether it could do without the masks. */
+INLINE bool sum_unmasked(enum stream stream, bool prefetch, const struct dia *format, int64_t row,
+                         const scalar *x, vec sums[DIA_VECS])
+{
+    if (!stream_pads_with_zeros(stream) || format->count == 0 || row + format->offsets[0] < 0 ||
+        row + DIA_ROWS + format->offsets[format->count - 1] > format->cols)
+        return false;
+    FOR_EACH_VEC (v, DIA_ROWS)
+        sums[v] = vec_zero();
+    for (int d = 0; d < format->count; d++)
+        add_diagonal(stream, false, prefetch, false, format, d, row, x, 0, sums);
+    return !lanes_have_nan(sums, DIA_ROWS);
+}
+
+INLINE void sum_masked(enum stream stream, bool constant, bool prefetch, const struct dia *format,
+                       int64_t row, const scalar *x, vec sums[DIA_VECS])
+{
+    const uint32_t *masks = format->masks + row / DIA_ROWS * format->count;
+    FOR_EACH_VEC (v, DIA_ROWS)
+        sums[v] = vec_zero();
+    for (int d = 0; d < format->count; d++) {
+        if (VEC_WIDTH < LANES && !stream_pads_with_zeros(stream) && masks[d] == UINT32_MAX)
+            add_diagonal(stream, constant, prefetch, false, format, d, row, x, 0, sums);
+        else
+            add_diagonal(stream, constant, prefetch, true, format, d, row, x, masks[d], sums);
+    }
+}
+
 INLINE void multiply_part(enum stream stream, bool constant, bool prefetch, const struct dia *shared,
                           int64_t part, const struct product *product)
 {
     const struct dia format = *shared;
-    const struct output out = output_of(product);
+    const struct output out = output_bypassing(product, format.bypass);
     const scalar *x = product->x;
     int64_t end = format.parts[part + 1];
     for (int64_t row = format.parts[part]; row < end; row += DIA_ROWS) {
-        const uint32_t *masks = format.masks + row / DIA_ROWS * format.count;
         vec sums[DIA_VECS];
         for (int i = 0; prefetch && i < format.leading_count; i++)
             prefetch_rows(x + row + format.leading_offsets[i]);
-        if (prefetch)
+        if (prefetch && !out.bypasses)
             prefetch_rows(out.y + row);
-        FOR_EACH_VEC (v, DIA_ROWS)
-            sums[v] = vec_zero();
-        for (int d = 0; d < format.count; d++) {
-            if (VEC_WIDTH < LANES && masks[d] == UINT32_MAX)
-                add_diagonal(stream, constant, prefetch, false, &format, d, row, x, 0, sums);
-            else
-                add_diagonal(stream, constant, prefetch, true, &format, d, row, x, masks[d], sums);
-        }
+        if (!sum_unmasked(stream, prefetch, &format, row, x, sums))
+            sum_masked(stream, constant, prefetch, &format, row, x, sums);
         FOR_EACH_LANE (group, DIA_ROWS / LANES)
             put_lanes(out, NULL, row + group * LANES, end - row - group * LANES, sums + group * VECS, LANES);
     }
+    output_finish(out);
 }
 
 void TEMPLATE(dia_task)(const void *format, int64_t task, const struct product *product)

@@ -11,6 +11,7 @@ static const struct option options[] = {
     OPTION(own[DIA_REMAINDER], 0, 1),
     OPTION(symmetric, 0, 1),
     INDEPENDENT_OPTION(prefetch, 0, 1),
+    INDEPENDENT_OPTION(bypass, 0, 1),
     OPTION(coding, EVERY_CODING, CODING_DIAGONAL),
     {0},
 };
@@ -67,7 +68,7 @@ const struct family dia_family = {
     .summary = "stores whole diagonals, which need no indices and read x in order",
     .limits = "it needs a matrix with few and well filled diagonals, and to be reproducible, sorted rows and "
               "no rest",
-    .revision = 1,
+    .revision = 2,
     .operations = ONE_VECTOR_AT_A_TIME,
     .settings = settings,
     .options = options,

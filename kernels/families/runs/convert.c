@@ -43,8 +43,12 @@ static bool write_part(void *context, int64_t part)
     const struct runs *format = build->format;
     int64_t next = format->first_runs[part];
     for (int64_t row = format->parts[part]; row < format->parts[part + 1]; row += LANES) {
-        format->strips[row / LANES].diagonal_runs = write_runs(build, row, IN_DIAGONAL_RUN, &next);
-        format->strips[row / LANES].column_runs = write_runs(build, row, IN_COLUMN_RUN, &next);
+        struct strip *strip = &format->strips[row / LANES];
+        strip->diagonal_runs = write_runs(build, row, IN_DIAGONAL_RUN, &next);
+        strip->overhangs =
+            strip->diagonal_runs > 0 && (format->cols[next - strip->diagonal_runs] < 0 ||
+                                         format->cols[next - 1] > build->conversion->a.cols - LANES);
+        strip->column_runs = write_runs(build, row, IN_COLUMN_RUN, &next);
     }
     return true;
 }
@@ -72,6 +76,7 @@ bool runs_convert(struct conversion *conversion)
         return false;
     struct build build = {conversion, format, conversion_scratch(conversion, conversion->a.nnz, 1)};
     format->prefetch = conversion->variant.prefetch;
+    format->bypass = conversion->variant.bypass;
     format->parts = conversion_parts(conversion, parts, 3, LANES);
     format->first_runs = conversion_note(conversion, parts + 1, sizeof *format->first_runs);
     if (!build.kinds || !format->parts || !format->first_runs)

@@ -5,6 +5,7 @@
 
 static const struct option options[] = {
     INDEPENDENT_OPTION(prefetch, 0, 1),
+    INDEPENDENT_OPTION(bypass, 0, 1),
     OPTION(coding, EVERY_CODING),
     ORDERING_OPTION,
     {0},
@@ -28,7 +29,7 @@ static void estimate(const struct variant *variant, const struct problem *proble
     double entries = traits->run_share * (double)traits->nnz;
     double runs = entries / fmax(1, traits->run_fill);
     double strips = (double)traits->rows / LANES;
-    work->matrix_bytes += runs * (5 + LANES * work_value_bytes(variant, traits)) + 8 * strips;
+    work->matrix_bytes += runs * (4 + LANES * work_value_bytes(variant, traits)) + 8 * strips;
     work->cycles += runs * (1.7 + work_vectors(variant, traits) + work_decode_cycles(variant, traits));
     work->cycles += 10 * strips;
     work->uneven_branches += strips * fmin(1.5, 4 * traits->row_surprise);
@@ -40,7 +41,7 @@ const struct family runs_family = {
     .name = "runs",
     .summary = "keeps one index for entries that line up down a column or a diagonal of eight rows",
     .limits = "it is not reproducible",
-    .revision = 1,
+    .revision = 2,
     .operations = ONE_VECTOR_AT_A_TIME,
     .options = options,
     .suits = suits,

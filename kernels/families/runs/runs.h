@@ -17,11 +17,13 @@ enum { RUNS_AHEAD = 64 };
 
 struct strip {
     uint32_t diagonal_runs;
-    uint32_t column_runs;
+    uint32_t column_runs : 31;
+    uint32_t overhangs : 1; /* some diagonal has a lane outside the matrix */
 };
 
 struct runs {
     bool prefetch;
+    bool bypass;
     const int64_t *parts;
     int64_t *first_runs; /* of each part, and then the end */
     struct strip *strips;

@@ -1,7 +1,10 @@
-/* Divides the rows into tasks and windows, and builds the sliced representation in two parallel passes. */
+/* Divides the rows into tasks and windows, and builds the sliced representation in two parallel passes:
+ * one drafts the pieces, and the other fills them. */
 #include "kernels/base/copy.h"
 #include "kernels/base/team.h"
 #include "kernels/families/sell/window.h"
+#include "kernels/parts/coding/mirror.h"
+#include "kernels/parts/coding/piecewise.h"
 
 enum {
     UNSORTED_WINDOW_ROWS = 2048,
@@ -11,11 +14,15 @@ enum {
 
 struct build {
     struct conversion *conversion;
-    const struct slicing *slicing;
+    struct slicing *slicing;
+    uint8_t *exceptional;         /* for each entry */
+    struct csr usual, exceptions; /* the slicing's matrix in two, if the coding has exceptions */
     struct sell *format;
     int64_t tasks;
     const int64_t *parts;
     const struct keyed *row_order;
+    struct drafting *draftings; /* one for each task; in the second pass, its size is where it starts */
+    struct sell_arrays arrays;
 };
 
 static int64_t window_rows(const struct variant *variant)
@@ -26,7 +33,7 @@ static int64_t window_rows(const struct variant *variant)
 }
 
 /* Panels are the outer loop, so that each stays in cache while the task's rows pass over it. */
-static void append_windows(struct window *window)
+static void append_windows(struct window *window, const struct csr *exceptions)
 {
     const struct slicing *slicing = window->slicing;
     int64_t height = window_rows(&slicing->variant);
@@ -39,59 +46,70 @@ static void append_windows(struct window *window)
             if (slicing->variant.symmetric)
                 window_append_symmetric(window);
             else
-                window_append(window, cols, slicing->adds || cols.first > slicing->first_col);
+                window_append(window, slicing->a, cols, slicing->adds || cols.first > slicing->first_col);
+            if (exceptions->nnz > 0)
+                window_append(window, exceptions, cols, true);
         }
     } while (cols.end < slicing->end_col);
 }
 
-/* While the format has no arrays, this leaves the task's sizes where its end belongs. */
-static bool lay_out_task(void *context, int64_t task)
+static bool draft_task(void *context, int64_t task)
 {
     const struct build *build = context;
     struct interval rows = {build->parts[task], build->parts[task + 1]};
     int64_t capacity = min64(window_rows(&build->slicing->variant), rows.end - rows.first);
-    bool measuring = !build->format->pieces;
-    struct arena scratch = {.budget = build->conversion->scratch.budget};
-    struct piece_writer writer = {
-        .a = build->slicing->a,
-        .coder = &build->conversion->coder,
-        .format = build->format,
-        .spreads_long_rows = !build->conversion->reproducible,
-        .at = measuring ? (struct sell_cursor){0} : build->format->task_starts[task],
-        .spans = arena_alloc(&scratch, capacity, sizeof *writer.spans),
-        .order = arena_alloc(&scratch, 2 * capacity, sizeof *writer.order),
+    struct arena scratch = {.budget = build->conversion->scratch.budget, .small_pages = true};
+    struct drafting drafting = {
+        .conversion = build->conversion,
+        .variant = &build->slicing->variant,
+        .chunking = {.rows = arena_alloc(&scratch, capacity, sizeof *drafting.chunking.rows),
+                     .order = arena_alloc(&scratch, 2 * capacity, sizeof *drafting.chunking.order)},
+        .chunks = arena_alloc(&scratch, capacity, sizeof *drafting.chunks),
+        .memory = {.budget = scratch.budget},
     };
-    bool allocated = writer.spans && writer.order;
+    bool allocated = drafting.chunking.rows && drafting.chunking.order && drafting.chunks;
     if (allocated)
         append_windows(
-            &(struct window){build->slicing, build->row_order, .task_rows = rows, .writer = &writer});
-    if (measuring)
-        build->format->task_starts[task + 1] = writer.at;
+            &(struct window){build->slicing, build->row_order, .task_rows = rows, .drafting = &drafting},
+            &build->exceptions);
+    build->draftings[task] = drafting;
     arena_release(&scratch);
-    return allocated;
+    return allocated && !drafting.lacks_memory;
 }
 
-static bool allocate_arrays(struct conversion *conversion, struct sell *format, int64_t tasks)
+static bool fill_task(void *context, int64_t task)
 {
-    struct sell_cursor end = {0};
-    for (int64_t task = 1; task <= tasks; task++) {
-        struct sell_cursor size = format->task_starts[task];
-        end = (struct sell_cursor){end.piece + size.piece,
-                                   end.chunk + size.chunk,
-                                   end.mask + size.mask,
-                                   end.row + size.row,
-                                   end.column_byte + size.column_byte,
-                                   end.slot + size.slot};
-        format->task_starts[task] = end;
+    const struct build *build = context;
+    struct sell_extent at = build->draftings[task].size;
+    for (const struct draft *draft = build->draftings[task].first; draft; draft = draft->next) {
+        piece_fill(draft, &build->conversion->coder, &build->arrays, at);
+        at = extent_add(at, draft->size);
     }
-    if (!conversion_values(conversion, end.slot, &format->values))
+    return true;
+}
+
+static bool allocate_arrays(struct build *build)
+{
+    struct conversion *conversion = build->conversion;
+    struct sell_arrays *arrays = &build->arrays;
+    struct sell_extent end = {0};
+    for (int64_t task = 0; task < build->tasks; task++) {
+        struct sell_extent size = build->draftings[task].size;
+        build->draftings[task].size = end;
+        end = extent_add(end, size);
+        build->format->first_pieces[task + 1] = end.pieces;
+    }
+    if (!conversion_values(conversion, end.slots, &arrays->values))
         return false;
-    format->columns = conversion_array(conversion, ARRAY_COLUMN_INDICES, end.column_byte, 1);
-    format->rows = conversion_array(conversion, ARRAY_ROW_INDICES, end.row, sizeof *format->rows);
-    format->chunks = conversion_array(conversion, ARRAY_ROW_POINTERS, end.chunk, sizeof *format->chunks);
-    format->masks = conversion_array(conversion, ARRAY_MASKS, end.mask, sizeof *format->masks);
-    format->pieces = conversion_array(conversion, ARRAY_ROW_POINTERS, end.piece, sizeof *format->pieces);
-    return format->columns && format->rows && format->chunks && format->masks && format->pieces;
+    arrays->columns = conversion_array(conversion, ARRAY_COLUMN_INDICES, end.column_bytes, 1);
+    arrays->rows = conversion_array(conversion, ARRAY_ROW_INDICES, end.rows, sizeof *arrays->rows);
+    arrays->chunks = conversion_array(conversion, ARRAY_ROW_POINTERS, end.chunks, sizeof *arrays->chunks);
+    arrays->masks = conversion_array(conversion, ARRAY_MASKS, end.masks, sizeof *arrays->masks);
+    arrays->values.differences = conversion_array(conversion, ARRAY_VALUES, end.differences, 1);
+    arrays->pieces = conversion_array(conversion, ARRAY_ROW_POINTERS, end.pieces, sizeof *arrays->pieces);
+    build->format->pieces = arrays->pieces;
+    return arrays->columns && arrays->rows && arrays->chunks && arrays->masks && arrays->values.differences &&
+           arrays->pieces;
 }
 
 /* Sorts all rows by their length within the slicing's columns, and shares that order out by work. */
@@ -138,29 +156,74 @@ static bool divide_rows(struct build *build)
     return build->parts != NULL;
 }
 
+static bool mark_task_exceptions(void *context, int64_t task)
+{
+    const struct build *build = context;
+    const struct csr *a = build->slicing->a;
+    const int8_t *differences = build->conversion->coder.differences;
+    int64_t first = build->parts[task], end = build->parts[task + 1];
+    for (int64_t entry = csr_start(a, first); differences && entry < csr_start(a, end); entry++)
+        build->exceptional[entry] = differences[entry] == NO_MIRROR;
+    int64_t height = window_rows(&build->slicing->variant);
+    for (int64_t row = first; !differences && row < end; row += height)
+        mark_exceptions(a, row, min64(row + height, end), build->exceptional);
+    return true;
+}
+
+/* Entries without a mirror image, or without their window's usual value, follow the others as pieces of their
+ * own. Values that are told apart window by window would not leave two symmetric matrices. */
+static bool split_off_exceptions(struct build *build)
+{
+    struct conversion *conversion = build->conversion;
+    const struct variant *variant = &build->slicing->variant;
+    const struct csr *a = build->slicing->a;
+    if (variant->coding != (variant->symmetric ? CODING_ULP8 : CODING_PIECE))
+        return true;
+    if (!(build->exceptional = conversion_scratch(conversion, a->nnz, 1)))
+        return false;
+    conversion_run(conversion, build->tasks, mark_task_exceptions, build);
+    if (!memchr(build->exceptional, 1, a->nnz))
+        return true;
+    struct rearrangement how = {.dropped = build->exceptional, .trace = variant->symmetric};
+    if (!csr_copy(a, &how, conversion->team, &conversion->scratch, &build->usual))
+        return fail_for_memory(conversion->error);
+    for (int64_t entry = 0; entry < a->nnz; entry++)
+        build->exceptional[entry] ^= 1;
+    build->slicing->a = &build->usual;
+    return csr_copy(a, &how, conversion->team, &conversion->scratch, &build->exceptions) ||
+           fail_for_memory(conversion->error);
+}
+
 bool sell_add_phase(struct conversion *conversion, const struct slicing *slicing)
 {
+    struct slicing own = *slicing;
     bool dynamic = slicing->variant.schedule == SCHEDULE_DYNAMIC;
     struct build build = {.conversion = conversion,
-                          .slicing = slicing,
+                          .slicing = &own,
                           .format = conversion_note(conversion, 1, sizeof *build.format),
                           .tasks = (int64_t)conversion->threads * (dynamic ? DYNAMIC_TASKS_PER_THREAD : 1),
                           .parts = slicing->parts};
-    struct sell_cursor *starts =
-        conversion_array(conversion, ARRAY_ROW_POINTERS, build.tasks + 1, sizeof *starts);
-    if (!build.format || !starts || !divide_rows(&build))
+    int64_t *first_pieces =
+        conversion_array(conversion, ARRAY_ROW_POINTERS, build.tasks + 1, sizeof *first_pieces);
+    build.draftings = conversion_scratch(conversion, build.tasks, sizeof *build.draftings);
+    if (!build.format || !first_pieces || !build.draftings || !divide_rows(&build) ||
+        !split_off_exceptions(&build))
         return false;
     *build.format = (struct sell){.height = slicing->variant.own[SELL_HEIGHT],
                                   .gather = slicing->variant.gather,
                                   .prefetch = slicing->variant.prefetch,
-                                  .task_starts = starts};
-    if (!conversion_run(conversion, build.tasks, lay_out_task, &build) ||
-        !allocate_arrays(conversion, build.format, build.tasks) ||
-        !conversion_run(conversion, build.tasks, lay_out_task, &build))
+                                  .y_rows = conversion->program->kernel.order,
+                                  .first_pieces = first_pieces};
+    bool built = conversion_run(conversion, build.tasks, draft_task, &build) && allocate_arrays(&build) &&
+                 conversion_run(conversion, build.tasks, fill_task, &build);
+    for (int64_t task = 0; task < build.tasks; task++)
+        arena_release(&build.draftings[task].memory);
+    if (!built)
         return false;
-    conversion_add_phase(conversion,
-                         (struct phase){COMPLEX_TASK(sell_task, conversion), build.format, build.tasks,
-                                        .dynamic = dynamic, .follows = slicing->parts != NULL});
+    task_function *run =
+        conversion->in_panels ? COMPLEX_TASK(sell_panel, conversion) : COMPLEX_TASK(sell_task, conversion);
+    conversion_add_phase(conversion, (struct phase){run, build.format, build.tasks, .dynamic = dynamic,
+                                                    .follows = slicing->parts != NULL});
     return true;
 }
 
@@ -175,6 +238,7 @@ bool sell_add_remainder(struct conversion *conversion, const uint8_t *taken, con
     struct slicing slicing = {.a = &rest,
                               .variant = {.own[SELL_HEIGHT] = LANES,
                                           .own[SELL_SIGMA] = 4096,
+                                          .own[SELL_WIDE] = 1,
                                           .index = INDEX_16,
                                           .prefetch = conversion->variant.prefetch},
                               .sorted = true,

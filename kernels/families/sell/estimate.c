@@ -12,6 +12,12 @@ static double padding(const struct variant *variant, const struct traits *traits
     return 1 + excess * variant->own[SELL_HEIGHT] / LANES;
 }
 
+double sell_indices_per_slot(const struct variant *variant, const struct traits *traits)
+{
+    /* A chunk's rows do not all have as many pairs, and agree on their quads less still. */
+    return variant->own[SELL_WIDE] ? 1 - 0.45 * traits->pair_share - 0.15 * traits->quad_share : 1;
+}
+
 void sell_estimate(const struct variant *variant, const struct traits *traits, double nnz, double rows,
                    struct work *work)
 {
@@ -20,15 +26,15 @@ void sell_estimate(const struct variant *variant, const struct traits *traits, d
     bool listed = variant->own[SELL_SIGMA] > 1 && traits->row_changes > 0;
     double near_share = variant->own[SELL_PANEL] ? 1 : traits->near_share > 0.8 ? traits->near_share : 0;
     double index_bytes = variant->index == INDEX_16 ? 4 - 2 * near_share : 4;
-    double step_cycles = work_gather_cycles(variant) + work_decode_cycles(variant, traits);
-    if (variant->own[SELL_HEIGHT] < LANES)
-        step_cycles *= 1.08;
-    if (variant->index == INDEX_16)
-        step_cycles *= 1.04;
+    double indices = slots * sell_indices_per_slot(variant, traits);
+    double step_cycles = work_gather_cycles(variant) * (variant->own[SELL_HEIGHT] < LANES ? 1.08 : 1);
 
     work->matrix_bytes +=
-        slots * (index_bytes + work_value_bytes(variant, traits)) + 8 * chunks + 4 * rows * listed;
-    work->cycles += slots / LANES * step_cycles + 5 * chunks + (listed ? 1.4 : 0.8) * rows;
+        indices * index_bytes + slots * work_value_bytes(variant, traits) + 4 * rows * listed;
+    work->cycles += (indices * step_cycles + slots * work_decode_cycles(variant, traits)) / LANES +
+                    5 * chunks + (listed ? 1.2 : 0.6) * rows;
+    if (variant->own[SELL_WIDE])
+        work->setup_cycles += 10 * nnz;
     /* Once sorted, the number of steps changes only a few times in a window. */
     double lengths_per_window = fmin(variant->own[SELL_SIGMA] / 16.0, 4 * traits->row_deviation);
     work->uneven_branches +=
@@ -48,6 +54,7 @@ void sell_estimate_remainder(const struct variant *variant, const struct traits 
 {
     struct variant slices = {.own[SELL_HEIGHT] = LANES,
                              .own[SELL_SIGMA] = 4096,
+                             .own[SELL_WIDE] = 1,
                              .index = INDEX_16,
                              .coding = variant->coding,
                              .isa = variant->isa};

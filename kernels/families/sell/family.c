@@ -1,5 +1,6 @@
 /* sell: SELLPACK (s1), SELL-C-sigma and Sell-c-R (sall), with every shared part. */
 #include "kernels/families/sell/sell.h"
+#include "kernels/operations/multiply.h"
 
 #include <math.h>
 
@@ -7,6 +8,7 @@ static const struct setting settings[] = {
     {NUMBER_SETTING(own[SELL_HEIGHT], "chunk_height", "c"), .is_method = false},
     {NUMBER_SETTING(own[SELL_SIGMA], "sigma", "s"), .is_method = true},
     {NUMBER_SETTING(own[SELL_PANEL], "panel_cols", "p"), .is_method = false},
+    {FLAG_SETTING(own[SELL_WIDE], "wide_steps", "wide"), .is_method = false},
     {0},
 };
 
@@ -14,12 +16,14 @@ static const struct option options[] = {
     OPTION(own[SELL_HEIGHT], LANES, LANES / 2),
     INDEPENDENT_OPTION(own[SELL_SIGMA], 512, 1, 64, 4096, 16384, SETTING_ALL),
     INDEPENDENT_OPTION(own[SELL_PANEL], 0, 4096, 32768),
+    OPTION(own[SELL_WIDE], 0, 1),
     OPTION(index, INDEX_32, INDEX_16),
     OPTION(symmetric, 0, 1),
     INDEPENDENT_OPTION(prefetch, 0, 1),
-    OPTION(coding, EVERY_CODING),
+    OPTION(coding, EVERY_CODING, CODING_PIECE, CODING_ULP8),
     OPTION(gather, 0, 1),
     INDEPENDENT_OPTION(schedule, 0, SCHEDULE_CONTIGUOUS, SCHEDULE_DYNAMIC),
+    OPTION(staged, 0, 1),
     INDEPENDENT_OPTION(packed, 0, 1),
     ORDERING_OPTION,
     {0},
@@ -29,12 +33,20 @@ bool sell_height_is_compiled(const struct variant *variant, const struct traits 
 {
     return variant->own[SELL_HEIGHT] == LANES ||
            (work_vectors(variant, traits) >= 2 && variant->index != INDEX_16 && !variant->coding &&
-            !variant->symmetric && !variant->gather);
+            !variant->symmetric && !variant->gather && !variant->own[SELL_WIDE]);
 }
 
 static double panels(const struct variant *variant, const struct traits *traits)
 {
     return variant->own[SELL_PANEL] ? ceil((double)traits->cols / variant->own[SELL_PANEL]) : 1;
+}
+
+/* Packing and orderings copy the panel anyway, so they imply staging. */
+static bool suits_panels(const struct variant *variant)
+{
+    return variant->own[SELL_HEIGHT] == LANES && !variant->own[SELL_WIDE] && !variant->coding &&
+           !variant->symmetric && !variant->gather && variant->ordering != ORDER_GRAY &&
+           (variant->staged || (!variant->packed && !variant->ordering));
 }
 
 static bool suits(const struct variant *variant, const struct problem *problem)
@@ -43,6 +55,13 @@ static bool suits(const struct variant *variant, const struct problem *problem)
     bool cuts_rows = variant->symmetric || variant->own[SELL_PANEL];
     enum stream stream = stream_of_coding(variant->coding);
     if (cuts_rows && (problem->reproducible || variant->own[SELL_SIGMA] == SETTING_ALL))
+        return false;
+    if (works_in_panels(variant, problem) && !suits_panels(variant))
+        return false;
+    if (variant->own[SELL_WIDE] && (problem->reproducible || variant->gather))
+        return false;
+    if (variant->coding == CODING_PIECE &&
+        (problem->reproducible || variant->gather || variant->own[SELL_SIGMA] == SETTING_ALL))
         return false;
     if (variant->symmetric && (variant->own[SELL_PANEL] || variant->gather))
         return false;
@@ -93,36 +112,57 @@ static void propose_wise_settings(struct proposals *proposals)
     }
 }
 
+static void propose_panels(struct proposals *proposals, const struct traits *traits, struct variant variant)
+{
+    variant.own[SELL_WIDE] = 0;
+    for (variant.staged = 0; variant.staged <= 1; variant.staged++)
+        for (variant.prefetch = 0; variant.prefetch <= 1; variant.prefetch++)
+            propose(proposals, variant);
+    variant.staged = variant.prefetch = 1;
+    variant.ordering = ORDER_RCM;
+    if (x_is_scattered(traits))
+        propose(proposals, variant);
+}
+
 static void propose_variants(struct proposals *proposals, const struct problem *problem)
 {
     /* Each of these differs from `base` in a setting or two. */
     static const struct variant neighbours[] = {
-        {.own[SELL_SIGMA] = 512, .index = INDEX_16, .isa = ISA_AVX2},
-        {.own[SELL_SIGMA] = 512, .index = INDEX_16, .isa = ISA_PORTABLE},
-        {.own[SELL_SIGMA] = 512, .index = INDEX_16, .gather = 1},
-        {.own[SELL_SIGMA] = 512, .index = INDEX_32},
-        {.own[SELL_SIGMA] = 1, .index = INDEX_16},
-        {.own[SELL_SIGMA] = 64, .index = INDEX_16},
         {.own[SELL_SIGMA] = 4096, .index = INDEX_16},
+        {.own[SELL_SIGMA] = 512, .index = INDEX_16, .isa = ISA_AVX2},
+        {.own[SELL_SIGMA] = 512, .index = INDEX_32},
         {.own[SELL_SIGMA] = 4096, .index = INDEX_32},
+        {.own[SELL_SIGMA] = 1, .index = INDEX_16},
         {.own[SELL_SIGMA] = 4096, .index = INDEX_16, .schedule = SCHEDULE_DYNAMIC},
-        {.own[SELL_SIGMA] = 512, .index = INDEX_16, .symmetric = 1, .isa = ISA_PORTABLE},
     };
-    const struct variant base = {.own[SELL_HEIGHT] = LANES, .own[SELL_SIGMA] = 512, .index = INDEX_16};
+    static const double pairs_worth_wide_steps = 0.1;
+    const struct traits *traits = problem->traits;
+    struct variant singles = {.own[SELL_HEIGHT] = LANES, .own[SELL_SIGMA] = 512, .index = INDEX_16},
+                   base = singles;
+    base.own[SELL_WIDE] = traits->pair_share >= pairs_worth_wide_steps && !problem->reproducible;
+    if (problem->operation.vectors)
+        propose_panels(proposals, traits, base);
     propose_coded(proposals, base);
-    propose_coded(proposals,
-                  (struct variant){
-                      .own[SELL_HEIGHT] = LANES, .own[SELL_SIGMA] = 512, .index = INDEX_16, .symmetric = 1});
+    propose_likeliest(proposals, singles);
     for (size_t i = 0; i < COUNT_OF(neighbours); i++) {
         struct variant variant = neighbours[i];
         variant.own[SELL_HEIGHT] = LANES;
+        variant.own[SELL_WIDE] = base.own[SELL_WIDE];
         propose_likeliest(proposals, variant);
     }
+    struct variant variant = base;
+    variant.symmetric = 1;
+    propose_likeliest(proposals, variant);
+    variant = singles;
+    variant.gather = 1;
+    propose_likeliest(proposals, variant);
+    /* With full values, which need the least set-up. */
     propose_each_isa(proposals, base);
-    propose_each_isa(proposals,
-                     (struct variant){.own[SELL_HEIGHT] = LANES, .own[SELL_SIGMA] = 512, .index = INDEX_32});
-    if (x_is_scattered(problem->traits))
-        propose_for_scattered_x(proposals, problem->traits, base);
+    propose(proposals, singles);
+    singles.index = INDEX_32;
+    propose(proposals, singles);
+    if (x_is_scattered(traits))
+        propose_for_scattered_x(proposals, traits, base);
     propose_wise_settings(proposals);
 }
 
@@ -133,10 +173,10 @@ static void estimate(const struct variant *variant, const struct problem *proble
     double rows = (double)traits->rows;
     if (variant->symmetric) {
         double within = work_share_within_thread(traits, problem->threads);
-        double mirrored = fmax(0, nnz - rows) * within / 2;
+        double mirrored = fmax(0, nnz * work_mirrored_share(variant, traits) - rows) * within / 2;
         sell_estimate(variant, traits, nnz - mirrored, rows * (2 + fmin(1, (1 - within) * traits->row_mean)),
                       work);
-        work->cycles += 1.1 * mirrored + rows;
+        work->cycles += 1.5 * mirrored * sell_indices_per_slot(variant, traits) + rows;
         work->setup_cycles += 100 * rows;
     } else if (variant->own[SELL_PANEL]) {
         double visits =
@@ -166,11 +206,12 @@ static bool convert(struct conversion *conversion)
 const struct family sell_family = {
     .name = "sell",
     .summary = "advances several rows of like length together, so that short rows fill whole vectors",
-    .limits = "sym, gather, panels and c4 do not go with all other settings, panels need long rows, and sym "
-              "and panels are not reproducible",
-    .revision = 1,
+    .limits = "wide, sym, gather, panels, c4 and several vectors do not go with all other settings, panels "
+              "need long "
+              "rows, and wide, sym, perpiece and panels are not reproducible",
+    .revision = 2,
     .takes_complex = true,
-    .operations = ONE_VECTOR_AT_A_TIME,
+    .operations = {[MULTIPLY] = true, [MULTIPLY_ROW_MAJOR] = true, [MULTIPLY_COLUMN_MAJOR] = true},
     .settings = settings,
     .options = options,
     .suits = suits,

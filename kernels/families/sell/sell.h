@@ -1,10 +1,14 @@
 /* The sliced representation behind SELLPACK, SELL-C-sigma, Sell-c-R, LAV and the remainders of other formats
  * (Kreutzer et al., SIAM J. Sci. Comput. 2014; Yesil et al., PPoPP 2023).
  *
- * A *chunk* is `height` rows that advance together. Each *step* stores one entry of each, side by side, so a
- * step is one vector operation and no row is ever summed across lanes. Steps that some lanes have run out
- * before are *ragged*, and carry a mask. A row far longer than its neighbours is a chunk by itself, spread
- * over all lanes.
+ * A *chunk* is `height` rows that advance together. Each *step* stores one index for each of them, and the
+ * values of 4, 2 or 1 adjacent columns from there on: a quad, a pair or a single. Loading x sets the pace,
+ * and a quad or a pair is one load. A chunk has its quads first and its singles last. A row far longer than
+ * its neighbours is a chunk by itself, cut into one stretch for each lane.
+ *
+ * Where slots hold numbers, those that a row does not fill are zeros; see stream_pads_with_zeros. Otherwise
+ * quads and pairs are full, and the singles that some lanes have run out before are *ragged*, and carry a
+ * mask.
  *
  * A *piece* is the chunks of some rows within one interval of columns. An interval of at most 65536 columns
  * has 16-bit indices. A row's first piece sets y and later ones add to it. A task runs its pieces in order.
@@ -12,35 +16,43 @@
 #ifndef SPMV_KERNELS_FAMILIES_SELL_SELL_H
 #define SPMV_KERNELS_FAMILIES_SELL_SELL_H
 
+#include "kernels/base/numbers.h"
 #include "kernels/catalog/family.h"
 
 enum {
     SELL_HEIGHT, /* rows that advance together */
     SELL_SIGMA,  /* rows are sorted by length within windows of this many */
     SELL_PANEL,  /* columns to a panel */
+    SELL_WIDE,   /* there are quads and pairs */
 };
 
 enum { NARROW_COLS = 1 << 16 };
 
-struct sell_chunk {
-    uint32_t full_steps;
-    uint32_t ragged_steps;
+enum { BATCH_CHUNKS = 64 };
+
+struct sell_steps {
+    uint32_t quads, pairs, singles, ragged;
 };
 
-/* Positions in the arrays of a struct sell. */
-struct sell_cursor {
-    int64_t piece, chunk, mask, row, column_byte, slot;
+/* Consecutive chunks of one batch with the same steps. */
+struct sell_chunks {
+    uint32_t count;
+    struct sell_steps steps;
 };
 
 struct sell_piece {
-    struct sell_cursor start;
+    const struct sell_chunks *chunks;
+    const uint32_t *rows; /* NULL if they are consecutive */
+    const char *columns;
+    const uint8_t *masks;
+    struct values values;
     int32_t first_col; /* indices count from here */
-    int32_t first_row; /* if not `listed` */
-    int32_t long_rows; /* which come first */
-    int32_t other_rows;
+    int32_t first_row;
+    int32_t row_count;
+    int32_t long_rows;            /* which come first */
     int32_t row_ahead, col_ahead; /* where the next window is likely to start on new lines of y and of x */
-    bool listed;                  /* the rows are not consecutive, so they are in the format's list */
     bool narrow;
+    bool wide; /* some chunk has quads or pairs */
     bool adds;
     bool mirrors; /* each entry (i, j) also stands for (j, i), and row j belongs to the same task */
 };
@@ -49,16 +61,49 @@ struct sell {
     int height;
     bool gather;
     bool prefetch;
-    struct sell_cursor *task_starts; /* and then the end */
+    const int32_t *y_rows; /* for panels: the row of Y for each row, or NULL if they are the same */
+    int64_t *first_pieces; /* of each task, and then the end */
     struct sell_piece *pieces;
-    struct sell_chunk *chunks;
-    uint8_t *masks;
-    uint32_t *rows;
-    char *columns;
-    struct values values;
 };
 
 DECLARE_COMPLEX_TASK(sell_task);
+DECLARE_COMPLEX_TASK(sell_panel);
+
+static inline int64_t sell_row(const struct sell_piece *piece, int64_t rank)
+{
+    return piece->rows ? piece->rows[rank] : piece->first_row + rank;
+}
+
+/* A piece is multiplied in batches: of long rows, of whole chunks, or of the rows left over. */
+struct sell_batch {
+    int64_t rank, count, chunks;
+    bool are_long;
+};
+
+static inline struct sell_batch sell_batch_at(const struct sell_piece *piece, int64_t rank, int height)
+{
+    if (rank < piece->long_rows) {
+        int64_t count = min64(BATCH_CHUNKS, piece->long_rows - rank);
+        return (struct sell_batch){rank, count, count, true};
+    }
+    int64_t left = piece->row_count - rank, whole = min64(BATCH_CHUNKS, left >> __builtin_ctz(height));
+    return (struct sell_batch){rank, whole > 0 ? whole * height : left, max64(1, whole), false};
+}
+
+static inline int64_t sell_indices(struct sell_steps steps, int height)
+{
+    return ((int64_t)steps.quads + steps.pairs + steps.singles + steps.ragged) * height;
+}
+
+static inline int64_t sell_slots(struct sell_steps steps, int height)
+{
+    return sell_indices(steps, height) + (3 * (int64_t)steps.quads + steps.pairs) * height;
+}
+
+static inline int64_t rank_after_chunk(int64_t rank, int64_t long_rows, int height)
+{
+    return rank + (rank < long_rows ? 1 : height);
+}
 
 /* What to slice, and how. */
 struct slicing {
@@ -75,6 +120,9 @@ bool sell_add_phase(struct conversion *conversion, const struct slicing *slicing
 
 /* For a format that has set y, in `parts`, from some entries of the sorted conversion->a: adds the others. */
 bool sell_add_remainder(struct conversion *conversion, const uint8_t *taken, const int64_t *parts);
+
+/* 1, or less with wide steps. */
+double sell_indices_per_slot(const struct variant *variant, const struct traits *traits);
 
 /* Adds the work of slicing `nnz` entries in `rows` rows with the variant's settings. */
 void sell_estimate(const struct variant *variant, const struct traits *traits, double nnz, double rows,

@@ -1,199 +1,156 @@
-/* The layout is in sell.h. Each lane sums one row in entry order, and nothing is fused, so a row that is not
- * spread over lanes has the bits of the textbook loop. Fusing would gain nothing: the loads of x set the
- * pace. */
-#include "kernels/families/sell/sell.h"
+/* The layout is in sell.h. Chunks are summed a batch at a time, by a loop that is compiled for the piece's
+ * coding and takes only whole chunks. With long rows or idle lanes, the sums go to y by way of a buffer. */
+#include "kernels/families/sell/chunk_sums.h"
 #include "kernels/simd/output.h"
 
-/* The last two read x by loads too. Only the last multiplies each mirrored term by alpha. */
-enum access { BY_LOADS, BY_GATHER, MIRRORED, MIRRORED_AND_SCALED };
-
-/* The constants that a loop is compiled for. */
-struct shape {
-    enum stream stream;
-    enum access access;
-    int height;
-    int index_bytes;
-};
-
-struct walk {
-    const scalar *x; /* at the piece's first column */
-    scalar *y;       /* likewise */
-    struct values values;
-    const char *columns;
-    const uint8_t *masks;
-    int64_t slot;
-    scalar alpha;
-    bool prefetch;
-};
-
-/* What a chunk keeps in registers for each of its rows. */
-struct lanes {
-    vec sums[VECS];
-    vec values[VECS]; /* with STREAM_ROW */
-    vec x[VECS];      /* where the piece mirrors */
-};
-
-INLINE vec step_times(struct shape shape, const struct walk *walk, const struct lanes *lanes, int64_t v,
-                      vec x)
+INLINE void sum_either_index(enum stream stream, enum access access, bool wide, bool narrow,
+                             struct walk *walk, const struct batch *batch)
 {
-    return shape.stream == STREAM_ROW
-               ? vec_multiply(lanes->values[v], x)
-               : decode_times(shape.stream, walk->values, walk->slot + v * VEC_WIDTH, x);
+    if (narrow)
+        sum_batch((struct shape){stream, access, LANES, 2, wide}, walk, batch);
+    else
+        sum_batch((struct shape){stream, access, LANES, 4, wide}, walk, batch);
 }
 
-/* sums += A x over one step; mirrored, also y += alpha A^T x. */
-INLINE void take_step(struct shape shape, struct walk *walk, bool ragged, struct lanes *lanes)
+typedef void batch_function(bool narrow, struct walk *walk, const struct batch *batch);
+
+static void sum_singles(bool narrow, struct walk *walk, const struct batch *batch)
 {
-    unsigned mask = ragged ? *walk->masks++ : 0;
-    if (SELDOM(walk->prefetch)) {
-        prefetch_values(shape.stream, walk->values, walk->slot);
-        prefetch_stream(walk->columns);
+    WITH_STREAM(walk->values.stream, sum_either_index, BY_LOADS, false, narrow, walk, batch);
+}
+
+static void sum_wide(bool narrow, struct walk *walk, const struct batch *batch)
+{
+    WITH_STREAM(walk->values.stream, sum_either_index, BY_LOADS, true, narrow, walk, batch);
+}
+
+static void sum_mirrored(bool narrow, struct walk *walk, const struct batch *batch)
+{
+    if (walk->values.differences)
+        sum_either_index(STREAM_FULL, NEARLY_MIRRORED, true, narrow, walk, batch);
+    else
+        WITH_STREAM(walk->values.stream, sum_either_index, MIRRORED, true, narrow, walk, batch);
+}
+
+static void sum_by_gather(bool narrow, struct walk *walk, const struct batch *batch)
+{
+    if (walk->values.stream == STREAM_NONE)
+        sum_either_index(STREAM_NONE, BY_GATHER, false, narrow, walk, batch);
+    else if (is_read_as(walk->values.stream, STREAM_ROW))
+        sum_either_index(STREAM_ROW, BY_GATHER, false, narrow, walk, batch);
+    else
+        sum_either_index(STREAM_FULL, BY_GATHER, false, narrow, walk, batch);
+}
+
+static void sum_low_chunks(bool narrow, struct walk *walk, const struct batch *batch)
+{
+    (void)narrow;
+    sum_batch((struct shape){STREAM_FULL, BY_LOADS, LANES / 2, 4, false}, walk, batch);
+}
+
+static batch_function *function_for(const struct sell *format, const struct sell_piece *piece)
+{
+    if (VEC_WIDTH <= LANES / 2 && format->height == LANES / 2)
+        return sum_low_chunks;
+    if (!IS_COMPLEX && piece->mirrors)
+        return sum_mirrored;
+    if (VEC_HAS_GATHER && format->gather)
+        return sum_by_gather;
+    return piece->wide ? sum_wide : sum_singles;
+}
+
+OUTLINE void mirror_carefully(bool narrow, struct walk *walk, struct batch *batch)
+{
+    for (int64_t first = 0; first < batch->chunks * LANES; walk->chunks++)
+        for (uint32_t i = 0; i < walk->chunks->count; i++, first += LANES)
+            sum_chunk_carefully(walk, LANES, narrow ? 2 : 4, batch->x + first, batch->sums + first);
+}
+
+/* Fills each lane with the vector's entry at its row, and the idle ones with zero. Returns whether all are
+ * finite. Only chunks of full height need this. */
+OUTLINE bool load_at_rows(const scalar *vector, const struct sell_piece *piece, struct sell_batch rows,
+                          scalar *lanes)
+{
+    int64_t lane = 0;
+    for (; !rows.are_long && lane + VEC_WIDTH <= rows.count; lane += VEC_WIDTH)
+        vec_store(lanes + lane, piece->rows ? vec_pick(vector, piece->rows + rows.rank + lane, 4)
+                                            : vec_load(vector + piece->first_row + rows.rank + lane));
+    for (; lane < rows.chunks * LANES; lane++) {
+        int64_t i = rows.are_long ? lane / LANES : lane;
+        lanes[lane] = i < rows.count ? vector[sell_row(piece, rows.rank + i)] : 0;
     }
-    FOR_EACH_VEC (v, shape.height) {
-        const char *columns = walk->columns + v * VEC_WIDTH * shape.index_bytes;
-        vec x = shape.access == BY_GATHER ? vec_gather(walk->x, columns, shape.index_bytes)
-                                          : vec_pick(walk->x, columns, shape.index_bytes);
-        if (ragged)
-            x = vec_keep(x, mask >> v * VEC_WIDTH);
-        lanes->sums[v] += step_times(shape, walk, lanes, v, x);
-        if (shape.access >= MIRRORED) {
-            x = ragged ? vec_keep(lanes->x[v], mask >> v * VEC_WIDTH) : lanes->x[v];
-            vec terms = step_times(shape, walk, lanes, v, x);
-            if (shape.access == MIRRORED_AND_SCALED)
-                terms = vec_scale(walk->alpha, terms);
-            FOR_EACH_LANE (lane, VEC_WIDTH)
-                walk->y[index_load(columns, lane, shape.index_bytes)] += vec_lane(terms, lane);
-        }
+    vec zeros = vec_zero();
+    for (lane = 0; lane < rows.chunks * LANES; lane += VEC_WIDTH)
+        zeros += vec_multiply(vec_zero(), vec_load(lanes + lane));
+    return !vec_has_nan(zeros);
+}
+
+OUTLINE void put_buffer(struct output out, const struct sell_piece *piece, int height, struct sell_batch rows,
+                        const scalar *sums)
+{
+    for (int64_t i = 0; i < rows.count; i++) {
+        vec lanes[VECS];
+        FOR_EACH_VEC (v, LANES)
+            lanes[v] = rows.are_long && v * VEC_WIDTH < height ? vec_load(sums + i * height + v * VEC_WIDTH)
+                                                               : vec_zero();
+        put_row(out, sell_row(piece, rows.rank + i), rows.are_long ? lanes_sum(lanes, LANES) : sums[i]);
     }
-    walk->columns += (int64_t)shape.height * shape.index_bytes;
-    walk->slot += shape.height;
 }
 
-INLINE void sum_chunk(struct shape shape, struct walk *walk, struct sell_chunk chunk, struct lanes *lanes)
+static void run_batch(const struct sell *format, const struct sell_piece *piece,
+                      const struct product *product, struct sell_batch rows, struct walk *walk,
+                      struct batch *batch)
 {
-    FOR_EACH_VEC (v, shape.height)
-        lanes->sums[v] = vec_zero();
-    for (uint32_t step = 0; step < chunk.full_steps; step++)
-        take_step(shape, walk, false, lanes);
-    for (uint32_t step = 0; step < chunk.ragged_steps; step++)
-        take_step(shape, walk, true, lanes);
-}
-
-/* A vector's entries at a chunk's own rows, of which there may be fewer than lanes. */
-INLINE void load_at_rows(const scalar *vector, const uint32_t *rows, int64_t first_row, int64_t count,
-                         vec entries[])
-{
-    uint32_t padded[LANES];
-    if (SELDOM(count < LANES)) {
-        FOR_EACH_LANE (lane, LANES) {
-            int64_t present = lane < count ? lane : 0;
-            padded[lane] = rows ? rows[present] : first_row + present;
-        }
-        rows = padded;
-    }
-    FOR_EACH_VEC (v, LANES)
-        entries[v] =
-            rows ? vec_pick(vector, rows + v * VEC_WIDTH, 4) : vec_load(vector + first_row + v * VEC_WIDTH);
-}
-
-INLINE void run_piece(enum stream stream, enum access access, int height, int index_bytes,
-                      const struct sell *format, const struct sell_piece *piece,
-                      const struct product *product)
-{
-    const struct shape shape = {stream, access, height, index_bytes};
     struct output out = output_of(product);
     if (piece->adds)
         out.beta = 1;
+    bool direct = rows.count == rows.chunks * format->height;
+    batch->out = direct ? out : (struct output){batch->sums, 1, .beta = 0};
+    batch->out.y += direct && !piece->rows ? piece->first_row + rows.rank : 0;
+    batch->rows = direct && piece->rows ? piece->rows + rows.rank : NULL;
+    batch->x_ahead = (const scalar *)product->x + piece->col_ahead + rows.rank;
+    batch->y_ahead = out.y + piece->row_ahead + rows.rank;
+    if (piece->values.row_stride)
+        load_at_rows(piece->values.dictionary, piece, rows, batch->values);
+    /* A NaN that padding makes can be mended afterwards in a sum, but not where it is mirrored to. */
+    bool careful = piece->mirrors && !load_at_rows(product->x, piece, rows, batch->x) &&
+                   stream_pads_with_zeros(piece->values.stream);
+    if (careful)
+        mirror_carefully(piece->narrow, walk, batch);
+    else
+        function_for(format, piece)(piece->narrow, walk, batch);
+    if (careful || !direct)
+        put_buffer(out, piece, format->height, rows, batch->sums);
+}
+
+static void run_piece(const struct sell *format, const struct sell_piece *piece,
+                      const struct product *product, struct batch *batch)
+{
     struct walk walk = {.x = (const scalar *)product->x + piece->first_col,
-                        .y = access >= MIRRORED ? out.y + piece->first_col : NULL,
-                        .values = format->values,
-                        .columns = format->columns + piece->start.column_byte,
-                        .masks = format->masks + piece->start.mask,
-                        .slot = piece->start.slot,
-                        .alpha = out.alpha,
+                        .y = piece->mirrors ? (scalar *)product->y + piece->first_col : NULL,
+                        .chunks = piece->chunks,
+                        .values = piece->values,
+                        .columns = piece->columns,
+                        .masks = piece->masks,
+                        .alpha = (scalar)product->alpha,
                         .prefetch = format->prefetch};
-    const struct sell_chunk *chunk = format->chunks + piece->start.chunk;
-    const uint32_t *list = piece->listed ? format->rows + piece->start.row : NULL;
-    const int64_t first_row = piece->first_row;
-    const int64_t count = (int64_t)piece->long_rows + piece->other_rows;
-    const bool values_vary = stream == STREAM_ROW && walk.values.row_stride != 0;
-    struct lanes lanes;
-    FOR_EACH_VEC (v, LANES)
-        lanes.values[v] = stream == STREAM_ROW ? decode_vec(stream, walk.values, 0) : vec_zero();
+    const struct values values = piece->values;
+    for (int64_t i = 0; values.stream == STREAM_ROW && !values.row_stride && i < BATCH_CHUNKS * LANES;
+         i += VEC_WIDTH)
+        vec_store(batch->values + i, vec_load(values.dictionary));
 
-    int64_t rank = 0;
-    for (; rank < piece->long_rows; rank++) {
-        int64_t row = list ? list[rank] : first_row + rank;
-        if (values_vary)
-            load_at_rows(walk.values.dictionary, NULL, row, 1, lanes.values);
-        if (access >= MIRRORED)
-            load_at_rows(product->x, NULL, row, 1, lanes.x);
-        sum_chunk(shape, &walk, *chunk++, &lanes);
-        put_row(out, row, lanes_sum(lanes.sums, height));
+    for (int64_t rank = 0; rank < piece->row_count;) {
+        struct sell_batch rows = sell_batch_at(piece, rank, format->height);
+        batch->chunks = rows.chunks;
+        run_batch(format, piece, product, rows, &walk, batch);
+        rank += rows.count;
     }
-    for (; rank < count; rank += height) {
-        const uint32_t *rows = list ? list + rank : NULL;
-        if (SELDOM(walk.prefetch)) {
-            __builtin_prefetch(out.y + piece->row_ahead + rank);
-            __builtin_prefetch((const scalar *)product->x + piece->col_ahead + rank);
-        }
-        if (values_vary)
-            load_at_rows(walk.values.dictionary, rows, first_row + rank, count - rank, lanes.values);
-        if (access >= MIRRORED)
-            load_at_rows(product->x, rows, first_row + rank, count - rank, lanes.x);
-        sum_chunk(shape, &walk, *chunk++, &lanes);
-        put_lanes(out, rows, first_row + rank, count - rank, lanes.sums, height);
-    }
-}
-
-INLINE void run_either_index(enum stream stream, enum access access, const struct sell *format,
-                             const struct sell_piece *piece, const struct product *product)
-{
-    if (piece->narrow)
-        run_piece(stream, access, LANES, 2, format, piece, product);
-    else
-        run_piece(stream, access, LANES, 4, format, piece, product);
-}
-
-OUTLINE void run_by_loads(const struct sell *format, const struct sell_piece *piece,
-                          const struct product *product)
-{
-    WITH_STREAM(format->values.stream, run_either_index, BY_LOADS, format, piece, product);
-}
-
-OUTLINE void run_mirrored(const struct sell *format, const struct sell_piece *piece,
-                          const struct product *product)
-{
-    if (product->alpha == 1)
-        WITH_STREAM(format->values.stream, run_either_index, MIRRORED, format, piece, product);
-    else
-        WITH_STREAM(format->values.stream, run_either_index, MIRRORED_AND_SCALED, format, piece, product);
-}
-
-OUTLINE void run_by_gather(const struct sell *format, const struct sell_piece *piece,
-                           const struct product *product)
-{
-    if (format->values.stream == STREAM_NONE)
-        run_either_index(STREAM_NONE, BY_GATHER, format, piece, product);
-    else if (is_read_as(format->values.stream, STREAM_ROW))
-        run_either_index(STREAM_ROW, BY_GATHER, format, piece, product);
-    else
-        run_either_index(STREAM_FULL, BY_GATHER, format, piece, product);
 }
 
 void TEMPLATE(sell_task)(const void *format, int64_t task, const struct product *product)
 {
     const struct sell *sell = format;
-    const struct sell_piece *end = sell->pieces + sell->task_starts[task + 1].piece;
-    for (const struct sell_piece *piece = sell->pieces + sell->task_starts[task].piece; piece < end;
-         piece++) {
-        if (VEC_WIDTH <= LANES / 2 && sell->height == LANES / 2)
-            run_piece(STREAM_FULL, BY_LOADS, LANES / 2, 4, sell, piece, product);
-        else if (!IS_COMPLEX && piece->mirrors)
-            run_mirrored(sell, piece, product);
-        else if (VEC_HAS_GATHER && sell->gather)
-            run_by_gather(sell, piece, product);
-        else
-            run_by_loads(sell, piece, product);
-    }
+    struct batch batch;
+    for (int64_t piece = sell->first_pieces[task]; piece < sell->first_pieces[task + 1]; piece++)
+        run_piece(sell, &sell->pieces[piece], product, &batch);
 }

@@ -4,20 +4,16 @@
 
 #include "kernels/families/sell/piece.h"
 
-struct interval {
-    int64_t first, end;
-};
-
 struct window {
     const struct slicing *slicing;
     const struct keyed *row_order; /* if not NULL, `rows` are positions in it */
     struct interval rows;
     struct interval task_rows;
-    struct piece_writer *writer;
+    struct drafting *drafting;
 };
 
-/* The entries in `cols`, with 16-bit indices for as many as the variant allows and that pays for. */
-void window_append(const struct window *window, struct interval cols, bool adds);
+/* The entries of `a` in `cols`, with 16-bit indices for as many as the variant allows and that pays for. */
+void window_append(const struct window *window, const struct csr *a, struct interval cols, bool adds);
 
 /* All entries of a symmetric matrix, storing only the lower of each pair that lies within the task. A task
  * thus writes to its own rows alone, and needs neither atomics nor a reduction. */

@@ -27,7 +27,7 @@ INLINE void multiply_tile(enum stream stream, bool binning, const struct tiles *
     int64_t slot = format.tile_starts[band * format.panels + panel];
     int64_t end = format.tile_starts[band * format.panels + panel + 1];
     for (; slot + LANES <= end; slot += LANES) {
-        prefetch_values(stream, format.values, slot);
+        prefetch_values(stream, format.values, slot, LANES);
         prefetch_stream(format.cols + slot);
         if (!binning)
             prefetch_stream(format.rows + slot);

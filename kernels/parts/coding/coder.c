@@ -1,9 +1,9 @@
 #include "kernels/parts/coding/coder.h"
 
+#include "kernels/base/structure.h"
+#include "kernels/parts/coding/mirror.h"
 #include "kernels/parts/coding/uniform.h"
 #include "kernels/run/conversion.h"
-
-enum { BYTE_DICTIONARY = 1 << 8, SHORT_DICTIONARY = 1 << 16 };
 
 bool coding_suits(enum value_coding coding, const struct traits *traits)
 {
@@ -20,6 +20,8 @@ bool coding_suits(enum value_coding coding, const struct traits *traits)
         return traits->distinct_values <= SHORT_DICTIONARY;
     case CODING_SINGLE:
         return traits->single_exact != 0 && traits->value_type == VALUE_F64;
+    case CODING_ULP8:
+        return traits->mirrored_share >= 0.8 && traits->nnz < UINT32_MAX;
     default:
         return true;
     }
@@ -28,26 +30,44 @@ bool coding_suits(enum value_coding coding, const struct traits *traits)
 double coding_setup_cycles(enum value_coding coding)
 {
     static const double cycles[CODING_COUNT] = {
-        [CODING_ONE] = 2,    [CODING_ROW] = 4,     [CODING_COLUMN] = 12,
-        [CODING_DICT8] = 16, [CODING_DICT16] = 35, [CODING_SINGLE] = 3};
+        [CODING_ONE] = 2,     [CODING_ROW] = 4,    [CODING_COLUMN] = 12, [CODING_DICT8] = 16,
+        [CODING_DICT16] = 35, [CODING_SINGLE] = 3, [CODING_PIECE] = 40,  [CODING_ULP8] = 20};
     return cycles[coding];
+}
+
+void coder_tabulate_one(struct coder *coder, void *table, enum value_type type, double value)
+{
+    for (int64_t row = 0; row < ROW_VALUES_AHEAD; row++)
+        value_set(table, type, row, value);
+    coder->values.dictionary = table;
+}
+
+void coder_tabulate_set(struct coder *coder, void *table, enum value_type type)
+{
+    int64_t code = 0;
+    for (uint64_t place = 0; place <= coder->set.mask; place++) {
+        uint64_t key = coder->set.keys[place];
+        if (key != 0) {
+            coder->codes[place] = (uint16_t)code;
+            value_set(table, type, code++, key_value(key));
+        }
+    }
+    coder->values.dictionary = table;
 }
 
 static bool tabulate_one_value(struct conversion *conversion)
 {
     const struct csr *a = &conversion->a;
-    struct values *values = &conversion->coder.values;
     if (!values_are_equal(a, conversion->team))
         return conversion_decline(conversion, "the values are not all the same");
     if (a->nnz == 0 || csr_value(a, 0) == 1) {
-        values->stream = STREAM_NONE;
+        conversion->coder.values.stream = STREAM_NONE;
         return true;
     }
     void *table =
         conversion_array(conversion, ARRAY_VALUE_TABLE, ROW_VALUES_AHEAD, value_bytes(a->value_type));
-    for (int64_t row = 0; table && row < ROW_VALUES_AHEAD; row++)
-        value_set(table, a->value_type, row, csr_value(a, 0));
-    values->dictionary = table;
+    if (table)
+        coder_tabulate_one(&conversion->coder, table, a->value_type, csr_value(a, 0));
     return table != NULL;
 }
 
@@ -96,18 +116,22 @@ static bool build_dictionary(struct conversion *conversion, int64_t limit)
     coder->codes = conversion_scratch(conversion, (int64_t)coder->set.mask + 1, sizeof *coder->codes);
     if (!dictionary || !coder->codes)
         return false;
-    int64_t code = 0;
-    for (uint64_t place = 0; place <= coder->set.mask; place++) {
-        uint64_t key = coder->set.keys[place];
-        if (key != 0) {
-            coder->codes[place] = (uint16_t)code;
-            value_set(dictionary, type, code++, key_value(key));
-        }
-    }
-    coder->values.dictionary = dictionary;
-    if (limit == BYTE_DICTIONARY && code <= TINY_DICTIONARY)
+    coder_tabulate_set(coder, dictionary, type);
+    if (limit == BYTE_DICTIONARY && coder->set.count <= TINY_DICTIONARY)
         coder->values.stream = STREAM_TINY;
     return true;
+}
+
+static bool match_mirrors(struct conversion *conversion)
+{
+    const struct csr *a = &conversion->a;
+    if (a->rows != a->cols || a->nnz >= UINT32_MAX || !csr_is_sorted(a, conversion->team))
+        return conversion_decline(conversion, "the matrix is not square, is too large, or has duplicates");
+    int8_t *differences = conversion_scratch(conversion, a->nnz, 1);
+    if (differences)
+        mirror_differences(a, conversion->team, differences);
+    conversion->coder.differences = differences;
+    return differences != NULL;
 }
 
 bool coder_prepare(struct conversion *conversion)
@@ -124,6 +148,8 @@ bool coder_prepare(struct conversion *conversion)
         return build_dictionary(conversion, BYTE_DICTIONARY);
     case CODING_DICT16:
         return build_dictionary(conversion, SHORT_DICTIONARY);
+    case CODING_ULP8:
+        return match_mirrors(conversion);
     case CODING_SINGLE:
         return values_fit_single(&conversion->a, conversion->team) ||
                conversion_decline(conversion, "a value is not exact in single precision");

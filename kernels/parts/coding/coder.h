@@ -10,8 +10,9 @@ struct coder {
     struct values values;  /* all but the slots */
     const void *col_scale; /* what each entry of x must be multiplied by first, or NULL */
     struct value_set set;
-    uint32_t *origins; /* for each slot of the latest values, if the kernel is updatable */
-    uint16_t *codes;   /* for each place of the set */
+    uint32_t *origins;         /* for each slot of the latest values, if the kernel is updatable */
+    uint16_t *codes;           /* for each place of the set */
+    const int8_t *differences; /* with CODING_ULP8, for each entry; see mirror.h */
 };
 
 bool coding_suits(enum value_coding coding, const struct traits *traits);
@@ -24,6 +25,10 @@ double coding_setup_cycles(enum value_coding coding);
 struct conversion;
 bool coder_prepare(struct conversion *conversion);
 
+/* These fill a table and make it the coder's: with ROW_VALUES_AHEAD copies of one value, or with its set. */
+void coder_tabulate_one(struct coder *coder, void *table, enum value_type type, double value);
+void coder_tabulate_set(struct coder *coder, void *table, enum value_type type);
+
 /* Stores the value of an entry of the conversion's matrix, or of a selection from it. */
 static inline void coder_put(const struct coder *coder, void *slots, int64_t slot, const struct csr *a,
                              int64_t entry)
@@ -31,14 +36,16 @@ static inline void coder_put(const struct coder *coder, void *slots, int64_t slo
     switch (coder->values.stream) {
     case STREAM_FULL:
         if (a->values)
-            value_copy(slots, slot, a->values, entry, a->value_type);
+            value_copy_marking_zero(slots, slot, a->values, entry, a->value_type);
         else
             value_set(slots, a->value_type, slot, 1);
         if (coder->origins)
             coder->origins[slot] = csr_origin(a, entry);
+        if (coder->values.differences)
+            coder->values.differences[slot] = coder->differences[csr_origin(a, entry) - 1];
         break;
     case STREAM_SINGLE:
-        ((float *)slots)[slot] = (float)csr_value(a, entry);
+        ((float *)slots)[slot] = csr_value(a, entry) == 0 ? -0.0F : (float)csr_value(a, entry);
         break;
     case STREAM_TINY:
     case STREAM_BYTE:

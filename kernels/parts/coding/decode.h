@@ -2,6 +2,8 @@
 #ifndef SPMV_KERNELS_PARTS_CODING_DECODE_H
 #define SPMV_KERNELS_PARTS_CODING_DECODE_H
 
+#include "kernels/base/arena.h"
+#include "kernels/base/numbers.h"
 #include "kernels/parts/coding/values.h"
 #include "kernels/simd/simd.h"
 
@@ -64,11 +66,21 @@ INLINE scalar decode_scalar_times(enum stream stream, struct values values, int6
     return stream == STREAM_NONE ? x : scalar_multiply(decode_scalar(stream, values, slot), x);
 }
 
-/* Asks for the line that the stream will reach some way after `slot`. */
-INLINE void prefetch_values(enum stream stream, struct values values, int64_t slot)
+/* For a stream that pads with zeros. */
+INLINE bool slot_is_padding(struct values values, int64_t slot)
 {
-    if (stream_has_slots(stream))
-        prefetch_stream((const char *)values.slots + slot * (int64_t)stream_bytes(stream, VALUE_TYPE));
+    static const scalar no_bits = 0;
+    size_t bytes = stream_bytes(values.stream, VALUE_TYPE);
+    return memcmp((const char *)values.slots + slot * bytes, &no_bits, bytes) == 0;
+}
+
+/* Asks for the lines that the stream will reach some way after `count` slots from `slot` on. */
+INLINE void prefetch_values(enum stream stream, struct values values, int64_t slot, int64_t count)
+{
+    int64_t bytes = (int64_t)stream_bytes(stream, VALUE_TYPE),
+            lines = divide_up(count * bytes, CACHE_LINE_BYTES);
+    FOR_EACH_LANE (line, lines)
+        prefetch_stream((const char *)values.slots + slot * bytes + line * CACHE_LINE_BYTES);
 }
 
 /* Whether the code for `compiled` is what reads this stream. A stream without code of its own folds into

@@ -69,16 +69,20 @@ bool columns_are_constant(const struct csr *a, int threads, _Atomic uint64_t *ke
     return csr_scan(a, threads, equal_within_columns, &(struct column_search){a, keys});
 }
 
-static bool rows_fit_single(void *context, int64_t first_row, int64_t end_row)
+bool entries_fit_single(const struct csr *a, int64_t first, int64_t end)
 {
-    const struct csr a = *(const struct csr *)context;
-    for (int64_t entry = csr_start(&a, first_row), end = csr_start(&a, end_row); entry < end; entry++) {
-        double value = csr_value(&a, entry);
+    for (int64_t entry = first; entry < end; entry++) {
+        double value = csr_value(a, entry);
         double size = fabs(value);
         if (size != 0 && !isinf(size) && !(size >= FLT_MIN && size <= FLT_MAX && (float)value == value))
             return false;
     }
     return true;
+}
+
+static bool rows_fit_single(void *context, int64_t first_row, int64_t end_row)
+{
+    return entries_fit_single(context, csr_start(context, first_row), csr_start(context, end_row));
 }
 
 bool values_fit_single(const struct csr *a, int threads)

@@ -16,5 +16,6 @@ bool columns_are_constant(const struct csr *a, int threads, _Atomic uint64_t *ke
 
 /* Whether each value is a double that is zero, infinite, or exactly a normal float. */
 bool values_fit_single(const struct csr *a, int threads);
+bool entries_fit_single(const struct csr *a, int64_t first, int64_t end);
 
 #endif

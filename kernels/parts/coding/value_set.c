@@ -20,23 +20,29 @@ static bool insert(const struct value_set *set, uint64_t key)
     }
 }
 
-static bool collect_rows(void *context, int64_t first_row, int64_t end_row)
+bool value_set_add(struct value_set *set, const struct csr *a, int64_t first, int64_t end, int64_t limit)
 {
-    const struct collection *job = context;
-    const struct csr a = *job->a;
-    const struct value_set table = {.keys = job->set->keys, .mask = job->set->mask};
+    const struct csr matrix = *a;
+    const struct value_set table = {.keys = set->keys, .mask = set->mask};
     uint64_t previous = 0;
-    for (int64_t entry = csr_start(&a, first_row), end = csr_start(&a, end_row); entry < end; entry++) {
-        double value = csr_value(&a, entry);
+    for (int64_t entry = first; entry < end; entry++) {
+        double value = csr_value(&matrix, entry);
         if (!isfinite(value))
             return false;
         if (value_key(value) == previous)
             continue;
         previous = value_key(value);
-        if (insert(&table, previous) && ++job->set->count > job->limit)
+        if (insert(&table, previous) && ++set->count > limit)
             return false;
     }
     return true;
+}
+
+static bool collect_rows(void *context, int64_t first_row, int64_t end_row)
+{
+    const struct collection *job = context;
+    return value_set_add(job->set, job->a, csr_start(job->a, first_row), csr_start(job->a, end_row),
+                         job->limit);
 }
 
 bool value_set_collect(struct value_set *set, const struct csr *a, int64_t limit, int threads,

@@ -40,6 +40,9 @@ static inline uint64_t value_set_find(const struct value_set *set, double value)
     return place;
 }
 
+/* Adds the values of some entries. Returns false once the count passes `limit`, or one is not finite. */
+bool value_set_add(struct value_set *set, const struct csr *a, int64_t first, int64_t end, int64_t limit);
+
 /* Stops soon after the count passes `limit`. Fails only for lack of memory. */
 bool value_set_collect(struct value_set *set, const struct csr *a, int64_t limit, int threads,
                        struct arena *arena);

@@ -1,5 +1,5 @@
 /* A format's values as they are stored. The format numbers its slots as it likes; a slot that it never fills
- * reads as some finite value, so a kernel keeps padding out of its sums by zeroing the lanes of x. */
+ * reads as some finite value, so a kernel can keep padding out of its sums by zeroing the lanes of x. */
 #ifndef SPMV_KERNELS_PARTS_CODING_VALUES_H
 #define SPMV_KERNELS_PARTS_CODING_VALUES_H
 
@@ -15,7 +15,7 @@ enum stream {
     STREAM_SHORT,  /* 16-bit */
 };
 
-enum { TINY_DICTIONARY = 16 };
+enum { TINY_DICTIONARY = 16, BYTE_DICTIONARY = 1 << 8, SHORT_DICTIONARY = 1 << 16 };
 
 /* With STREAM_ROW, this many values may be read from any row on. */
 enum { ROW_VALUES_AHEAD = 32 };
@@ -24,13 +24,16 @@ struct values {
     enum stream stream;
     void *slots;
     const void *dictionary;
-    int64_t row_stride; /* with STREAM_ROW: 1, or 0 if all rows have the same value */
+    int64_t row_stride;  /* with STREAM_ROW: 1, or 0 if all rows have the same value */
+    int8_t *differences; /* with CODING_ULP8: from each slot to its mirror image */
 };
 
 static inline enum stream stream_of_coding(enum value_coding coding)
 {
     switch (coding) {
     case CODING_NONE:
+    case CODING_PIECE:
+    case CODING_ULP8:
         return STREAM_FULL;
     case CODING_ONE:
     case CODING_ROW:
@@ -49,6 +52,14 @@ static inline enum stream stream_of_coding(enum value_coding coding)
 static inline bool stream_has_slots(enum stream stream)
 {
     return stream != STREAM_NONE && stream != STREAM_ROW;
+}
+
+/* Where slots hold numbers, padding reads as +0 and an entry that is zero is stored as -0. A kernel may then
+ * multiply padding like any entry, which does harm only by making a NaN of an Inf or a NaN in x. So whatever
+ * sum comes out as NaN is done again without the padding. */
+static inline bool stream_pads_with_zeros(enum stream stream)
+{
+    return stream == STREAM_FULL || stream == STREAM_SINGLE;
 }
 
 static inline size_t stream_bytes(enum stream stream, enum value_type type)

@@ -43,7 +43,6 @@ void TEMPLATE(vector_dot)(const void *format, int64_t task, const struct product
 void TEMPLATE(vector_refill)(const void *format, int64_t task, const struct product *product)
 {
     enum { SLOTS_AHEAD = 512 };
-    static const scalar padding = 0;
     const struct refill_format job = *(const struct refill_format *)format;
     const uint32_t *origins = job.refill.origins;
     const scalar *values = product->x;
@@ -56,9 +55,8 @@ void TEMPLATE(vector_refill)(const void *format, int64_t task, const struct prod
         if (slot + SLOTS_AHEAD + LANES < end)
             __builtin_prefetch(values + origins[slot + SLOTS_AHEAD + (uint64_t)slot / LANES % LANES]);
         for (int64_t last = slot + LANES < end ? slot + LANES : end; slot < last; slot++) {
-            uint32_t origin = origins[slot];
-            const scalar *const choices[2] = {&padding, values + origin - 1};
-            slots[slot] = *choices[origin != 0];
+            if (origins[slot] != 0)
+                value_copy_marking_zero(slots, slot, values, origins[slot] - 1, VALUE_TYPE);
         }
     }
 }

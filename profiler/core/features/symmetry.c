@@ -1,5 +1,7 @@
 /* A sample rules most matrices out; a checksum over all entries then confirms symmetry without searching. A
  * kernel that relies on it still checks entry by entry. */
+#include "kernels/base/structure.h"
+#include "kernels/parts/coding/mirror.h"
 #include "kernels/parts/coding/value_set.h"
 #include "profiler/core/features/passes.h"
 
@@ -10,11 +12,12 @@ enum likeness { UNLIKE, ALIKE_TO_ROUNDING, EQUAL };
 /* The entry at (row, col), or -1. */
 static int64_t find_entry(const struct csr *a, bool sorted, int64_t row, int64_t col)
 {
-    int64_t end = csr_start(a, row + 1);
-    int64_t entry = sorted ? csr_lower_bound(a, csr_start(a, row), end, col) : csr_start(a, row);
-    while (!sorted && entry < end && csr_col(a, entry) != col)
-        entry++;
-    return entry < end && csr_col(a, entry) == col ? entry : -1;
+    if (sorted)
+        return csr_find(a, row, col);
+    for (int64_t entry = csr_start(a, row); entry < csr_start(a, row + 1); entry++)
+        if (csr_col(a, entry) == col)
+            return entry;
+    return -1;
 }
 
 static enum likeness compare_with_mirror(const struct csr *a, bool sorted, int64_t entry)
@@ -38,6 +41,20 @@ static enum likeness least_likeness(const struct csr *a, bool sorted)
     for (int64_t entry = 0; entry < a->nnz && least != UNLIKE; entry++)
         least = (enum likeness)min64(least, compare_with_mirror(a, sorted, entry));
     return least;
+}
+
+static double mirrored_share(const struct extraction *extraction)
+{
+    enum { SAMPLES = 128 };
+    const struct csr *a = extraction->a;
+    int64_t samples = extraction->exact ? a->nnz : SAMPLES, mirrored = 0;
+    for (int64_t sample = 0; sample < samples; sample++) {
+        int64_t entry = extraction->exact ? sample : sampled_entry(a, sample);
+        int64_t mirror =
+            find_entry(a, extraction->traits->sorted != 0, csr_col(a, entry), row_of_entry(a, entry));
+        mirrored += mirror >= 0 && mirror_difference(a, entry, mirror) != NO_MIRROR;
+    }
+    return (double)mirrored / (double)samples;
 }
 
 struct checksum {
@@ -79,6 +96,8 @@ void find_symmetry(const struct extraction *extraction)
     extraction->traits->nearly_symmetric = least == ALIKE_TO_ROUNDING;
     extraction->traits->symmetric = least == EQUAL && csr_scan(a, extraction->threads, add_rows, &checksum) &&
                                     checksum.above_less_below == 0;
+    if (a->rows == a->cols)
+        extraction->traits->mirrored_share = extraction->traits->symmetric ? 1 : mirrored_share(extraction);
     if (extraction->exact && least != UNLIKE)
         extraction->traits->nearly_symmetric =
             least_likeness(a, extraction->traits->sorted != 0) == ALIKE_TO_ROUNDING;

@@ -55,6 +55,8 @@ const struct feature feature_table[] = {
     TRAIT(row_surprise, 1, K, SOME_ROWS, "share of rows whose length cannot be foreseen from those before"),
     TRAIT(padding_unsorted, LANES, K, SOME_ROWS, "slots per entry in chunks of 8 consecutive rows"),
     TRAIT(padding_sorted, LANES, K, SOME_ROWS, "the same once windows of 512 rows are sorted by length"),
+    TRAIT(pair_share, 1, K, SOME_ENTRIES, "share of entries that pair up with the next or the last column"),
+    TRAIT(quad_share, 1, K, SOME_ENTRIES, "share that do so in fours"),
 
     TRAIT(diagonal_distance, ANY, K, SOME_ENTRIES, "mean distance of an entry from the diagonal"),
     TRAIT(near_share, 1, K, SOME_ENTRIES, "share of entries within 16-bit reach of their row's middle"),
@@ -79,6 +81,7 @@ const struct feature feature_table[] = {
 
     TRAIT(symmetric, 1, K, BY_ENTRIES, "1 if the matrix equals its transpose exactly"),
     TRAIT(nearly_symmetric, 1, K, SOME_ENTRIES, "1 if it does so only to rounding"),
+    TRAIT(mirrored_share, 1, K, SOME_ENTRIES, "share of entries within 127 units in the last place of their mirror image"),
 
     TRAIT(distinct_values, MANY_VALUES, K, BY_ENTRIES, "distinct values; 65537 if more, not counted, or not all finite"),
     TRAIT(unit_values, 1, K, BY_ENTRIES, "1 if every value is one"),
@@ -86,6 +89,7 @@ const struct feature feature_table[] = {
     TRAIT(row_constant, 1, K, BY_ENTRIES, "1 if values are equal within each row"),
     TRAIT(column_constant, 1, K, BY_ENTRIES, "1 if values are equal within each column"),
     TRAIT(single_exact, 1, K, BY_ENTRIES, "1 if every value is a double that is exact in single precision"),
+    TRAIT(piece_saving, 1, K, ESTIMATE, "share of the values' bytes that coding each window of rows by itself saves"),
 
     STATISTIC(row_count, ANY, D | W | S, BY_SHAPE, "rows"),
     STATISTIC(column_count, ANY, D | W | S, BY_SHAPE, "columns"),

@@ -1,4 +1,6 @@
 /* Which lossless codings the values allow. These are the coder's own exact tests, which give up early. */
+#include "kernels/base/team.h"
+#include "kernels/parts/coding/piecewise.h"
 #include "kernels/parts/coding/uniform.h"
 #include "kernels/parts/coding/value_set.h"
 #include "profiler/core/features/passes.h"
@@ -27,6 +29,36 @@ static bool columns_could_be_constant(const struct csr *a)
     return true;
 }
 
+/* The share of a window's value bytes that its own coding would leave. */
+static double kept_share(const struct csr *a, int64_t first_row, struct piece_values *found)
+{
+    enum { WINDOW_ROWS = 512, WINDOW_ENTRIES = 2048 };
+    int64_t first = csr_start(a, first_row), end_row = first_row + 1, table_bytes = 0;
+    while (end_row < min64(a->rows, first_row + WINDOW_ROWS) &&
+           csr_start(a, end_row) - first < WINDOW_ENTRIES)
+        end_row++;
+    int64_t entries = csr_start(a, end_row) - first,
+            exceptions = mark_exceptions(a, first_row, end_row, NULL);
+    if (exceptions > 0)
+        return (double)exceptions / (double)entries;
+    piece_values_start(found, true);
+    piece_values_add(found, a, first, entries);
+    return (double)stream_bytes(piece_values_stream(found, a->value_type, &table_bytes), a->value_type) /
+           (double)value_bytes(a->value_type);
+}
+
+static bool sample_pieces(struct extraction *extraction)
+{
+    enum { WINDOWS = 8 };
+    const struct csr *a = extraction->a;
+    struct piece_values *found = arena_alloc(&extraction->scratch, 1, sizeof *found);
+    for (int64_t window = 0; found && window < WINDOWS; window++) {
+        int64_t row = row_of_entry(a, share_start(a->nnz, 2 * window + 1, 2L * WINDOWS));
+        extraction->traits->piece_saving += (1 - kept_share(a, row, found)) / WINDOWS;
+    }
+    return found != NULL;
+}
+
 bool classify_values(struct extraction *extraction)
 {
     const struct csr *a = extraction->a;
@@ -51,5 +83,6 @@ bool classify_values(struct extraction *extraction)
             return false;
         traits->column_constant = columns_are_constant(a, threads, keys);
     }
-    return count_values(extraction, extraction->dear ? MANY_VALUES - 1 : 256);
+    return (!extraction->dear || sample_pieces(extraction)) &&
+           count_values(extraction, extraction->dear ? MANY_VALUES - 1 : 256);
 }

@@ -4,7 +4,7 @@
 #include "kernels/base/team.h"
 #include "kernels/families/block/find.h"
 #include "kernels/families/runs/classify.h"
-#include "kernels/families/sell/piece.h"
+#include "kernels/families/sell/steps.h"
 #include "profiler/core/features/passes.h"
 
 #include <math.h>
@@ -14,31 +14,43 @@ enum { WINDOW_ROWS = 512, STRIP_ENTRIES_MAX = 1 << 14 };
 
 struct tallies {
     double window_entries, unsorted_slots, sorted_slots;
-    double row_entries, distance, near, delta8, delta16;
+    double row_entries, distance, near, delta8, delta16, paired, in_quads;
     double group_entries, group_indices;
     double strip_entries, runs, run_entries;
 };
 
-static void tally_padding(const struct csr *a, int64_t first_row, int64_t count, struct tallies *tallies)
-{
-    struct keyed order[WINDOW_ROWS];
-    struct keyed spare[WINDOW_ROWS];
-    uint32_t lengths[WINDOW_ROWS];
-    for (int64_t i = 0; i < count; i++)
-        order[i] = (struct keyed){~(uint32_t)csr_length(a, first_row + i), 0};
-    sort_keyed(order, spare, count);
-    for (int64_t i = 0; i < count; i++)
-        lengths[i] = ~order[i].key;
+struct window_room {
+    struct stretch rows[WINDOW_ROWS];
+    struct keyed order[2 * WINDOW_ROWS];
+};
 
+static struct stretch whole_row(const struct csr *a, int64_t row)
+{
+    return (struct stretch){csr_start(a, row), csr_length(a, row), .row = row};
+}
+
+static void tally_padding(const struct csr *a, int64_t first_row, struct window_room *room,
+                          struct tallies *tallies)
+{
+    int64_t count = min64(WINDOW_ROWS, a->rows - first_row);
+    struct chunking chunking = {
+        a, {LANES, .sorts = true, .spreads = true, .pads = true}, room->rows, room->order, .count = count};
+    for (int64_t i = 0; i < count; i++)
+        room->rows[i] = whole_row(a, first_row + i);
+    chunking_arrange(&chunking);
+    for (int64_t rank = 0; rank < count; rank = rank_after_chunk(rank, chunking.long_rows, LANES))
+        tallies->sorted_slots += (double)sell_slots(chunking_steps(&chunking, rank), LANES);
     tallies->window_entries += (double)(csr_start(a, first_row + count) - csr_start(a, first_row));
     for (int64_t i = 0; i < count; i += LANES)
         tallies->unsorted_slots +=
             (double)(LANES * csr_longest_row(a, first_row + i, first_row + min64(i + LANES, count)));
-    int64_t rank = 0;
-    for (; rank < count && row_stands_out(lengths + rank, count - rank, LANES); rank++)
-        tallies->sorted_slots += lengths[rank] + LANES / 2.0;
-    for (; rank < count; rank += LANES)
-        tallies->sorted_slots += (double)lengths[rank] * LANES;
+}
+
+static void tally_runs(const struct csr *a, struct stretch entries, double weight, struct tallies *tallies)
+{
+    stretch_count_runs(a, &entries);
+    tallies->paired += weight * 2 * entries.pairs;
+    tallies->in_quads += weight * 4 * entries.quads;
 }
 
 /* Has the bits of every gap among the row's first `most` columns. */
@@ -145,7 +157,8 @@ static double ratio(double part, double whole, double otherwise)
 }
 
 /* A row is drawn in proportion to its entries, so each draw counts once, and a long row needs only a look. */
-static bool tally_sample(struct extraction *extraction, int shortest, struct tallies *tallies)
+static bool tally_sample(struct extraction *extraction, int shortest, struct window_room *room,
+                         struct tallies *tallies)
 {
     enum { GAPS_MAX = 64 };
     const struct csr *a = extraction->a;
@@ -156,13 +169,16 @@ static bool tally_sample(struct extraction *extraction, int shortest, struct tal
     int64_t windows = min64(all_windows, divide_up(extraction->sample_entries, 4 * WINDOW_ROWS));
     for (int64_t window = 0; window < windows; window++) {
         int64_t row = share_start(all_windows, 2 * window + 1, 2 * windows) * WINDOW_ROWS;
-        tally_padding(a, row, min64(WINDOW_ROWS, a->rows - row), tallies);
+        tally_padding(a, row, room, tallies);
     }
     int64_t strip_allowance = extraction->hurried ? 0 : min64(a->nnz, extraction->sample_entries / 4);
     for (int64_t sample = 0; sample < min64(a->nnz, extraction->sample_entries / 128); sample++) {
         int64_t entry = sampled_entry(a, sample);
         int64_t row = row_of_entry(a, entry);
         tally_entry(a, row, entry, widest_gap(a, row, GAPS_MAX), tallies);
+        int64_t first = entry - (entry - csr_start(a, row)) % GAPS_MAX,
+                length = min64(GAPS_MAX, csr_start(a, row + 1) - first);
+        tally_runs(a, (struct stretch){first, length, .row = row}, 1 / (double)length, tallies);
         tally_group(a, row, tallies);
         if (strip_allowance > 0)
             strip_allowance -= tally_strip(a, row, shortest, kinds, tallies);
@@ -170,7 +186,8 @@ static bool tally_sample(struct extraction *extraction, int shortest, struct tal
     return true;
 }
 
-static bool tally_everything(struct extraction *extraction, int shortest, struct tallies *tallies)
+static bool tally_everything(struct extraction *extraction, int shortest, struct window_room *room,
+                             struct tallies *tallies)
 {
     const struct csr *a = extraction->a;
     uint8_t *kinds =
@@ -178,9 +195,10 @@ static bool tally_everything(struct extraction *extraction, int shortest, struct
     if (!kinds)
         return false;
     for (int64_t row = 0; row < a->rows; row += WINDOW_ROWS)
-        tally_padding(a, row, min64(WINDOW_ROWS, a->rows - row), tallies);
+        tally_padding(a, row, room, tallies);
     for (int64_t row = 0; row < a->rows; row++) {
         uint64_t gap = widest_gap(a, row, INT64_MAX);
+        tally_runs(a, whole_row(a, row), 1, tallies);
         for (int64_t entry = csr_start(a, row); entry < csr_start(a, row + 1); entry++)
             tally_entry(a, row, entry, gap, tallies);
     }
@@ -201,11 +219,14 @@ bool sample_windows(struct extraction *extraction)
     struct traits *traits = extraction->traits;
     int shortest = shortest_run(!traits->row_constant && !traits->column_constant);
     struct tallies tallies = {0};
-    if (!(extraction->exact ? tally_everything : tally_sample)(extraction, shortest, &tallies))
+    struct window_room *room = arena_alloc(&extraction->scratch, 1, sizeof *room);
+    if (!room || !(extraction->exact ? tally_everything : tally_sample)(extraction, shortest, room, &tallies))
         return false;
     sample_blocks(extraction);
     traits->padding_unsorted = ratio(tallies.unsorted_slots, tallies.window_entries, 1);
     traits->padding_sorted = fmin(LANES, ratio(tallies.sorted_slots, tallies.window_entries, 1));
+    traits->pair_share = fmin(1, ratio(tallies.paired, tallies.row_entries, 0));
+    traits->quad_share = fmin(1, ratio(tallies.in_quads, tallies.row_entries, 0));
     traits->diagonal_distance = ratio(tallies.distance, tallies.row_entries, 0);
     traits->near_share = ratio(tallies.near, tallies.row_entries, 1);
     traits->delta8_share = ratio(tallies.delta8, tallies.row_entries, 0);

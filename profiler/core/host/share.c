@@ -47,7 +47,7 @@ void share_detect(struct share *share, int threads)
     int count = cpus_count(&cpus);
     cpus_list(&cpus, share->cpus);
     share->ranks = launcher_ranks();
-    share->isas = isa_detect();
+    share->isas = isa_allowed();
     if (threads <= 0)
         threads = allowed_threads(count > 0 ? count : THREADS_MAX, share->ranks);
     share->threads = (int)min64(threads, THREADS_MAX);
