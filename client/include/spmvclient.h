@@ -9,7 +9,7 @@
  *     spmv_plan_destroy(plan);
  *
  * Threads: any function may be called from any thread, and several may multiply with one plan at once.
- * Updating or destroying a plan must not overlap with another call on it.
+ * Updating, improving or destroying a plan must not overlap with another call on it.
  *
  * Environment, read when a plan is made:
  *     SPMV_SOCKET   the daemon's socket, or "none". By default the user's own daemon, then the system's
@@ -226,6 +226,14 @@ spmv_status spmv_apply_dot(const spmv_plan *plan, spmv_operation operation, cons
  * Only SPMV_CHECK=1 is sure to see a change of a few entries. */
 spmv_status spmv_plan_update_values(spmv_plan *plan, const void *values);
 
+/* For a program that cannot tell how many products it will make: plan with expected_calls = 1, and call this
+ * between products. It mostly returns at once. When the products made so far would have paid for a better
+ * kernel, the plan takes one, and so again after many more; the bits of later products may then differ,
+ * unless the plan is reproducible. The moments follow from the count of products alone. A forced or preferred
+ * kernel stays. Like an update, this must not overlap with another call on the plan, and ends the life of its
+ * strings. */
+spmv_status spmv_plan_improve(spmv_plan *plan);
+
 /* The kernel's full name, such as "sell/c8/s512/i16/avx2". Valid until the plan is updated or destroyed. Here
  * and below, a plan that is tuned for several operations speaks of the first, but its time and bytes are of
  * all. */
@@ -240,7 +248,7 @@ typedef struct spmv_plan_info {
     const char *reason;
     double predicted_speedup; /* over csr/plain, before any trials */
     double measured_speedup;  /* in this plan's own trials; 0 if there were none, or the machine was busy */
-    double setup_seconds;     /* all of spmv_plan_create */
+    double setup_seconds;     /* all of spmv_plan_create and spmv_plan_improve */
     int64_t extra_bytes;      /* held beyond the caller's arrays */
     int64_t traffic_bytes;    /* of the format and the vectors, that one multiply reads and writes */
     int32_t threads;

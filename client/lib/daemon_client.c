@@ -139,7 +139,13 @@ static void report(void *client, const struct request *request, const struct tim
     json_decref(post_for_planner(client, "/v1/timings", timings_to_json(request, timings, count), 0));
 }
 
+static bool is_present(void *context)
+{
+    struct daemon_client *client = context;
+    return client->socket_count > 0 || daemon_client_open(client);
+}
+
 struct advisor daemon_client_advisor(struct daemon_client *client)
 {
-    return (struct advisor){.ask = ask, .report = report, .context = client};
+    return (struct advisor){.is_present = is_present, .ask = ask, .report = report, .context = client};
 }

@@ -25,7 +25,8 @@ int daemon_client_paths(char paths[SOCKET_PATHS_MAX][SOCKET_PATH_BYTES]);
 bool daemon_client_open(struct daemon_client *client);
 
 /* For the planner, with a deadline of a quarter of a second on each call, and for advice a little longer if
- * the daemon is alive but busy. `client` must outlive it. */
+ * the daemon is alive but busy. `client` must outlive it, and may be zeroed: the socket is then looked for
+ * only if the planner gets as far as asking. */
 struct advisor daemon_client_advisor(struct daemon_client *client);
 
 /* A connection to the first socket that has a trusted daemon, or -1. `deadline` is a time of clock_seconds.

@@ -38,6 +38,6 @@ void log_plan(const struct plan *plan)
              plan->a.rows, plan->a.cols, plan->a.nnz, plan->name, choice->threads,
              choice->threads > 1 ? "s" : "", speedup / 100, speedup % 100,
              source_names[plan->measured_speedup > 0 ? SOURCE_MEASURED : choice->source],
-             plan->advised ? "daemon" : "no daemon", trials, plan->reason);
+             plan->advised ? "daemon" : "no daemon", trials, plan_reason(plan));
     print_without_sigpipe(line);
 }

@@ -1,6 +1,7 @@
 /* The public products: checks of their arguments, and then one call. */
 #include "client/lib/handle.h"
 #include "client/lib/status.h"
+#include "kernels/base/numbers.h"
 
 /* Several vectors in memory: `lines` rows or columns of `length` numbers, `stride` numbers apart. */
 struct array {
@@ -23,7 +24,7 @@ struct arguments {
     void *dot;
 };
 
-static struct array array_of(const struct arguments *call, const void *start, int64_t rows, int64_t stride)
+TIGHT struct array array_of(const struct arguments *call, const void *start, int64_t rows, int64_t stride)
 {
     if (!call->strided)
         return (struct array){(uintptr_t)start, 1, rows, rows};
@@ -31,19 +32,19 @@ static struct array array_of(const struct arguments *call, const void *start, in
                                           : (struct array){(uintptr_t)start, call->vectors, rows, stride};
 }
 
-static bool is_empty(struct array array)
+TIGHT bool is_empty(struct array array)
 {
     return array.lines == 0 || array.length == 0;
 }
 
-static bool has_sound_stride(struct array array)
+TIGHT bool has_sound_stride(struct array array)
 {
     int64_t span = 0;
     return array.stride >= array.length && !__builtin_mul_overflow(array.lines, array.stride, &span) &&
            span <= SIDE_MAX;
 }
 
-static bool overlap(struct array x, struct array y, uintptr_t bytes)
+TIGHT bool overlap(struct array x, struct array y, uintptr_t bytes)
 {
     if (x.start == 0 || is_empty(x) || is_empty(y))
         return false;
@@ -59,8 +60,8 @@ static bool overlap(struct array x, struct array y, uintptr_t bytes)
 }
 
 /* Why the vectors will not do, or NULL. */
-static const char *objection_to_vectors(const struct arguments *call, struct array x, struct array y,
-                                        bool reads_x, size_t bytes)
+TIGHT const char *objection_to_vectors(const struct arguments *call, struct array x, struct array y,
+                                       bool reads_x, size_t bytes)
 {
     if (!has_sound_stride(x) || !has_sound_stride(y))
         return "a stride is less than the length of a row or column in its layout, or absurdly large";
@@ -71,7 +72,7 @@ static const char *objection_to_vectors(const struct arguments *call, struct arr
     return overlap(x, y, bytes) ? "x and y overlap" : NULL;
 }
 
-static const char *objection_to_scalars(const struct input *input, const struct arguments *call)
+TIGHT const char *objection_to_scalars(const struct input *input, const struct arguments *call)
 {
     if (call->operation != SPMV_FORWARD && call->operation != SPMV_TRANSPOSE &&
         call->operation != SPMV_CONJUGATE_TRANSPOSE)
@@ -87,7 +88,7 @@ static const char *objection_to_scalars(const struct input *input, const struct 
     return NULL;
 }
 
-static struct product product_of(const struct arguments *call, enum value_type type)
+TIGHT struct product product_of(const struct arguments *call, enum value_type type)
 {
     bool by_rows = call->strided && call->layout == SPMV_ROW_MAJOR;
     return (struct product){.x = call->x,
@@ -101,7 +102,8 @@ static struct product product_of(const struct arguments *call, enum value_type t
                             .y_vector_stride = by_rows ? 1 : call->y_stride};
 }
 
-static spmv_status apply(const spmv_plan *plan, const struct arguments *call)
+/* The type is the plan's. */
+TIGHT spmv_status apply(const spmv_plan *plan, enum value_type type, const struct arguments *call)
 {
     if (check_usable(plan) != SPMV_OK)
         return SPMV_ERR_INVALID_ARGUMENT;
@@ -110,7 +112,6 @@ static spmv_status apply(const spmv_plan *plan, const struct arguments *call)
     if (message)
         return status_with_message(SPMV_ERR_INVALID_ARGUMENT, message);
 
-    enum value_type type = input->arrays.value_type;
     enum orientation orientation = __builtin_ctz(call->operation);
     bool forward = orientation == AS_IS;
     struct array x = array_of(call, call->x, forward ? input_cols(input) : input_rows(input), call->x_stride);
@@ -137,30 +138,35 @@ static spmv_status apply(const spmv_plan *plan, const struct arguments *call)
     return SPMV_OK;
 }
 
+static spmv_status apply_any(const spmv_plan *plan, const struct arguments *call)
+{
+    return apply(plan, plan ? plan->op.input.arrays.value_type : VALUE_F64, call);
+}
+
 spmv_status spmv_apply(const spmv_plan *plan, spmv_operation operation, const void *alpha, const void *x,
                        const void *beta, void *y)
 {
-    return apply(plan,
-                 &(struct arguments){operation, .vectors = 1, .alpha = alpha, .x = x, .beta = beta, .y = y});
+    return apply_any(
+        plan, &(struct arguments){operation, .vectors = 1, .alpha = alpha, .x = x, .beta = beta, .y = y});
 }
 
 spmv_status spmv_apply_many(const spmv_plan *plan, spmv_operation operation, spmv_layout layout,
                             int64_t vectors, const void *alpha, const void *x, int64_t x_stride,
                             const void *beta, void *y, int64_t y_stride)
 {
-    return apply(plan, &(struct arguments){operation, layout, vectors, alpha, x, x_stride, beta, y, y_stride,
-                                           .strided = true});
+    return apply_any(plan, &(struct arguments){operation, layout, vectors, alpha, x, x_stride, beta, y,
+                                               y_stride, .strided = true});
 }
 
 spmv_status spmv_apply_dot(const spmv_plan *plan, spmv_operation operation, const void *alpha, const void *x,
                            const void *beta, void *y, void *dot)
 {
-    return apply(plan, &(struct arguments){operation, .vectors = 1, .alpha = alpha, .x = x, .beta = beta,
-                                           .y = y, .with_dot = true, .dot = dot});
+    return apply_any(plan, &(struct arguments){operation, .vectors = 1, .alpha = alpha, .x = x, .beta = beta,
+                                               .y = y, .with_dot = true, .dot = dot});
 }
 
-static spmv_status multiply(const spmv_plan *plan, enum value_type type, const void *alpha, const void *x,
-                            const void *beta, void *y)
+TIGHT spmv_status multiply(const spmv_plan *plan, enum value_type type, const void *alpha, const void *x,
+                           const void *beta, void *y)
 {
     static const char *const advice[VALUE_TYPE_COUNT] = {
         [VALUE_F64] = "the matrix is SPMV_FLOAT64, so call spmv_multiply",
@@ -170,7 +176,9 @@ static spmv_status multiply(const spmv_plan *plan, enum value_type type, const v
     };
     if (plan && plan->op.input.arrays.value_type != type)
         return status_with_message(SPMV_ERR_INVALID_ARGUMENT, advice[plan->op.input.arrays.value_type]);
-    return spmv_apply(plan, SPMV_FORWARD, alpha, x, beta, y);
+    return apply(
+        plan, type,
+        &(struct arguments){SPMV_FORWARD, .vectors = 1, .alpha = alpha, .x = x, .beta = beta, .y = y});
 }
 
 spmv_status spmv_multiply(const spmv_plan *plan, double alpha, const double *x, double beta, double *y)

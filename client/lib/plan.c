@@ -6,15 +6,6 @@
 
 #include <string.h>
 
-/* The socket is looked for only if the planner gets as far as asking. */
-static bool ask_daemon(void *context, const struct request *request, struct advice *advice)
-{
-    if (!daemon_client_open(context))
-        return false;
-    struct advisor daemon = daemon_client_advisor(context);
-    return daemon.ask(daemon.context, request, advice);
-}
-
 static void note_arrays(spmv_plan *plan)
 {
     if (!plan->op.options.copies)
@@ -40,7 +31,6 @@ static spmv_status create(spmv_plan **plan, const struct input *input, const spm
     handle->memory = memory;
     struct daemon_client client = {0};
     struct advisor advisor = daemon_client_advisor(&client);
-    advisor.ask = ask_daemon;
     if (!operator_create(&handle->op, input, &wanted, &advisor, error)) {
         spmv_plan_destroy(handle);
         return status_of_error(error);
@@ -94,6 +84,23 @@ spmv_status spmv_plan_update_values(spmv_plan *plan, const void *values)
     return SPMV_OK;
 }
 
+spmv_status spmv_plan_improve(spmv_plan *plan)
+{
+    if (check_usable(plan) != SPMV_OK)
+        return SPMV_ERR_INVALID_ARGUMENT;
+    if (!operator_is_due(&plan->op))
+        return SPMV_OK;
+    /* A kernel made from changed arrays would hide the change. */
+    if (watch_check(&plan->watch, &plan->op.input) != SPMV_OK)
+        return SPMV_ERR_MATRIX_CHANGED;
+    struct daemon_client client = {0};
+    struct advisor advisor = daemon_client_advisor(&client);
+    struct error error;
+    return operator_improve(&plan->op, &advisor, environment_flag("SPMV_LOG") ? log_plan : NULL, &error)
+               ? SPMV_OK
+               : status_of_error(&error);
+}
+
 const char *spmv_plan_kernel(const spmv_plan *plan)
 {
     return plan ? plan->op.directions[0].plan.name : "";
@@ -114,7 +121,7 @@ spmv_status spmv_plan_get_info(const spmv_plan *plan, spmv_plan_info *info)
         .kernel = inner->name,
         .reordering = variant_reordering(&inner->choice.variant),
         .source = source_names[inner->choice.source],
-        .reason = inner->reason,
+        .reason = plan_reason(inner),
         .predicted_speedup = inner->choice.predicted_speedup,
         .measured_speedup = inner->measured_speedup,
         .setup_seconds = plan->op.setup_seconds,

@@ -81,7 +81,9 @@ static void *allocate_cleared(int64_t bytes)
 static void *add_block(struct arena *arena, int64_t wanted_bytes)
 {
     int64_t bytes = wanted_bytes;
-    bool mapped = MAP_LARGE_BLOCKS && !arena->small_pages && bytes >= HUGE_FROM_BYTES;
+    bool crowded =
+        arena->accumulates && arena->bytes >= HUGE_FROM_BYTES && can_spare_a_huge_page(arena->budget, bytes);
+    bool mapped = MAP_LARGE_BLOCKS && !arena->small_pages && (bytes >= HUGE_FROM_BYTES || crowded);
     if (mapped)
         bytes = round_up(bytes, can_spare_a_huge_page(arena->budget, bytes) ? HUGE_PAGE_BYTES : PAGE_BYTES);
     if (!charge(arena->budget, bytes))
@@ -126,6 +128,17 @@ void *arena_alloc(struct arena *arena, int64_t count, size_t item_bytes)
     }
     arena->locked = false;
     return data;
+}
+
+void arena_discard(const void *block, int64_t first, int64_t end, size_t item_bytes)
+{
+    if (!block)
+        return;
+    char *start = (char *)block + first * item_bytes;
+    int64_t lead = (int64_t)(-(uintptr_t)start % HUGE_PAGE_BYTES),
+            bytes = (end - first) * (int64_t)item_bytes - lead;
+    if (bytes >= HUGE_PAGE_BYTES)
+        madvise(start + lead, bytes - bytes % HUGE_PAGE_BYTES, MADV_DONTNEED);
 }
 
 void arena_release(struct arena *arena)

@@ -17,6 +17,7 @@ struct budget {
 struct arena {
     struct budget *budget; /* NULL: no cap */
     bool small_pages;      /* allocate as malloc does, for memory that stands in for a caller's */
+    bool accumulates;      /* many small blocks, which share huge pages once they are many enough */
     struct arena_block *blocks;
     int64_t bytes;
     char *spare; /* the unused end of the latest huge page */
@@ -30,6 +31,10 @@ enum { ARENA_SLACK_BYTES = 128, CACHE_LINE_BYTES = 64 };
 /* Returns `count` zeroed items on a cache line boundary, or NULL. Large blocks are fresh huge pages that
  * nobody has touched, so each lands on the NUMA node of the thread that fills it. */
 void *arena_alloc(struct arena *arena, int64_t count, size_t item_bytes);
+
+/* Gives the system back the huge pages that lie within items [first, end) of a block, which then read as
+ * zeros. The block may be NULL. */
+void arena_discard(const void *block, int64_t first, int64_t end, size_t item_bytes);
 
 /* Frees every block. The arena may be used again. */
 void arena_release(struct arena *arena);

@@ -25,15 +25,8 @@ static int64_t source_row(const struct rearrangement *how, int64_t row)
 static bool count_rows(void *context, int64_t first_row, int64_t end_row)
 {
     const struct copying *job = context;
-    const uint8_t *dropped = job->how->dropped;
-    for (int64_t row = first_row; row < end_row; row++) {
-        int64_t first = csr_start(job->a, source_row(job->how, row));
-        int64_t length = csr_length(job->a, source_row(job->how, row));
-        int64_t kept = length;
-        for (int64_t offset = 0; dropped && offset < length; offset++)
-            kept -= dropped[first + offset] != 0;
-        job->row_ptr[row + 1] = kept;
-    }
+    for (int64_t row = first_row; row < end_row; row++)
+        job->row_ptr[row + 1] = csr_length(job->a, source_row(job->how, row));
     return true;
 }
 
@@ -61,8 +54,7 @@ static void read_columns(const struct copying *job, struct block block)
         int64_t end = csr_start(&a, source_row(&how, row) + 1);
         for (int64_t entry = csr_start(&a, source_row(&how, row)); entry < end; entry++) {
             block.cols[count] = (int32_t)csr_col(&a, entry);
-            block.sources[count] = entry;
-            count += !how.dropped || !how.dropped[entry];
+            block.sources[count++] = entry;
         }
     }
     for (int64_t i = 0; how.new_col && i < count; i++)
@@ -169,6 +161,7 @@ bool csr_copy(const struct csr *a, const struct rearrangement *how, int threads,
                          .values = job.values,
                          .origins = job.origins,
                          .wide_ptr = true,
+                         .known_sorted = a->known_sorted && (how->sort || !how->new_col),
                          .value_type = a->value_type};
     return csr_scan(copy, threads, copy_rows, &job);
 }

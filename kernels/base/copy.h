@@ -9,7 +9,6 @@
 struct rearrangement {
     const int32_t *row_order; /* row i of the copy is row row_order[i]; NULL keeps the order */
     const int32_t *new_col;   /* column j becomes column new_col[j]; NULL keeps the numbers */
-    const uint8_t *dropped;   /* nonzero for each entry to leave out; NULL keeps all */
     bool sort;                /* sort each row by its new columns */
     bool trace;               /* fill the copy's origins */
 };

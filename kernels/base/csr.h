@@ -15,12 +15,13 @@ struct csr {
     const void *values; /* NULL: every entry is one */
     bool wide_ptr;      /* row_ptr holds int64_t, not int32_t */
     bool wide_col;      /* likewise col_idx; implies wide_ptr */
+    bool known_sorted;  /* a scan has found that the columns of each row strictly increase */
     int base;
     enum value_type value_type;
     const uint32_t *origins; /* in a copy that traces them: the entry that each came from, plus one */
 };
 
-static inline int64_t index_get(const void *array, bool wide, int64_t position)
+TIGHT int64_t index_get(const void *array, bool wide, int64_t position)
 {
     return wide ? ((const int64_t *)array)[position] : ((const int32_t *)array)[position];
 }
@@ -34,7 +35,7 @@ static inline void index_set(void *array, bool wide, int64_t position, int64_t i
 }
 
 /* The accessors count from zero, whatever the base. csr_start(a, a->rows) is a->nnz. */
-static inline int64_t csr_start(const struct csr *a, int64_t row)
+TIGHT int64_t csr_start(const struct csr *a, int64_t row)
 {
     return index_get(a->row_ptr, a->wide_ptr, row) - a->base;
 }
@@ -44,7 +45,7 @@ static inline int64_t csr_length(const struct csr *a, int64_t row)
     return csr_start(a, row + 1) - csr_start(a, row);
 }
 
-static inline int64_t csr_col(const struct csr *a, int64_t entry)
+TIGHT int64_t csr_col(const struct csr *a, int64_t entry)
 {
     return index_get(a->col_idx, a->wide_col, entry) - a->base;
 }

@@ -4,6 +4,9 @@
 
 #include <stdint.h>
 
+/* For the innermost steps of a pass over a matrix, so that a caller's constants make its loops tight. */
+#define TIGHT __attribute__((always_inline)) static inline
+
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 static inline int64_t min64(int64_t a, int64_t b)
@@ -19,6 +22,14 @@ static inline int64_t max64(int64_t a, int64_t b)
 static inline int64_t divide_up(int64_t count, int64_t unit)
 {
     return (count + unit - 1) / unit;
+}
+
+/* The instruction is not in every x86-64, and the compiler's stand-in is a call. */
+static inline int count_bits(uint64_t word)
+{
+    word -= word >> 1 & UINT64_C(0x5555555555555555);
+    word = (word & UINT64_C(0x3333333333333333)) + (word >> 2 & UINT64_C(0x3333333333333333));
+    return (int)(((word + (word >> 4)) & UINT64_C(0x0f0f0f0f0f0f0f0f)) * UINT64_C(0x0101010101010101) >> 56);
 }
 
 /* A bijection in which every bit of the result depends on every bit of `word`. */

@@ -7,22 +7,24 @@
 
 /* Counts the descents among all the entries and takes away those between rows, so that no loop is as short as
  * a row. */
-static bool rows_are_sorted(void *context, int64_t first_row, int64_t end_row)
+bool rows_are_sorted(const struct csr *matrix, int64_t first_row, int64_t end_row)
 {
     enum { ROWS_AT_ONCE = 512 };
-    const struct csr a = *(const struct csr *)context;
+    const struct csr a = *matrix;
     for (int64_t row = first_row; row < end_row;) {
         int64_t last_row = min64(row + ROWS_AT_ONCE, end_row);
         int64_t first = csr_start(&a, row), end = csr_start(&a, last_row);
         int64_t descents = 0;
-        if (a.wide_col) {
+        if (a.wide_col || end - first > UINT32_MAX) {
             for (int64_t entry = first + 1; entry < end; entry++)
                 descents += csr_col(&a, entry - 1) >= csr_col(&a, entry);
         } else {
             const int32_t *columns = a.col_idx;
-#pragma omp simd reduction(+ : descents)
+            uint32_t count = 0;
+#pragma omp simd reduction(+ : count)
             for (int64_t entry = first + 1; entry < end; entry++)
-                descents += columns[entry - 1] >= columns[entry];
+                count += columns[entry - 1] >= columns[entry];
+            descents = count;
         }
         for (; row < last_row; row++) {
             int64_t start = csr_start(&a, row);
@@ -35,9 +37,14 @@ static bool rows_are_sorted(void *context, int64_t first_row, int64_t end_row)
     return true;
 }
 
+static bool scan_sorted(void *a, int64_t first_row, int64_t end_row)
+{
+    return rows_are_sorted(a, first_row, end_row);
+}
+
 bool csr_is_sorted(const struct csr *a, int threads)
 {
-    return csr_scan(a, threads, rows_are_sorted, (void *)a);
+    return a->known_sorted || csr_scan(a, threads, scan_sorted, (void *)a);
 }
 
 struct mirror_search {

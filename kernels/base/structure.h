@@ -6,6 +6,7 @@
 
 /* Whether the columns of every row strictly increase, which rules out duplicates. */
 bool csr_is_sorted(const struct csr *a, int threads);
+bool rows_are_sorted(const struct csr *matrix, int64_t first_row, int64_t end_row);
 
 /* Whether the rows are sorted and A equals its transpose, stored zeros included. */
 bool csr_is_symmetric(const struct csr *a, int threads);

@@ -100,9 +100,9 @@ int team_size_for(int threads, int64_t items)
     return items < ITEMS_WORTH_A_TEAM ? 1 : team_size(threads);
 }
 
-static void work_in_mode(float_mode mode, team_work *work, void *context, int member, int members)
+static void work_in_mode(float_mode own, float_mode mode, team_work *work, void *context, int member,
+                         int members)
 {
-    float_mode own = float_mode_get();
     if (own != mode)
         float_mode_set(mode);
     work(context, member, members);
@@ -113,13 +113,13 @@ static void work_in_mode(float_mode mode, team_work *work, void *context, int me
 void team_gather(int threads, team_work *work, void *context)
 {
     int team = team_size(threads);
-    float_mode mode = float_mode_without_traps(float_mode_get());
+    float_mode own = float_mode_get(), mode = float_mode_without_traps(own);
     if (team == 1) {
-        work_in_mode(mode, work, context, 0, 1);
+        work_in_mode(own, mode, work, context, 0, 1);
         return;
     }
 #pragma omp parallel num_threads(team) firstprivate(mode, work, context)
-    work_in_mode(mode, work, context, omp_get_thread_num(), omp_get_num_threads());
+    work_in_mode(float_mode_get(), mode, work, context, omp_get_thread_num(), omp_get_num_threads());
 }
 
 void team_barrier(void)

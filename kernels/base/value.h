@@ -2,6 +2,8 @@
 #ifndef SPMV_KERNELS_BASE_VALUE_H
 #define SPMV_KERNELS_BASE_VALUE_H
 
+#include "kernels/base/numbers.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -68,7 +70,7 @@ static inline void value_set(void *array, enum value_type type, int64_t index, d
     value_set_complex(array, type, index, value);
 }
 
-static inline void value_copy(void *to, int64_t place, const void *from, int64_t index, enum value_type type)
+TIGHT void value_copy(void *to, int64_t place, const void *from, int64_t index, enum value_type type)
 {
     /* Constant sizes, so that each is one move. */
     if (value_bytes(type) == 8)
@@ -80,8 +82,8 @@ static inline void value_copy(void *to, int64_t place, const void *from, int64_t
 }
 
 /* The same, but a zero keeps a bit set, as -0. */
-static inline void value_copy_marking_zero(void *to, int64_t place, const void *from, int64_t index,
-                                           enum value_type type)
+TIGHT void value_copy_marking_zero(void *to, int64_t place, const void *from, int64_t index,
+                                   enum value_type type)
 {
     if (type == VALUE_F32) {
         uint32_t word = 0;

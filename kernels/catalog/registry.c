@@ -145,7 +145,7 @@ void registry_estimate(const struct variant *variant, const struct problem *prob
     if (!variant->family->in_place)
         work->held_bytes += work->matrix_bytes;
     if (variant->symmetric)
-        work->setup_cycles += 40 * nnz;
+        work->setup_cycles += 20 * nnz;
     work->setup_cycles += coding_setup_cycles(variant->coding) * nnz;
     stage_estimate(&by_price, problem->traits, work);
     const struct operation_descriptor *operation = operation_describe(problem->operation);

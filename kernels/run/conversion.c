@@ -65,6 +65,7 @@ bool conversion_sort_rows(struct conversion *conversion)
                   conversion->team, &conversion->scratch, &sorted))
         return fail_for_memory(conversion->error);
     conversion->a = sorted;
+    conversion->a_is_scratch = true;
     return true;
 }
 

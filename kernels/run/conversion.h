@@ -9,6 +9,7 @@
 
 struct conversion {
     struct csr a; /* the caller's matrix, or a reordered or sorted copy */
+    bool a_is_scratch;
     struct variant variant;
     int threads; /* to divide the work among */
     int team;    /* to convert with */

@@ -1,5 +1,6 @@
 #include "kernels/run/program.h"
 
+#include "kernels/base/float_mode.h"
 #include "kernels/base/numbers.h"
 #include "kernels/base/team.h"
 #include "kernels/parts/stage/vector_tasks.h"
@@ -115,11 +116,25 @@ static bool takes_layout(const struct program *program, const struct product *pr
     return product->vectors > 1 && (product->x_vector_stride == 1 || program->staged_x);
 }
 
+/* A tiny product takes less time than setting up a call would. */
+static bool run_at_once(const struct program *program, const struct product *product)
+{
+    const struct phase *phase = program->phases;
+    if (program->threads > 1 || program->phase_count > 1 || phase->tasks != 1 || program->has_workspace ||
+        program->in_panels || product->vectors != 1 || product->dot || product->alpha == 0)
+        return false;
+    float_mode mode = float_mode_get();
+    if (mode != float_mode_without_traps(mode))
+        return false;
+    phase->run(phase->format, 0, product);
+    return true;
+}
+
 bool program_apply(struct kernel *kernel, const void *operands)
 {
     struct program *program = (struct program *)kernel;
     bool takes = takes_layout(program, operands);
-    if (takes)
+    if (takes && !run_at_once(program, operands))
         program_run(program, operands);
     return takes;
 }

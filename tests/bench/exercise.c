@@ -10,6 +10,7 @@ const struct exercise exercises[EXERCISE_COUNT] = {
     {"reproducible", "y = A x in reproducible mode, beside the ordinary product", .reproducible = true},
     {"update", "y = A x with values_will_change, and the cost of an update", .updates = true},
     {"job-1", "set-up and one product", .all_peers = true, .job_calls = 1},
+    {"job-10", "set-up and 10 products", .all_peers = true, .job_calls = 10},
     {"job-100", "set-up and 100 products", .all_peers = true, .job_calls = 100},
     {"job-1000", "set-up and 1000 products", .all_peers = true, .job_calls = 1000},
 };

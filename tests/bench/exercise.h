@@ -4,7 +4,7 @@
 
 #include "kernels/base/csr.h"
 
-enum { EXPECTED_CALLS = 100000, EXERCISE_COUNT = 11, MANY_VECTORS = 8 };
+enum { EXPECTED_CALLS = 100000, EXERCISE_COUNT = 12, MANY_VECTORS = 8 };
 
 /* Only one of the fields after `all_peers` is set, so that a table shows the effect of one thing. */
 struct exercise {

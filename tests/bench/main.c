@@ -16,7 +16,7 @@ static const char usage[] =
     "\n"
     "  --suite PATH    a matrix file, or a folder of them or of tiers; else a few generated matrices\n"
     "  --table NAME    double, single, complex, transposed, spmm-rows, spmm-columns, reproducible,\n"
-    "                  update, job-1, job-100 or job-1000; may be repeated (all)\n"
+    "                  update, job-1, job-10, job-100 or job-1000; may be repeated (all)\n"
     "  --daemon PATH   plan with the daemon at this socket, which should remember nothing of the suite\n"
     "  --batch-ms MS   the least length of a timed batch (4)\n"
     "  --rounds N      rounds to choose the best peer, 7 to 50 (7); scoring takes 2 N + 1\n"

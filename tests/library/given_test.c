@@ -130,7 +130,7 @@ static void it_is_a_candidate_that_the_daemon_never_hears_of(void **state)
             .calls = 100000, .effort = EFFORT_PREDICT, .given_order = given ? order : NULL};
         plan_share(&options, &share);
         assert_true(plan_create(&plan, &f.sealed.csr, &options, &share, &budget,
-                                &(struct advisor){count_question, NULL, &questions}, NULL));
+                                &(struct advisor){count_question, NULL, .context = &questions}, NULL));
         assert_int_equal(questions, !given);
         assert_int_equal(given_candidates(&plan.request) > 0, given);
         plan_release(&plan);

@@ -15,21 +15,17 @@ static void fill(struct pattern *pattern, uint64_t *seed)
     }
 }
 
-/* Each entry is a kept one of the right row, and their order is strict, so none comes twice. */
+/* Each entry is one of the right row, and their order is strict, so none comes twice. */
 static void check_row(const struct csr *a, const struct rearrangement *how, const struct csr *copy,
                       int64_t row)
 {
     int64_t source = how->row_order ? how->row_order[row] : row;
-    int64_t kept = 0;
-    for (int64_t entry = csr_start(a, source); entry < csr_start(a, source + 1); entry++)
-        kept += !how->dropped || !how->dropped[entry];
-    assert_int_equal(csr_length(copy, row), kept);
+    assert_int_equal(csr_length(copy, row), csr_length(a, source));
 
     int64_t key_before = -1;
     for (int64_t place = csr_start(copy, row); place < csr_start(copy, row + 1); place++) {
         int64_t entry = copy->origins[place] - 1;
         assert_in_range(entry, csr_start(a, source), csr_start(a, source + 1) - 1);
-        assert_false(how->dropped && how->dropped[entry]);
         int64_t col = how->new_col ? how->new_col[csr_col(a, entry)] : csr_col(a, entry);
         assert_int_equal(csr_col(copy, place), col);
         assert_int_equal((int64_t)csr_value(copy, place), entry);
@@ -46,19 +42,16 @@ static void every_rearrangement_is_exact_and_stable(void **state)
     struct pattern pattern = {.rows = ROWS, .cols = COLS};
     fill(&pattern, &seed);
     double *values = arena_alloc(&pattern.arena, pattern.count, sizeof *values);
-    uint8_t *dropped = arena_alloc(&pattern.arena, pattern.count, sizeof *dropped);
-    for (int32_t entry = 0; entry < pattern.count; entry++) {
+    for (int32_t entry = 0; entry < pattern.count; entry++)
         values[entry] = entry;
-        dropped[entry] = draw_below(&seed, 4) == 0;
-    }
-    for (int choice = 0; choice < 32; choice++) {
-        struct csr a = pattern_csr(&pattern, choice & 16, choice / 16);
+
+    for (int choice = 0; choice < 16; choice++) {
+        struct csr a = pattern_csr(&pattern, choice & 8, choice / 8);
         a.values = values;
         struct rearrangement how = {
             .row_order = choice & 1 ? pattern_shuffle(&pattern, ROWS, &seed) : NULL,
             .new_col = choice & 2 ? pattern_shuffle(&pattern, COLS, &seed) : NULL,
-            .dropped = choice & 4 ? dropped : NULL,
-            .sort = choice & 8,
+            .sort = choice & 4,
             .trace = true,
         };
         struct csr copy;

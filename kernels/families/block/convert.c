@@ -165,5 +165,5 @@ bool block_convert(struct conversion *conversion)
                              (struct phase){TASK(block_add_spills, conversion), format, .tasks = tasks});
     for (int64_t task = 0; task <= tasks; task++)
         first_rows[task] = format->parts[task].first_row;
-    return sell_add_remainder(conversion, build.taken, first_rows);
+    return sell_add_remainder(conversion, (struct remainder){build.taken, false}, first_rows);
 }

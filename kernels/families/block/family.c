@@ -56,7 +56,10 @@ static void estimate(const struct variant *variant, const struct problem *proble
     work->barriers += spills;
     work->vector_bytes += spills * spilled * (double)value_bytes(traits->value_type);
     work->uneven_branches += groups * fmin(1.5, traits->row_surprise * size * (1 + variant->symmetric));
-    work->setup_cycles += 30 * (double)traits->nnz;
+    /* It alone knows which lines of x come next. */
+    for (int cache = 0; cache < MISS_SIZES && variant->prefetch; cache++)
+        work->x_misses[cache] *= 1 - 0.6 * share;
+    work->setup_cycles += 20 * (double)traits->nnz;
     sell_estimate_remainder(variant, traits, 1 - share, work);
 }
 

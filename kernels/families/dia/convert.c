@@ -8,7 +8,8 @@ struct build {
     const struct conversion *conversion;
     const struct diagonals *diagonals;
     const struct dia *format;
-    uint8_t *taken;
+    uint8_t *left; /* for each entry; mostly never touched */
+    atomic_bool any_left;
 };
 
 /* A lower diagonal can only share the values of an upper one that is stored. */
@@ -90,29 +91,94 @@ static void plan_prefetches(const struct conversion *conversion, struct dia *for
     format->slots_ahead = max64(2 * (int64_t)DIA_ROWS, SLOTS_IN_FLIGHT / streams);
 }
 
+/* What filling reads, by value, so that no store can be taken to change it. */
+struct filling {
+    struct csr a;
+    struct coder coder;
+    struct dia format;
+    const double *constants; /* or NULL */
+    int first_stored;        /* the diagonals before it have no slots of their own */
+};
+
+TIGHT bool belongs(const struct filling *fill, int64_t row, int64_t entry, int d)
+{
+    return csr_col(&fill->a, entry) - row == fill->format.offsets[d] &&
+           (!fill->constants || fill->constants[d] == csr_value(&fill->a, entry));
+}
+
+TIGHT void put_entry(const struct filling *fill, int64_t row, int64_t entry, int d)
+{
+    const struct dia *format = &fill->format;
+    int64_t slot = row / DIA_ROWS * DIA_ROWS * format->row_stride + row % DIA_ROWS;
+    coder_put(&fill->coder, format->values.slots, format->first_slots[d] + slot, &fill->a, entry);
+}
+
+/* Most rows have every diagonal and nothing else. Returns whether this one has, and is then stored. */
+TIGHT bool put_full_row(const struct filling *fill, int64_t row)
+{
+    int64_t first = csr_start(&fill->a, row);
+    bool full = csr_length(&fill->a, row) == fill->format.count;
+    for (int d = 0; d < fill->format.count && full; d++)
+        full = belongs(fill, row, first + d, d);
+    for (int d = fill->first_stored; d < fill->format.count && full; d++)
+        put_entry(fill, row, first + d, d);
+    return full;
+}
+
+/* Returns whether an entry is left. */
+TIGHT bool put_any_row(const struct filling *fill, int64_t row, uint32_t *masks, uint8_t *left)
+{
+    bool any_left = false;
+    int d = 0;
+    for (int64_t entry = csr_start(&fill->a, row), end = csr_start(&fill->a, row + 1); entry < end; entry++) {
+        while (d < fill->format.count && fill->format.offsets[d] < csr_col(&fill->a, entry) - row)
+            d++;
+        if (d == fill->format.count || !belongs(fill, row, entry, d)) {
+            left[entry] = any_left = true;
+            continue;
+        }
+        if (d >= fill->first_stored)
+            put_entry(fill, row, entry, d);
+        masks[d++] |= UINT32_C(1) << row % DIA_ROWS;
+    }
+    return any_left;
+}
+
+TIGHT void fill_rows(struct build *build, struct filling fill, int64_t first_row, int64_t end_row)
+{
+    bool any_left = false;
+    for (int64_t first = first_row; first < end_row; first += DIA_ROWS) {
+        uint32_t *masks = fill.format.masks + first / DIA_ROWS * fill.format.count, full_rows = 0;
+        for (int64_t row = first; row < min64(first + DIA_ROWS, end_row); row++) {
+            if (put_full_row(&fill, row))
+                full_rows |= UINT32_C(1) << (row - first);
+            else
+                any_left |= put_any_row(&fill, row, masks, build->left);
+        }
+        for (int d = 0; d < fill.format.count; d++)
+            masks[d] |= full_rows;
+    }
+    if (any_left)
+        build->any_left = true;
+}
+
 static bool fill_part(void *context, int64_t part)
 {
-    const struct build *build = context;
-    const struct csr a = build->conversion->a;
-    const struct coder coder = build->conversion->coder;
-    const struct dia format = *build->format;
-    bool symmetric = build->conversion->variant.symmetric;
-    for (int64_t row = format.parts[part]; row < format.parts[part + 1]; row++) {
-        uint32_t *masks = format.masks + row / DIA_ROWS * format.count;
-        int64_t slot = row / DIA_ROWS * DIA_ROWS * format.row_stride + row % DIA_ROWS;
-        int d = 0;
-        for (int64_t entry = csr_start(&a, row), end = csr_start(&a, row + 1); entry < end; entry++) {
-            int64_t offset = csr_col(&a, entry) - row;
-            while (d < format.count && format.offsets[d] < offset)
-                d++;
-            if (d == format.count || format.offsets[d] != offset ||
-                (format.constants && build->diagonals->values[d] != csr_value(&a, entry)))
-                continue;
-            if (!format.constants && (offset >= 0 || !symmetric))
-                coder_put(&coder, format.values.slots, format.first_slots[d] + slot, &a, entry);
-            masks[d++] |= UINT32_C(1) << row % DIA_ROWS;
-            build->taken[entry] = 1;
-        }
+    struct build *build = context;
+    const struct dia *format = build->format;
+    struct filling fill = {build->conversion->a, build->conversion->coder, *format,
+                           format->constants ? build->diagonals->values : NULL,
+                           format->constants ? format->count : 0};
+    while (build->conversion->variant.symmetric && fill.first_stored < format->count &&
+           format->offsets[fill.first_stored] < 0)
+        fill.first_stored++;
+    if (!fill.a.wide_col && fill.a.value_type == VALUE_F64 && coder_copies(&fill.coder, &fill.a)) {
+        fill.a.wide_col = false;
+        fill.a.value_type = VALUE_F64;
+        fill.coder = (struct coder){.values.stream = STREAM_FULL};
+        fill_rows(build, fill, format->parts[part], format->parts[part + 1]);
+    } else {
+        fill_rows(build, fill, format->parts[part], format->parts[part + 1]);
     }
     return true;
 }
@@ -160,13 +226,14 @@ bool dia_convert(struct conversion *conversion)
     if (!diagonals || !format || !choose_diagonals(conversion, diagonals) ||
         !conversion_sort_rows(conversion))
         return false;
-    struct build build = {conversion, diagonals, format,
-                          conversion_scratch(conversion, conversion->a.nnz, 1)};
-    if (!build.taken || !allocate_format(conversion, diagonals, format))
+    struct build build = {conversion, diagonals, format, conversion_scratch(conversion, conversion->a.nnz, 1),
+                          false};
+    if (!build.left || !allocate_format(conversion, diagonals, format))
         return false;
     conversion_run(conversion, conversion->threads, fill_part, &build);
     conversion_add_phase(conversion,
                          (struct phase){TASK(dia_task, conversion), format, .tasks = conversion->threads});
     /* Even with every diagonal stored, duplicates are left over. */
-    return sell_add_remainder(conversion, build.taken, format->parts);
+    return !build.any_left ||
+           sell_add_remainder(conversion, (struct remainder){build.left, true}, format->parts);
 }

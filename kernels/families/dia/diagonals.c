@@ -32,12 +32,25 @@ struct offset_set {
     _Atomic int count;
 };
 
+/* Whether it has the same diagonals. */
+static bool follows_last_row(const struct csr *a, int64_t row)
+{
+    int64_t first = csr_start(a, row), length = csr_length(a, row), entry = first;
+    if (length != csr_length(a, row - 1))
+        return false;
+    while (entry < first + length && csr_col(a, entry) == csr_col(a, entry - length) + 1)
+        entry++;
+    return entry == first + length;
+}
+
 static bool collect_offsets(void *context, int64_t first_row, int64_t end_row)
 {
     struct offset_set *set = context;
     const struct csr a = *set->a;
     _Atomic int64_t *keys = set->keys;
     for (int64_t row = first_row; row < end_row; row++) {
+        if (row > first_row && follows_last_row(&a, row))
+            continue;
         for (int64_t entry = csr_start(&a, row); entry < csr_start(&a, row + 1); entry++) {
             int64_t key = csr_col(&a, entry) - row + a.rows;
             for (uint64_t place = scramble(key);; place++) {

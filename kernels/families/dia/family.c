@@ -57,7 +57,7 @@ static void estimate(const struct variant *variant, const struct problem *proble
     work->cycles +=
         slots / LANES * (1.3 + 0.9 * work_vectors(variant, traits) + work_decode_cycles(variant, traits));
     work->cycles += 0.3 * (double)traits->rows;
-    work->setup_cycles += 35 * (double)traits->nnz;
+    work->setup_cycles += (variant->own[DIA_REMAINDER] ? 6 : 9) * (double)traits->nnz;
     for (int size = 0; size < MISS_SIZES; size++)
         work->x_misses[size] *= 1 - 0.8 * share;
     sell_estimate_remainder(&rest, traits, 1 - share, work);

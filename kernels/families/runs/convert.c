@@ -86,5 +86,5 @@ bool runs_convert(struct conversion *conversion)
         return false;
     conversion_run(conversion, parts, write_part, &build);
     conversion_add_phase(conversion, (struct phase){TASK(runs_task, conversion), format, .tasks = parts});
-    return sell_add_remainder(conversion, build.kinds, format->parts);
+    return sell_add_remainder(conversion, (struct remainder){build.kinds, false}, format->parts);
 }

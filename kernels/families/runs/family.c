@@ -33,7 +33,7 @@ static void estimate(const struct variant *variant, const struct problem *proble
     work->cycles += runs * (1.7 + work_vectors(variant, traits) + work_decode_cycles(variant, traits));
     work->cycles += 10 * strips;
     work->uneven_branches += strips * fmin(1.5, 4 * traits->row_surprise);
-    work->setup_cycles += 200 * (double)traits->nnz;
+    work->setup_cycles += 100 * (double)traits->nnz;
     sell_estimate_remainder(variant, traits, 1 - traits->run_share, work);
 }
 

@@ -1,26 +1,28 @@
 /* Divides the rows into tasks and windows, and builds the sliced representation in two parallel passes:
  * one drafts the pieces, and the other fills them. */
-#include "kernels/base/copy.h"
 #include "kernels/base/team.h"
 #include "kernels/families/sell/window.h"
 #include "kernels/parts/coding/mirror.h"
-#include "kernels/parts/coding/piecewise.h"
 
 enum {
     UNSORTED_WINDOW_ROWS = 2048,
     ROW_WEIGHT = 2, /* setting a row of y costs about as much as this many entries */
     DYNAMIC_TASKS_PER_THREAD = 16,
+    ROWS_WORTH_HUGE_PAGES = 1 << 18, /* for a task's drafts */
 };
+
+/* Each task has a stretch of these to itself. */
+enum bitmap { LINKED, USUAL, EXCEPTIONAL, BITMAPS };
 
 struct build {
     struct conversion *conversion;
-    struct slicing *slicing;
-    uint8_t *exceptional;         /* for each entry */
-    struct csr usual, exceptions; /* the slicing's matrix in two, if the coding has exceptions */
+    const struct slicing *slicing;
     struct sell *format;
     int64_t tasks;
     const int64_t *parts;
     const struct keyed *row_order;
+    uint8_t *bitmaps[BITMAPS];
+    uint8_t *exceptional;       /* for each entry, if the coding has exceptions */
     struct drafting *draftings; /* one for each task; in the second pass, its size is where it starts */
     struct sell_arrays arrays;
 };
@@ -32,10 +34,41 @@ static int64_t window_rows(const struct variant *variant)
                : variant->own[SELL_SIGMA];
 }
 
-/* Panels are the outer loop, so that each stays in cache while the task's rows pass over it. */
-static void append_windows(struct window *window, const struct csr *exceptions)
+/* Entries without a mirror image, or without their window's usual value, follow the others as pieces of their
+ * own. Values that are told apart window by window would not leave two symmetric matrices. */
+static bool has_exceptions(const struct variant *variant)
 {
-    const struct slicing *slicing = window->slicing;
+    return variant->coding == (variant->symmetric ? CODING_ULP8 : CODING_PIECE);
+}
+
+/* Marks the window's entries while they are about to be read anyway. */
+static void mark_window(const struct build *build, struct interval rows, uint8_t *const bitmaps[BITMAPS])
+{
+    const struct csr *a = build->slicing->a;
+    const int8_t *differences = build->conversion->coder.differences;
+    int64_t first = csr_start(a, rows.first), end = csr_start(a, rows.end);
+    if (bitmaps[LINKED])
+        mark_links(a, first, end, bitmaps[LINKED]);
+    if (build->slicing->remainder.flags)
+        mark_flags(build->slicing->remainder.flags, build->slicing->remainder.are_set, first, end,
+                   bitmaps[USUAL]);
+    if (!build->exceptional)
+        return;
+    for (int64_t entry = first; differences && entry < end; entry++)
+        build->exceptional[entry] = differences[entry] == NO_MIRROR;
+    if (!differences)
+        mark_exceptions(a, rows.first, rows.end, build->exceptional);
+    mark_flags(build->exceptional, false, first, end, bitmaps[USUAL]);
+    mark_flags(build->exceptional, true, first, end, bitmaps[EXCEPTIONAL]);
+}
+
+/* Panels are the outer loop, so that each stays in cache while the task's rows pass over it. */
+static void append_windows(const struct build *build, int64_t task, struct window *window)
+{
+    const struct slicing *slicing = build->slicing;
+    uint8_t *bitmaps[BITMAPS];
+    for (int i = 0; i < BITMAPS; i++)
+        bitmaps[i] = build->bitmaps[i] ? build->bitmaps[i] + task * CACHE_LINE_BYTES : NULL;
     int64_t height = window_rows(&slicing->variant);
     int64_t width = slicing->variant.own[SELL_PANEL] ? slicing->variant.own[SELL_PANEL] : slicing->end_col;
     struct interval cols = {slicing->first_col, slicing->first_col};
@@ -43,12 +76,16 @@ static void append_windows(struct window *window, const struct csr *exceptions)
         cols = (struct interval){cols.end, min64(cols.end + width, slicing->end_col)};
         for (int64_t row = window->task_rows.first; row < window->task_rows.end; row += height) {
             window->rows = (struct interval){row, min64(row + height, window->task_rows.end)};
+            if (cols.first == slicing->first_col)
+                mark_window(build, window->rows, bitmaps);
+            window->marks = (struct marks){bitmaps[USUAL], bitmaps[LINKED]};
             if (slicing->variant.symmetric)
                 window_append_symmetric(window);
             else
-                window_append(window, slicing->a, cols, slicing->adds || cols.first > slicing->first_col);
-            if (exceptions->nnz > 0)
-                window_append(window, exceptions, cols, true);
+                window_append(window, cols, slicing->adds || cols.first > slicing->first_col);
+            window->marks.present = bitmaps[EXCEPTIONAL];
+            if (window->marks.present)
+                window_append(window, cols, true);
         }
     } while (cols.end < slicing->end_col);
 }
@@ -65,23 +102,39 @@ static bool draft_task(void *context, int64_t task)
         .chunking = {.rows = arena_alloc(&scratch, capacity, sizeof *drafting.chunking.rows),
                      .order = arena_alloc(&scratch, 2 * capacity, sizeof *drafting.chunking.order)},
         .chunks = arena_alloc(&scratch, capacity, sizeof *drafting.chunks),
-        .memory = {.budget = scratch.budget},
+        .memory = {.budget = scratch.budget, .accumulates = rows.end - rows.first >= ROWS_WORTH_HUGE_PAGES},
     };
     bool allocated = drafting.chunking.rows && drafting.chunking.order && drafting.chunks;
     if (allocated)
         append_windows(
-            &(struct window){build->slicing, build->row_order, .task_rows = rows, .drafting = &drafting},
-            &build->exceptions);
+            build, task,
+            &(struct window){build->slicing, build->row_order, .task_rows = rows, .drafting = &drafting});
     build->draftings[task] = drafting;
     arena_release(&scratch);
     return allocated && !drafting.lacks_memory;
 }
 
+/* Returns the entry up to which memory has been given back. */
+static int64_t discard_entries(const struct csr *a, int64_t first, int64_t end)
+{
+    enum { ENTRIES_AT_ONCE = 1 << 20 };
+    if (end - first < ENTRIES_AT_ONCE)
+        return first;
+    arena_discard(a->col_idx, first, end, sizeof(int32_t));
+    arena_discard(a->values, first, end, value_bytes(a->value_type));
+    return end - ENTRIES_AT_ONCE / 2;
+}
+
 static bool fill_task(void *context, int64_t task)
 {
     const struct build *build = context;
+    const struct slicing *slicing = build->slicing;
     struct sell_extent at = build->draftings[task].size;
+    bool discards = slicing->disposable && !build->row_order && !slicing->variant.own[SELL_PANEL];
+    int64_t kept = discards ? csr_start(slicing->a, build->parts[task]) : 0;
     for (const struct draft *draft = build->draftings[task].first; draft; draft = draft->next) {
+        if (discards)
+            kept = discard_entries(slicing->a, kept, csr_start(slicing->a, draft->window_row));
         piece_fill(draft, &build->conversion->coder, &build->arrays, at);
         at = extent_add(at, draft->size);
     }
@@ -156,58 +209,31 @@ static bool divide_rows(struct build *build)
     return build->parts != NULL;
 }
 
-static bool mark_task_exceptions(void *context, int64_t task)
+static bool allocate_marks(struct build *build)
 {
-    const struct build *build = context;
-    const struct csr *a = build->slicing->a;
-    const int8_t *differences = build->conversion->coder.differences;
-    int64_t first = build->parts[task], end = build->parts[task + 1];
-    for (int64_t entry = csr_start(a, first); differences && entry < csr_start(a, end); entry++)
-        build->exceptional[entry] = differences[entry] == NO_MIRROR;
-    int64_t height = window_rows(&build->slicing->variant);
-    for (int64_t row = first; !differences && row < end; row += height)
-        mark_exceptions(a, row, min64(row + height, end), build->exceptional);
-    return true;
-}
-
-/* Entries without a mirror image, or without their window's usual value, follow the others as pieces of their
- * own. Values that are told apart window by window would not leave two symmetric matrices. */
-static bool split_off_exceptions(struct build *build)
-{
-    struct conversion *conversion = build->conversion;
-    const struct variant *variant = &build->slicing->variant;
-    const struct csr *a = build->slicing->a;
-    if (variant->coding != (variant->symmetric ? CODING_ULP8 : CODING_PIECE))
-        return true;
-    if (!(build->exceptional = conversion_scratch(conversion, a->nnz, 1)))
-        return false;
-    conversion_run(conversion, build->tasks, mark_task_exceptions, build);
-    if (!memchr(build->exceptional, 1, a->nnz))
-        return true;
-    struct rearrangement how = {.dropped = build->exceptional, .trace = variant->symmetric};
-    if (!csr_copy(a, &how, conversion->team, &conversion->scratch, &build->usual))
-        return fail_for_memory(conversion->error);
-    for (int64_t entry = 0; entry < a->nnz; entry++)
-        build->exceptional[entry] ^= 1;
-    build->slicing->a = &build->usual;
-    return csr_copy(a, &how, conversion->team, &conversion->scratch, &build->exceptions) ||
-           fail_for_memory(conversion->error);
+    const struct slicing *slicing = build->slicing;
+    bool splits = has_exceptions(&slicing->variant);
+    const bool wanted[BITMAPS] = {slicing->variant.own[SELL_WIDE], splits || slicing->remainder.flags,
+                                  splits};
+    for (int i = 0; i < BITMAPS; i++)
+        if (wanted[i] && !(build->bitmaps[i] = conversion_scratch(
+                               build->conversion, slicing->a->nnz / 8 + build->tasks * CACHE_LINE_BYTES, 1)))
+            return false;
+    return !splits || (build->exceptional = conversion_scratch(build->conversion, slicing->a->nnz, 1));
 }
 
 bool sell_add_phase(struct conversion *conversion, const struct slicing *slicing)
 {
-    struct slicing own = *slicing;
     bool dynamic = slicing->variant.schedule == SCHEDULE_DYNAMIC;
     struct build build = {.conversion = conversion,
-                          .slicing = &own,
+                          .slicing = slicing,
                           .format = conversion_note(conversion, 1, sizeof *build.format),
                           .tasks = (int64_t)conversion->threads * (dynamic ? DYNAMIC_TASKS_PER_THREAD : 1),
                           .parts = slicing->parts};
     int64_t *first_pieces =
         conversion_array(conversion, ARRAY_ROW_POINTERS, build.tasks + 1, sizeof *first_pieces);
     build.draftings = conversion_scratch(conversion, build.tasks, sizeof *build.draftings);
-    if (!build.format || !first_pieces || !build.draftings || !divide_rows(&build) ||
-        !split_off_exceptions(&build))
+    if (!build.format || !first_pieces || !build.draftings || !divide_rows(&build) || !allocate_marks(&build))
         return false;
     *build.format = (struct sell){.height = slicing->variant.own[SELL_HEIGHT],
                                   .gather = slicing->variant.gather,
@@ -227,22 +253,19 @@ bool sell_add_phase(struct conversion *conversion, const struct slicing *slicing
     return true;
 }
 
-bool sell_add_remainder(struct conversion *conversion, const uint8_t *taken, const int64_t *parts)
+bool sell_add_remainder(struct conversion *conversion, struct remainder remainder, const int64_t *parts)
 {
-    if (!memchr(taken, 0, conversion->a.nnz))
+    if (!remainder.are_set && !memchr(remainder.flags, 0, conversion->a.nnz))
         return true;
-    struct csr rest;
-    if (!csr_copy(&conversion->a, &(struct rearrangement){.dropped = taken, .trace = conversion->updatable},
-                  conversion->team, &conversion->scratch, &rest))
-        return fail_for_memory(conversion->error);
-    struct slicing slicing = {.a = &rest,
+    struct slicing slicing = {.a = &conversion->a,
+                              .remainder = remainder,
                               .variant = {.own[SELL_HEIGHT] = LANES,
                                           .own[SELL_SIGMA] = 4096,
                                           .own[SELL_WIDE] = 1,
                                           .index = INDEX_16,
                                           .prefetch = conversion->variant.prefetch},
                               .sorted = true,
-                              .end_col = rest.cols,
+                              .end_col = conversion->a.cols,
                               .adds = true,
                               .parts = parts};
     return sell_add_phase(conversion, &slicing);

@@ -1,5 +1,4 @@
 #include "kernels/families/sell/piece.h"
-#include "kernels/parts/coding/piecewise.h"
 
 #include <string.h>
 
@@ -15,6 +14,17 @@ static bool is_from_the_papers(const struct variant *variant)
     return variant->schedule != SCHEDULE_BALANCED;
 }
 
+void stretch_add_values(const struct selection *selection, struct stretch row, struct piece_values *found)
+{
+    for (int64_t entry = row.first, end = entry + row.span; entry < end; entry += WORD_ENTRIES) {
+        for (uint64_t left = present_entries(selection->marks, entry, end); left != 0;) {
+            int start = __builtin_ctzll(left), count = __builtin_ctzll(~(left >> start));
+            piece_values_add(found, selection->a, entry + start, count);
+            left &= UINT64_MAX << (start + count);
+        }
+    }
+}
+
 static void choose_coding(const struct drafting *drafting, struct draft *draft)
 {
     draft->piece.values = drafting->conversion->coder.values;
@@ -23,9 +33,10 @@ static void choose_coding(const struct drafting *drafting, struct draft *draft)
     const struct chunking *chunking = &drafting->chunking;
     struct piece_values found;
     piece_values_start(&found, saves_bytes(drafting));
-    for (const struct stretch *row = chunking->rows; row < chunking->rows + chunking->count; row++)
-        piece_values_add(&found, chunking->a, row->first, row->length);
-    draft->piece.values.stream = piece_values_stream(&found, chunking->a->value_type, &draft->table_bytes);
+    for (int64_t i = 0; i < chunking->count; i++)
+        stretch_add_values(&drafting->selection, chunking->rows[i], &found);
+    draft->piece.values.stream =
+        piece_values_stream(&found, drafting->selection.a->value_type, &draft->table_bytes);
 }
 
 /* Leaves the chunks in the drafting's array. */
@@ -101,7 +112,10 @@ void piece_draft(struct drafting *drafting, struct sell_piece piece, bool sort)
         drop_empty_rows(chunking);
     if (chunking->count == 0)
         return;
-    struct draft draft = {.piece = piece, .selection = drafting->selection, .size.pieces = 1};
+    struct draft draft = {.piece = piece,
+                          .selection = drafting->selection,
+                          .window_row = drafting->window_row,
+                          .size.pieces = 1};
     choose_coding(drafting, &draft);
     bool pads = stream_pads_with_zeros(draft.piece.values.stream);
     chunking->rules = draft.rules =
@@ -109,7 +123,6 @@ void piece_draft(struct drafting *drafting, struct sell_piece piece, bool sort)
                             .sorts = sort,
                             .weighs_sorting = !is_from_the_papers(drafting->variant),
                             .spreads = !drafting->conversion->reproducible,
-                            .wide = drafting->variant->own[SELL_WIDE],
                             .pads = pads,
                             .triples = pads && !saves_bytes(drafting)};
     chunking_arrange(chunking);

@@ -34,12 +34,16 @@ void sell_estimate(const struct variant *variant, const struct traits *traits, d
     work->cycles += (indices * step_cycles + slots * work_decode_cycles(variant, traits)) / LANES +
                     5 * chunks + (listed ? 1.2 : 0.6) * rows;
     if (variant->own[SELL_WIDE])
-        work->setup_cycles += 10 * nnz;
+        work->setup_cycles += 2 * nnz + 20 * rows;
     /* Once sorted, the number of steps changes only a few times in a window. */
     double lengths_per_window = fmin(variant->own[SELL_SIGMA] / 16.0, 4 * traits->row_deviation);
     work->uneven_branches +=
         listed ? rows / variant->own[SELL_SIGMA] * lengths_per_window : chunks * traits->row_surprise;
-    work->setup_cycles += 14 * slots + (listed ? 80 : 45) * rows;
+    work->setup_cycles += 4 * slots + (listed ? 45 : 25) * rows;
+
+    /* A window's part of y is written all over, and must stay in the first cache to be read only once. */
+    if (listed && variant->own[SELL_SIGMA] * (double)value_bytes(traits->value_type) >= miss_cache_bytes(0))
+        work->cycles += 1.5 * rows;
 
     /* Sorting takes rows away from the neighbours that they share entries of x with. */
     double shuffle =
@@ -62,5 +66,5 @@ void sell_estimate_remainder(const struct variant *variant, const struct traits 
     double rows = (double)traits->rows * (1 - exp(-share * traits->row_mean));
     sell_estimate(&slices, traits, nnz, rows, work);
     work->cycles += 1.5 * rows;
-    work->setup_cycles += share > 0 ? 15 * (double)traits->nnz : 0;
+    work->setup_cycles += share > 0 ? (double)traits->nnz + 15 * (double)traits->rows : 0;
 }

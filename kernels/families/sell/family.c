@@ -58,7 +58,8 @@ static bool suits(const struct variant *variant, const struct problem *problem)
         return false;
     if (works_in_panels(variant, problem) && !suits_panels(variant))
         return false;
-    if (variant->own[SELL_WIDE] && (problem->reproducible || variant->gather))
+    if (variant->own[SELL_WIDE] &&
+        (problem->reproducible || variant->gather || variant->own[SELL_SIGMA] == SETTING_ALL))
         return false;
     if (variant->coding == CODING_PIECE &&
         (problem->reproducible || variant->gather || variant->own[SELL_SIGMA] == SETTING_ALL))
@@ -183,8 +184,8 @@ static void estimate(const struct variant *variant, const struct problem *proble
             panels(variant, traits) * (1 - exp(-traits->row_mean / fmax(1, panels(variant, traits))));
         sell_estimate(variant, traits, nnz, rows * fmax(1, visits), work);
         work_confine_misses(work, variant->own[SELL_PANEL] * (double)value_bytes(traits->value_type));
-        work->cycles += rows * visits;
-        work->setup_cycles += 40 * rows * panels(variant, traits);
+        work->cycles += 4 * rows * visits;
+        work->setup_cycles += 120 * rows * panels(variant, traits);
     } else {
         sell_estimate(variant, traits, nnz, rows, work);
     }
@@ -200,7 +201,8 @@ static bool convert(struct conversion *conversion)
     if (sorted && !conversion_sort_rows(conversion))
         return false;
     return sell_add_phase(conversion,
-                          &(struct slicing){&conversion->a, *variant, sorted, .end_col = conversion->a.cols});
+                          &(struct slicing){&conversion->a, *variant, sorted, .end_col = conversion->a.cols,
+                                            .disposable = conversion->a_is_scratch});
 }
 
 const struct family sell_family = {

@@ -1,15 +1,15 @@
 /* Writes a drafted piece, a lane at a time. The arrays start as zeros, and so padding is not written: its
  * index is the piece's first column. */
+#include "kernels/base/prefetch.h"
 #include "kernels/families/sell/piece.h"
-#include "kernels/parts/coding/piecewise.h"
 
 #include <string.h>
 
-/* Inlined, so that a caller's constants make the loops tight. */
-#define TIGHT __attribute__((always_inline)) static inline
+enum { ROWS_AHEAD = 2 * LANES };
 
 struct writer {
     struct csr a;
+    struct marks marks;
     struct coder coder;
     struct step_rules rules;
     bool narrow, mirrors;
@@ -32,9 +32,9 @@ TIGHT void put_index(const struct writer *writer, int64_t index, int64_t col)
         ((uint32_t *)writer->columns)[index] = (uint32_t)(col - writer->first_col);
 }
 
-/* Puts `count` entries into the step, after `hole` empty slots. Returns the count. */
-TIGHT int put_step(const struct writer *writer, struct place *place, int width, int64_t entry, int hole,
-                   int count)
+/* Puts `count` entries into the step, after `hole` empty slots. */
+TIGHT void put_step(const struct writer *writer, struct place *place, int width, int64_t entry, int hole,
+                    int count)
 {
     put_index(writer, place->index, csr_col(&writer->a, entry) - hole);
 #pragma GCC unroll 4
@@ -43,61 +43,60 @@ TIGHT int put_step(const struct writer *writer, struct place *place, int width, 
     place->index += writer->rules.height;
     place->slot += (int64_t)writer->rules.height * width;
     place->left--;
-    return count;
 }
 
-/* Up to four. */
-TIGHT int run_length(const struct csr *a, int64_t entry, int64_t end)
+/* Fills a step for each head, up to the `most`, and takes its entries out of those that are `left`. */
+TIGHT void put_runs(const struct writer *writer, struct place *place, int width, int count, int64_t first,
+                    uint64_t heads, int64_t *most, uint64_t *left)
 {
-    int length = 1;
-    while (length < 4 && entry + length < end && csr_col(a, entry + length) == csr_col(a, entry) + length)
-        length++;
-    return length;
+    for (; heads != 0 && *most > 0; heads &= heads - 1, --*most) {
+        put_step(writer, place, width, first + __builtin_ctzll(heads), 0, count);
+        *left ^= (heads & -heads) * ((1U << count) - 1);
+    }
 }
 
-/* Takes each run in the widest step that is left, as the counts in steps.c assume. Returns the entry from
- * which there are only singles. */
-TIGHT int64_t put_wide_steps(const struct writer *writer, struct sell_steps steps, int lane,
-                             struct stretch row, struct place *singles)
+/* Takes each run in the widest step that is left, as the counts in steps.c assume. What finds no room among
+ * the singles is a pair with a hole. */
+TIGHT void put_marked(const struct writer *writer, struct sell_steps steps, int lane, struct stretch row,
+                      struct place *singles)
 {
-    const struct csr *a = &writer->a;
-    int64_t height = writer->rules.height;
+    int64_t height = writer->rules.height, full_quads = steps.quads, whole_pairs = steps.pairs;
     struct place quads = {writer->index + lane, writer->slot + 4L * lane, steps.quads};
     struct place pairs = {quads.index + steps.quads * height,
                           writer->slot + 4 * height * steps.quads + 2L * lane, steps.pairs};
-    int64_t triples = 0;
     if (steps.quads > 0 && writer->rules.triples) {
-        struct csr matrix = *a;
-        stretch_count_runs(&matrix, &row);
-        triples = max64(0, (int64_t)steps.quads - row.quads);
+        stretch_count(writer->marks, &row);
+        full_quads = min64(steps.quads, row.quads);
     }
-    int64_t entry = row.first, end = row.first + row.length;
-    while (entry < end && quads.left + pairs.left > 0) {
-        int length = quads.left > 0 ? run_length(a, entry, end) : run_length(a, entry, min64(end, entry + 2));
-        if (length == 4)
-            entry += put_step(writer, &quads, 4, entry, 0, 4);
-        else if (length == 3 && csr_col(a, entry) + 3 < a->cols && triples-- > 0)
-            entry += put_step(writer, &quads, 4, entry, 0, 3);
-        else if (length >= 2 && pairs.left > 0)
-            entry += put_step(writer, &pairs, 2, entry, 0, 2);
-        else if (singles->left > 0)
-            entry += put_step(writer, singles, 1, entry, 0, 1);
-        else
-            entry += put_step(writer, &pairs, 2, entry, csr_col(a, entry) + 1 == a->cols, 1);
+    int64_t triples = steps.quads - full_quads;
+    for (int64_t entry = row.first, end = row.first + row.span; entry < end; entry += WORD_ENTRIES) {
+        struct run_heads heads = run_heads_at(writer->marks, entry, end);
+        uint64_t left = heads.entries;
+        if (quads.left > 0) {
+            put_runs(writer, &quads, 4, 4, entry, heads.quads, &full_quads, &left);
+            put_runs(writer, &quads, 4, 3, entry, heads.triples & ~heads.quads, &triples, &left);
+        }
+        put_runs(writer, &pairs, 2, 2, entry, heads.pairs & left, &whole_pairs, &left);
+        for (; left != 0 && singles->left > 0; left &= left - 1)
+            put_step(writer, singles, 1, entry + __builtin_ctzll(left), 0, 1);
+        for (; left != 0; left &= left - 1) {
+            int64_t lone = entry + __builtin_ctzll(left);
+            put_step(writer, &pairs, 2, lone, csr_col(&writer->a, lone) + 1 == writer->a.cols, 1);
+        }
     }
-    return entry;
 }
 
-TIGHT void put_lane(const struct writer *writer, struct sell_steps steps, int lane, struct stretch row)
+TIGHT void put_lane(const struct writer *writer, bool marked, struct sell_steps steps, int lane,
+                    struct stretch row)
 {
     struct sell_steps wide = {steps.quads, steps.pairs, 0, 0};
     struct place singles = {writer->index + sell_indices(wide, writer->rules.height) + lane,
                             writer->slot + sell_slots(wide, writer->rules.height) + lane,
                             (int64_t)steps.singles + steps.ragged};
-    int64_t entry =
-        steps.quads || steps.pairs ? put_wide_steps(writer, steps, lane, row, &singles) : row.first;
-    for (int64_t end = row.first + row.length; entry < end;)
-        entry += put_step(writer, &singles, 1, entry, 0, 1);
+    if (marked)
+        put_marked(writer, steps, lane, row, &singles);
+    for (int64_t entry = row.first; !marked && entry < row.first + row.span; entry++)
+        put_step(writer, &singles, 1, entry, 0, 1);
     for (int64_t step = 0; step < steps.ragged - singles.left; step++)
         writer->masks[step] |= 1U << lane;
     /* Mirrored padding adds zero to y, and would queue at one address. */
@@ -105,22 +104,44 @@ TIGHT void put_lane(const struct writer *writer, struct sell_steps steps, int la
         put_index(writer, singles.index + step * writer->rules.height, row.row);
 }
 
+TIGHT void put_chunk(const struct writer *writer, const struct draft *draft, bool marked,
+                     struct sell_steps steps, int64_t rank)
+{
+    const struct sell_piece *piece = &draft->piece;
+    const struct selection selection = {&writer->a, writer->marks, draft->selection.cols,
+                                        draft->selection.triangle};
+    bool is_long = rank < piece->long_rows;
+    int height = writer->rules.height, lanes = is_long ? height : (int)min64(height, piece->row_count - rank);
+    /* Sorted rows come in no order that the hardware foresees. */
+    for (int64_t ahead = rank + ROWS_AHEAD;
+         piece->rows && ahead < min64(rank + ROWS_AHEAD + height, piece->row_count); ahead++) {
+        int64_t first = csr_start(&writer->a, piece->rows[ahead]);
+        __builtin_prefetch((const char *)writer->a.col_idx + first * (writer->a.wide_col ? 8 : 4));
+        if (stream_has_slots(writer->coder.values.stream) && writer->a.values)
+            prefetch_row(&writer->a, piece->rows[ahead], writer->a.values,
+                         (int64_t)value_bytes(writer->a.value_type));
+    }
+    for (int lane = 0; lane < lanes; lane++) {
+        struct stretch row = select_entries(&selection, sell_row(piece, is_long ? rank : rank + lane));
+        if (is_long)
+            stretch_narrow_to_lane(&row, lane, height);
+        put_lane(writer, marked, steps, lane, row);
+    }
+}
+
 TIGHT void put_chunks(struct writer writer, const struct draft *draft)
 {
     const struct sell_piece *piece = &draft->piece;
-    const struct selection selection = {&writer.a, draft->selection.cols, draft->selection.triangle};
     int height = writer.rules.height;
     const struct sell_chunks *chunks = piece->chunks;
     for (int64_t rank = 0; rank < piece->row_count; chunks++) {
         struct sell_steps steps = chunks->steps;
         for (uint32_t i = 0; i < chunks->count;
              i++, rank = rank_after_chunk(rank, piece->long_rows, height)) {
-            bool is_long = rank < piece->long_rows;
-            for (int lane = 0; lane < height && (is_long || rank + lane < piece->row_count); lane++) {
-                struct stretch row =
-                    select_entries(&selection, sell_row(piece, is_long ? rank : rank + lane));
-                put_lane(&writer, steps, lane, is_long ? stretch_for_lane(row, lane, height) : row);
-            }
+            if (writer.marks.present || steps.quads > 0 || steps.pairs > 0)
+                put_chunk(&writer, draft, true, steps, rank);
+            else
+                put_chunk(&writer, draft, false, steps, rank);
             writer.index += sell_indices(steps, height);
             writer.slot += sell_slots(steps, height);
             writer.masks += steps.ragged;
@@ -135,6 +156,7 @@ TIGHT void put_usual_chunks(struct writer writer, const struct draft *draft, enu
     writer.a.wide_col = false;
     writer.a.value_type = type;
     writer.rules.height = LANES;
+    writer.mirrors = false;
     writer.coder = (struct coder){.values = {.stream = stream, .slots = writer.coder.values.slots}};
     if (stream == STREAM_FULL && !writer.a.values)
         __builtin_unreachable();
@@ -150,15 +172,16 @@ TIGHT void put_usual_chunks(struct writer writer, const struct draft *draft, enu
 static void put_any_chunks(struct writer writer, const struct draft *draft)
 {
     const struct coder *coder = &writer.coder;
-    bool usual = !writer.a.wide_col && writer.rules.height == LANES;
-    bool plain = usual && coder->values.stream == STREAM_FULL && writer.a.values && !coder->origins &&
-                 !coder->values.differences;
+    bool usual = !writer.a.wide_col && !writer.mirrors && writer.rules.height == LANES;
+    bool plain = usual && coder_copies(coder, &writer.a);
     if (usual && !stream_has_slots(coder->values.stream))
         put_usual_chunks(writer, draft, STREAM_NONE, VALUE_F64);
     else if (plain && writer.a.value_type == VALUE_F64)
         put_usual_chunks(writer, draft, STREAM_FULL, VALUE_F64);
     else if (plain && writer.a.value_type == VALUE_F32)
         put_usual_chunks(writer, draft, STREAM_FULL, VALUE_F32);
+    else if (usual && coder->values.stream == STREAM_SINGLE)
+        put_usual_chunks(writer, draft, STREAM_SINGLE, VALUE_F64);
     else
         put_chunks(writer, draft);
 }
@@ -166,10 +189,9 @@ static void put_any_chunks(struct writer writer, const struct draft *draft)
 static void tabulate_own_values(const struct draft *draft, struct piece_values *found, struct coder *coder)
 {
     piece_values_start(found, true);
-    for (int64_t rank = 0; rank < draft->piece.row_count; rank++) {
-        struct stretch row = select_entries(&draft->selection, sell_row(&draft->piece, rank));
-        piece_values_add(found, draft->selection.a, row.first, row.length);
-    }
+    for (int64_t rank = 0; rank < draft->piece.row_count; rank++)
+        stretch_add_values(&draft->selection,
+                           select_entries(&draft->selection, sell_row(&draft->piece, rank)), found);
     piece_values_tabulate(found, draft->selection.a->value_type, coder);
     coder->values.slots = (char *)coder->values.slots + draft->table_bytes;
 }
@@ -179,6 +201,7 @@ void piece_fill(const struct draft *draft, const struct coder *coder, const stru
 {
     struct sell_piece piece = draft->piece;
     struct writer writer = {*draft->selection.a,
+                            draft->selection.marks,
                             *coder,
                             draft->rules,
                             piece.narrow,

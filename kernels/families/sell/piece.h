@@ -3,6 +3,7 @@
 #define SPMV_KERNELS_FAMILIES_SELL_PIECE_H
 
 #include "kernels/families/sell/steps.h"
+#include "kernels/parts/coding/piecewise.h"
 
 struct interval {
     int64_t first, end;
@@ -13,19 +14,21 @@ enum triangle { WHOLE_ROW, ON_DIAGONAL, BELOW_DIAGONAL };
 /* The entries of each row that go into a piece. */
 struct selection {
     const struct csr *a;
+    struct marks marks;
     struct interval cols;
     enum triangle triangle;
 };
 
 /* Of a sorted row's entries [first, end), the first at column `col` or beyond. Most cuts miss the row. */
-static inline int64_t cut_at(const struct csr *a, int64_t first, int64_t end, int64_t col)
+TIGHT int64_t cut_at(const struct csr *a, int64_t first, int64_t end, int64_t col)
 {
     if (first == end || csr_col(a, first) >= col)
         return first;
     return csr_col(a, end - 1) < col ? end : csr_lower_bound(a, first, end, col);
 }
 
-static inline struct stretch select_entries(const struct selection *selection, int64_t row)
+/* Not yet counted. */
+TIGHT struct stretch select_entries(const struct selection *selection, int64_t row)
 {
     const struct csr *a = selection->a;
     struct interval cols =
@@ -61,6 +64,7 @@ struct draft {
     struct sell_piece piece; /* its rows and chunks are in scratch memory, and it has no other arrays */
     struct selection selection;
     struct step_rules rules;
+    int64_t window_row; /* its window's first */
     struct sell_extent size;
     int64_t table_bytes; /* of its own dictionary, before its slots */
 };
@@ -70,6 +74,7 @@ struct drafting {
     const struct conversion *conversion;
     const struct variant *variant;
     struct selection selection;
+    int64_t window_row;
     struct chunking chunking; /* its rows are the selected ones */
     struct sell_chunks *chunks;
     struct arena memory;
@@ -80,6 +85,8 @@ struct drafting {
 
 /* Drafts the selected rows as a piece, of which the caller sets the columns' range, adds and mirrors. */
 void piece_draft(struct drafting *drafting, struct sell_piece piece, bool sort);
+
+void stretch_add_values(const struct selection *selection, struct stretch row, struct piece_values *found);
 
 void piece_fill(const struct draft *draft, const struct coder *coder, const struct sell_arrays *arrays,
                 struct sell_extent at);

@@ -105,6 +105,12 @@ static inline int64_t rank_after_chunk(int64_t rank, int64_t long_rows, int heig
     return rank + (rank < long_rows ? 1 : height);
 }
 
+/* Some entries: those whose flags are set, or those whose flags are not. */
+struct remainder {
+    const uint8_t *flags;
+    bool are_set;
+};
+
 /* What to slice, and how. */
 struct slicing {
     const struct csr *a;
@@ -113,13 +119,15 @@ struct slicing {
     int64_t first_col, end_col;
     bool adds;            /* an earlier phase has set y */
     const int64_t *parts; /* that phase's rows for each thread, to follow it without a barrier; or NULL */
+    struct remainder remainder; /* the entries that it has left; without flags, all */
+    bool disposable;            /* `a` is a scratch copy, whose memory may go as the format's comes */
 };
 
 /* Builds the format and adds its phase. */
 bool sell_add_phase(struct conversion *conversion, const struct slicing *slicing);
 
 /* For a format that has set y, in `parts`, from some entries of the sorted conversion->a: adds the others. */
-bool sell_add_remainder(struct conversion *conversion, const uint8_t *taken, const int64_t *parts);
+bool sell_add_remainder(struct conversion *conversion, struct remainder remainder, const int64_t *parts);
 
 /* 1, or less with wide steps. */
 double sell_indices_per_slot(const struct variant *variant, const struct traits *traits);

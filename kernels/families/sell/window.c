@@ -10,39 +10,55 @@ static struct stretch selected(const struct window *window, int64_t i)
     return window->drafting->chunking.rows[i];
 }
 
-/* Fills the drafting's rows. Returns how many entries they hold. */
-static int64_t select_rows(const struct window *window, struct selection selection)
+TIGHT int64_t select_each(const struct window *window, const struct selection *selection)
 {
-    struct drafting *drafting = window->drafting;
-    drafting->selection = selection;
-    drafting->chunking.a = selection.a;
-    drafting->chunking.count = row_count(window);
-    const struct csr a = *selection.a;
-    selection.a = &a;
+    struct stretch *rows = window->drafting->chunking.rows;
+    const struct keyed *row_order = window->row_order;
     int64_t entries = 0;
-    for (int64_t i = 0, position = window->rows.first; position < window->rows.end; i++, position++) {
-        struct stretch row =
-            select_entries(&selection, window->row_order ? window->row_order[position].item : position);
-        drafting->chunking.rows[i] = row;
-        entries += row.length;
+    for (int64_t position = window->rows.first, end = window->rows.end; position < end; position++, rows++) {
+        struct stretch row = select_entries(selection, row_order ? row_order[position].item : position);
+        /* Member by member: a copy of the whole would wait for their stores. */
+        rows->first = row.first;
+        rows->span = row.span;
+        rows->row = row.row;
+        stretch_count(selection->marks, rows);
+        entries += rows->length;
     }
     return entries;
+}
+
+/* Fills the drafting's rows. Returns how many entries they hold. */
+static int64_t select_rows(const struct window *window, struct interval cols, enum triangle triangle)
+{
+    struct drafting *drafting = window->drafting;
+    const struct csr a = *window->slicing->a;
+    drafting->selection = (struct selection){window->slicing->a, window->marks, cols, triangle};
+    drafting->window_row = window->rows.first;
+    drafting->chunking.marks = window->marks;
+    drafting->chunking.count = row_count(window);
+    if (triangle == WHOLE_ROW && cols.first == 0 && cols.end >= a.cols && !window->marks.present)
+        return select_each(window,
+                           &(struct selection){&a, {NULL, window->marks.linked}, {0, a.cols}, WHOLE_ROW});
+    return select_each(window, &(struct selection){&a, window->marks, cols, triangle});
 }
 
 /* Columns that include those which the selected rows touch, and no others if that could matter. */
 static struct interval selected_columns(const struct window *window)
 {
-    const struct csr a = *window->drafting->selection.a;
+    const struct csr a = *window->slicing->a;
     if (a.cols <= NARROW_COLS || window->slicing->variant.index != INDEX_16)
         return (struct interval){0, a.cols};
     struct interval cols = {a.cols, 0};
     for (int64_t i = 0; i < row_count(window); i++) {
-        struct stretch span = selected(window, i);
-        int64_t stride = window->slicing->sorted ? max64(1, (int64_t)span.length - 1) : 1;
-        for (int64_t offset = 0; offset < span.length; offset += stride) {
-            cols.first = min64(cols.first, csr_col(&a, span.first + offset));
-            cols.end = max64(cols.end, csr_col(&a, span.first + offset) + 1);
-        }
+        struct stretch row = selected(window, i);
+        if (row.length == 0)
+            continue;
+        int64_t last = row.first + row.span - 1;
+        cols = (struct interval){min64(cols.first, csr_col(&a, row.first)),
+                                 max64(cols.end, csr_col(&a, last) + 1)};
+        for (int64_t entry = row.first; !window->slicing->sorted && entry <= last; entry++)
+            cols = (struct interval){min64(cols.first, csr_col(&a, entry)),
+                                     max64(cols.end, csr_col(&a, entry) + 1)};
     }
     return cols.end > 0 ? cols : (struct interval){0, 0};
 }
@@ -55,10 +71,9 @@ static int64_t typical_col(const struct window *window, int halves)
     struct keyed spare[SAMPLES];
     int count = 0;
     for (int sample = 0; sample < SAMPLES; sample++) {
-        struct stretch span = selected(window, (2 * sample + 1) * row_count(window) / SAMPLES / 2);
-        if (span.length > 0)
-            cols[count++].key =
-                csr_col(window->drafting->selection.a, span.first + ((int64_t)span.length - 1) * halves / 2);
+        struct stretch row = selected(window, (2 * sample + 1) * row_count(window) / SAMPLES / 2);
+        if (row.span > 0)
+            cols[count++].key = csr_col(window->slicing->a, row.first + ((int64_t)row.span - 1) * halves / 2);
     }
     sort_keyed(cols, spare, count);
     return cols[count / 2].key;
@@ -79,10 +94,9 @@ static void append_selected(const struct window *window, struct sell_piece piece
     piece_draft(window->drafting, piece, sort && variant->own[SELL_SIGMA] > 1);
 }
 
-static void append_addition(const struct window *window, const struct csr *a, struct interval cols,
-                            enum triangle triangle)
+static void append_addition(const struct window *window, struct interval cols, enum triangle triangle)
 {
-    if (cols.first < cols.end && select_rows(window, (struct selection){a, cols, triangle}) > 0)
+    if (cols.first < cols.end && select_rows(window, cols, triangle) > 0)
         append_selected(window, (struct sell_piece){.adds = true, .mirrors = triangle == BELOW_DIAGONAL},
                         selected_columns(window), true);
 }
@@ -96,36 +110,36 @@ static struct interval busiest_columns(const struct window *window, struct inter
 /* Whether the two bytes saved on each near entry outweigh visiting some rows two or three times. */
 static bool cut_pays(const struct window *window, struct interval near)
 {
-    enum { BYTES_LIKE_A_VISIT = 12 };
-    const struct csr a = *window->drafting->selection.a;
+    enum { BYTES_LIKE_A_VISIT = 12, ROWS_PER_SAMPLE = 7 };
+    const struct csr a = *window->slicing->a;
     int64_t saved_bytes = 0;
-    for (int64_t i = 0; i < row_count(window); i++) {
-        struct stretch span = selected(window, i);
-        int64_t end = span.first + span.length;
-        int64_t near_first = cut_at(&a, span.first, end, near.first);
+    for (int64_t i = 0; i < row_count(window); i += ROWS_PER_SAMPLE) {
+        struct stretch row = selected(window, i);
+        int64_t end = row.length > 0 ? row.first + row.span : row.first;
+        int64_t near_first = cut_at(&a, row.first, end, near.first);
         int64_t near_end = cut_at(&a, near_first, end, near.end);
-        int64_t visits = (near_first > span.first) + (near_end < end);
+        int64_t visits = (near_first > row.first) + (near_end < end);
         saved_bytes += 2 * (near_end - near_first) - BYTES_LIKE_A_VISIT * visits;
     }
     return saved_bytes > 0;
 }
 
-void window_append(const struct window *window, const struct csr *a, struct interval cols, bool adds)
+void window_append(const struct window *window, struct interval cols, bool adds)
 {
     struct interval near = cols;
-    select_rows(window, (struct selection){a, cols, WHOLE_ROW});
+    select_rows(window, cols, WHOLE_ROW);
     struct interval touched = selected_columns(window);
     if (window->slicing->variant.index == INDEX_16 && window->slicing->sorted &&
         touched.end - touched.first > NARROW_COLS) {
         struct interval busiest = busiest_columns(window, cols);
         if (cut_pays(window, busiest)) {
             touched = near = busiest;
-            select_rows(window, (struct selection){a, near, WHOLE_ROW});
+            select_rows(window, near, WHOLE_ROW);
         }
     }
     append_selected(window, (struct sell_piece){.adds = adds}, touched, true);
-    append_addition(window, a, (struct interval){cols.first, near.first}, WHOLE_ROW);
-    append_addition(window, a, (struct interval){near.end, cols.end}, WHOLE_ROW);
+    append_addition(window, (struct interval){cols.first, near.first}, WHOLE_ROW);
+    append_addition(window, (struct interval){near.end, cols.end}, WHOLE_ROW);
 }
 
 void window_append_symmetric(const struct window *window)
@@ -136,10 +150,10 @@ void window_append_symmetric(const struct window *window)
     int64_t near = narrow ? max64(own.first, window->rows.end - NARROW_COLS) : own.first;
 
     /* The diagonal sets y. Mirrored entries then add only to rows of this window and earlier ones. */
-    select_rows(window, (struct selection){a, own, ON_DIAGONAL});
+    select_rows(window, own, ON_DIAGONAL);
     append_selected(window, (struct sell_piece){0}, window->rows, false);
-    append_addition(window, a, (struct interval){near, own.end}, BELOW_DIAGONAL);
-    append_addition(window, a, (struct interval){own.first, near}, BELOW_DIAGONAL);
-    append_addition(window, a, (struct interval){0, own.first}, WHOLE_ROW);
-    append_addition(window, a, (struct interval){own.end, a->cols}, WHOLE_ROW);
+    append_addition(window, (struct interval){near, own.end}, BELOW_DIAGONAL);
+    append_addition(window, (struct interval){own.first, near}, BELOW_DIAGONAL);
+    append_addition(window, (struct interval){0, own.first}, WHOLE_ROW);
+    append_addition(window, (struct interval){own.end, a->cols}, WHOLE_ROW);
 }

@@ -10,10 +10,11 @@ struct window {
     struct interval rows;
     struct interval task_rows;
     struct drafting *drafting;
+    struct marks marks;
 };
 
-/* The entries of `a` in `cols`, with 16-bit indices for as many as the variant allows and that pays for. */
-void window_append(const struct window *window, const struct csr *a, struct interval cols, bool adds);
+/* The entries in `cols`, with 16-bit indices for as many as the variant allows and that pays for. */
+void window_append(const struct window *window, struct interval cols, bool adds);
 
 /* All entries of a symmetric matrix, storing only the lower of each pair that lies within the task. A task
  * thus writes to its own rows alone, and needs neither atomics nor a reduction. */

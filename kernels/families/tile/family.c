@@ -65,7 +65,7 @@ static void estimate(const struct variant *variant, const struct problem *proble
     work->cycles += 0.5 * (double)traits->rows;
     work->prefetches = true;
     work->barriers += variant->own[TILE_BINNED];
-    work->setup_cycles += 40 * nnz;
+    work->setup_cycles += 30 * nnz;
 }
 
 const struct family tile_family = {

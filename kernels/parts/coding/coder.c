@@ -21,7 +21,7 @@ bool coding_suits(enum value_coding coding, const struct traits *traits)
     case CODING_SINGLE:
         return traits->single_exact != 0 && traits->value_type == VALUE_F64;
     case CODING_ULP8:
-        return traits->mirrored_share >= 0.8 && traits->nnz < UINT32_MAX;
+        return traits->mirrored_share >= 0.8;
     default:
         return true;
     }
@@ -30,8 +30,8 @@ bool coding_suits(enum value_coding coding, const struct traits *traits)
 double coding_setup_cycles(enum value_coding coding)
 {
     static const double cycles[CODING_COUNT] = {
-        [CODING_ONE] = 2,     [CODING_ROW] = 4,    [CODING_COLUMN] = 12, [CODING_DICT8] = 16,
-        [CODING_DICT16] = 35, [CODING_SINGLE] = 3, [CODING_PIECE] = 40,  [CODING_ULP8] = 20};
+        [CODING_ONE] = 1,     [CODING_ROW] = 4,    [CODING_COLUMN] = 12, [CODING_DICT8] = 16,
+        [CODING_DICT16] = 35, [CODING_SINGLE] = 3, [CODING_PIECE] = 40,  [CODING_ULP8] = 40};
     return cycles[coding];
 }
 
@@ -125,8 +125,8 @@ static bool build_dictionary(struct conversion *conversion, int64_t limit)
 static bool match_mirrors(struct conversion *conversion)
 {
     const struct csr *a = &conversion->a;
-    if (a->rows != a->cols || a->nnz >= UINT32_MAX || !csr_is_sorted(a, conversion->team))
-        return conversion_decline(conversion, "the matrix is not square, is too large, or has duplicates");
+    if (a->rows != a->cols || !csr_is_sorted(a, conversion->team))
+        return conversion_decline(conversion, "the matrix is not square, or has duplicates");
     int8_t *differences = conversion_scratch(conversion, a->nnz, 1);
     if (differences)
         mirror_differences(a, conversion->team, differences);

@@ -29,9 +29,14 @@ bool coder_prepare(struct conversion *conversion);
 void coder_tabulate_one(struct coder *coder, void *table, enum value_type type, double value);
 void coder_tabulate_set(struct coder *coder, void *table, enum value_type type);
 
+/* Whether coder_put only copies, which is worth a loop of its own. */
+static inline bool coder_copies(const struct coder *coder, const struct csr *a)
+{
+    return coder->values.stream == STREAM_FULL && a->values && !coder->origins && !coder->values.differences;
+}
+
 /* Stores the value of an entry of the conversion's matrix, or of a selection from it. */
-static inline void coder_put(const struct coder *coder, void *slots, int64_t slot, const struct csr *a,
-                             int64_t entry)
+TIGHT void coder_put(const struct coder *coder, void *slots, int64_t slot, const struct csr *a, int64_t entry)
 {
     switch (coder->values.stream) {
     case STREAM_FULL:
@@ -42,7 +47,7 @@ static inline void coder_put(const struct coder *coder, void *slots, int64_t slo
         if (coder->origins)
             coder->origins[slot] = csr_origin(a, entry);
         if (coder->values.differences)
-            coder->values.differences[slot] = coder->differences[csr_origin(a, entry) - 1];
+            coder->values.differences[slot] = coder->differences[entry];
         break;
     case STREAM_SINGLE:
         ((float *)slots)[slot] = csr_value(a, entry) == 0 ? -0.0F : (float)csr_value(a, entry);

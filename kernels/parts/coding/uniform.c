@@ -5,8 +5,20 @@
 #include <float.h>
 #include <math.h>
 
+enum { BLOCK_ENTRIES = 256 };
+
+/* In blocks without a branch, so that doubles are compared several at a time. */
 static bool entries_equal(const struct csr *a, int64_t first, int64_t end, double value)
 {
+    for (; a->values && a->value_type == VALUE_F64 && first + BLOCK_ENTRIES <= end; first += BLOCK_ENTRIES) {
+        const double *values = (const double *)a->values + first;
+        double others = 0;
+#pragma omp simd reduction(+ : others)
+        for (int i = 0; i < BLOCK_ENTRIES; i++)
+            others += values[i] != value ? 1 : 0;
+        if (others != 0)
+            return false;
+    }
     for (int64_t entry = first; entry < end; entry++)
         if (csr_value(a, entry) != value)
             return false;
@@ -71,8 +83,9 @@ bool columns_are_constant(const struct csr *a, int threads, _Atomic uint64_t *ke
 
 bool entries_fit_single(const struct csr *a, int64_t first, int64_t end)
 {
+    const struct csr matrix = *a;
     for (int64_t entry = first; entry < end; entry++) {
-        double value = csr_value(a, entry);
+        double value = csr_value(&matrix, entry);
         double size = fabs(value);
         if (size != 0 && !isinf(size) && !(size >= FLT_MIN && size <= FLT_MAX && (float)value == value))
             return false;

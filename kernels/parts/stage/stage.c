@@ -15,6 +15,7 @@ static bool replace_matrix(struct conversion *conversion, const int32_t *row_ord
     if (!csr_copy(&conversion->a, &how, conversion->team, arena, &copy))
         return fail_for_memory(conversion->error);
     conversion->a = copy;
+    conversion->a_is_scratch = arena == &conversion->scratch;
     struct program *program = conversion->program;
     if (conversion->variant.family->in_place && copy.values && copy.origins)
         program->refills[program->refill_count++] =

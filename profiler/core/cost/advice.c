@@ -21,6 +21,7 @@ struct ranking {
     bool exact_threads;
     const struct timing *timings;
     int timing_count;
+    bool weighs; /* the features behind the leader */
     struct advice *advice;
 
     int count;
@@ -181,9 +182,8 @@ static bool was_timed(const struct ranking *ranking, const struct variant *varia
     return false;
 }
 
-static void weigh_leader(const struct ranking *ranking)
+static void weigh(const struct ranking *ranking, struct choice *leader)
 {
-    struct choice *leader = &ranking->advice->choices[0];
     struct forecast forecast = forecast_for(ranking, &leader->variant, leader->threads);
     const struct predictor *predictor = ranking->predictor;
     int rows[WEIGHTY_FEATURES];
@@ -221,7 +221,8 @@ static void admit_all(struct ranking *ranking, int first)
     if (advice->count == 0)
         return;
     advice->has_adoption = advice->adoption.adopted_speedup > 1.02 * advice->choices[0].predicted_speedup;
-    weigh_leader(ranking);
+    if (ranking->weighs)
+        weigh(ranking, &advice->choices[0]);
 }
 
 /* Short of memory, it ranks the first variant alone. */
@@ -279,12 +280,25 @@ void advice_rank(const struct request *request, const struct machine *machine,
                  const struct predictor *predictor, const struct timing *timings, int timing_count,
                  struct advice *advice)
 {
-    rank_candidates(
-        &(struct ranking){request, machine, predictor, false, timings, timing_count, .advice = advice});
+    rank_candidates(&(struct ranking){request, machine, predictor, false, timings, timing_count,
+                                      .weighs = true, .advice = advice});
     if (advice->count == 0) /* what was remembered claims that even the baseline needs memory */
         rank_candidates(&(struct ranking){request, machine, .advice = advice});
     if (request->traits.nearly_symmetric && !request->traits.symmetric)
         advice->triangle_speedup = speedup_if_symmetric(request, machine, predictor);
+}
+
+void advice_rank_briefly(const struct request *request, const struct machine *machine, struct advice *advice)
+{
+    rank_candidates(&(struct ranking){request, machine, .advice = advice});
+}
+
+void advice_weigh(const struct request *request, const struct machine *machine, struct choice *choice)
+{
+    struct variant baseline = request_baseline(request);
+    struct forecast baselines[2];
+    forecast_threads(request, machine, &baseline, baselines);
+    weigh(&(struct ranking){request, machine, .forecasts = baselines}, choice);
 }
 
 const struct choice *advice_find(const struct advice *advice, const struct variant *variant)
@@ -293,4 +307,18 @@ const struct choice *advice_find(const struct advice *advice, const struct varia
         if (variant_equal(&advice->choices[i].variant, variant))
             return &advice->choices[i];
     return NULL;
+}
+
+void advice_drop(struct advice *advice, int place)
+{
+    advice->count--;
+    memmove(&advice->choices[place], &advice->choices[place + 1],
+            (advice->count - place) * sizeof *advice->choices);
+}
+
+void advice_put_first(struct advice *advice, const struct choice *choice)
+{
+    struct choice first = *choice;
+    memmove(advice->choices + 1, advice->choices, (choice - advice->choices) * sizeof *choice);
+    advice->choices[0] = first;
 }

@@ -48,6 +48,10 @@ void advice_rank(const struct request *request, const struct machine *machine,
                  const struct predictor *predictor, const struct timing *timings, int timing_count,
                  struct advice *advice);
 
+/* By the cost model alone, and without what only a reader wants: the weighty features and the triangle's
+ * speedup. */
+void advice_rank_briefly(const struct request *request, const struct machine *machine, struct advice *advice);
+
 /* The same among given variants, which the registry accepts. With `exact_threads`, each uses all the threads.
  * May leave advice->count at 0, if none fits the byte budget. */
 void advice_rank_among(const struct request *request, const struct machine *machine,
@@ -55,6 +59,14 @@ void advice_rank_among(const struct request *request, const struct machine *mach
 
 /* The advice's choice of this variant, or NULL. */
 const struct choice *advice_find(const struct advice *advice, const struct variant *variant);
+
+void advice_drop(struct advice *advice, int place);
+
+/* One of its own choices. */
+void advice_put_first(struct advice *advice, const struct choice *choice);
+
+/* Finds the features that weighed most with the cost model. */
+void advice_weigh(const struct request *request, const struct machine *machine, struct choice *choice);
 
 /* Says why a choice is as fast as it is, in a sentence or two built from the matrix's own numbers. */
 void advice_reason(const struct request *request, const struct choice *choice, char reason[REASON_BYTES]);

@@ -15,7 +15,7 @@ static const double overlap_power = 1.7;
 static const double unprefetched_share = 0.65;
 static const double fork_and_join_seconds = 1.0e-6;
 static const double barrier_seconds = 1.0e-6;
-static const double fresh_bytes_per_second = 5e9;
+static const double fresh_bytes_per_second = 10e9;
 
 static double clamp_share(double share)
 {

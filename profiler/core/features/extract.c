@@ -24,7 +24,7 @@ static bool find_diagonals(struct extraction *extraction)
     traits->main_diagonals = found.count;
     traits->main_diagonal_share = found.share;
     traits->constant_diagonal_share = found.constant_share;
-    if (extraction->hurried) {
+    if (extraction->hurried || extraction->guesses) {
         traits->diagonals = found.share == 1 ? found.count : MANY_DIAGONALS;
         return true;
     }
@@ -51,19 +51,16 @@ static bool extract(const struct csr *a, bool with_values, int threads, int64_t 
                     struct traits *traits, uint64_t *fingerprint, struct error *error)
 {
     /* A sampled entry costs about 150 multiplied ones, so this spends 1% of the expected time. */
-    enum {
-        MULTIPLIED_PER_SAMPLED = 15000,
-        FEWEST_SAMPLED = 1 << 11,
-        MOST_SAMPLED = 1 << 17,
-        DEAR_FROM_CALLS = 3000
-    };
+    enum { MULTIPLIED_PER_SAMPLED = 15000, FEWEST_SAMPLED = 1 << 11, MOST_SAMPLED = 1 << 17 };
     double affordable = (double)a->nnz * (double)calls / MULTIPLIED_PER_SAMPLED;
     struct extraction extraction = {.a = a,
                                     .threads = threads,
                                     .sample_entries =
                                         (int64_t)fmax(FEWEST_SAMPLED, fmin(MOST_SAMPLED, affordable)),
                                     .hurried = calls < FEATURES_FULL_FROM_CALLS,
-                                    .dear = calls >= DEAR_FROM_CALLS,
+                                    .hashes = fingerprint && calls >= FEATURES_FULL_FROM_CALLS,
+                                    .guesses = !fingerprint && calls < FEATURES_DEAR_FROM_CALLS,
+                                    .dear = calls >= FEATURES_DEAR_FROM_CALLS,
                                     .exact = calls == FEATURES_EXACT,
                                     .traits = traits,
                                     .scratch = {.budget = budget}};
@@ -85,9 +82,11 @@ static bool extract(const struct csr *a, bool with_values, int threads, int64_t 
     arena_release(&extraction.scratch);
     if (done && calls >= FEATURES_THOROUGH)
         add_statistics(&extraction);
-    *fingerprint = scramble(scramble(scramble(pattern + a->cols) + a->rows) + value_class(traits)) | 1;
-    if (extraction.hurried)
-        *fingerprint = 0;
+    if (fingerprint)
+        *fingerprint =
+            extraction.hashes
+                ? scramble(scramble(scramble(pattern + a->cols) + a->rows) + value_class(traits)) | 1
+                : 0;
     return done || fail_for_memory(error);
 }
 

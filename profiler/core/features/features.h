@@ -62,6 +62,9 @@ void features_assume(struct traits *traits, int64_t rows, int64_t cols, int64_t 
  * looked for, and so there is no fingerprint. */
 enum { FEATURES_FULL_FROM_CALLS = 250 };
 
+/* From here on there is time for features that cost tens of multiplies. */
+enum { FEATURES_DEAR_FROM_CALLS = 3000 };
+
 /* For `calls`: every feature, sampled so as to cost a few tens of multiplies at most; or every feature
  * exactly, whatever that takes. */
 #define FEATURES_THOROUGH (INT64_MAX - 1)
@@ -69,7 +72,9 @@ enum { FEATURES_FULL_FROM_CALLS = 250 };
 
 /* Describes a validated matrix, spending a small share of the time of `calls` multiplies. The fingerprint
  * covers the pattern and the class of the values. Unless the calls are few it is not 0, and is the same for
- * any `calls`, thread count, index width and base. `budget` may be NULL. Fails only for lack of memory. */
+ * any `calls`, thread count, index width and base. Where `fingerprint` is NULL and the calls are not many,
+ * symmetry and the class of the values are guesses from a sample. `budget` may be NULL. Fails only for lack
+ * of memory. */
 bool features_extract(const struct csr *a, int threads, int64_t calls, struct budget *budget,
                       struct traits *traits, uint64_t *fingerprint, struct error *error);
 

@@ -1,5 +1,6 @@
 /* Misses on x come from the footprint of a stretch of entries (Xiang et al., ASPLOS 2013): an LRU cache of c
  * lines misses at the rate at which the stretch finds new lines once it has touched c. */
+#include "kernels/catalog/family.h"
 #include "profiler/core/features/passes.h"
 
 #include <math.h>
@@ -135,6 +136,9 @@ bool sample_locality(struct extraction *extraction)
     if (!marks.words)
         return false;
     sample_misses(extraction, &marks);
+    /* Only packing and orderings read the rest, and are not proposed unless x is scattered. */
+    if (extraction->guesses && !x_is_scattered(extraction->traits))
+        return true;
     sample_skew(extraction, &marks);
     return a->rows != a->cols || sample_growth(extraction, &marks);
 }

@@ -11,8 +11,10 @@ struct extraction {
     int threads;
     int64_t sample_entries; /* about how many a sampled pass may look at */
     bool hurried;           /* there are too few calls for a pass over all values to pay */
-    bool dear;              /* there is time for features that cost tens of multiplies */
-    bool exact;             /* sampled passes look at everything */
+    bool hashes;            /* for a fingerprint */
+    bool guesses; /* the class of the values from a sample, since conversion will check what it uses */
+    bool dear;    /* there is time for features that cost tens of multiplies */
+    bool exact;   /* sampled passes look at everything */
     struct traits *traits;
     struct arena scratch;
 };

@@ -9,6 +9,7 @@ struct totals {
     uint64_t hash;
     unsigned __int128 squared_lengths;
     int64_t longest, empty, changes;
+    bool unsorted;
 };
 
 struct scan {
@@ -30,7 +31,7 @@ static bool scan_rows(void *context, int64_t first_row, int64_t end_row)
     struct scan *scan = context;
     const struct csr a = *scan->a;
     const bool hashes = scan->hashes;
-    struct totals own = {0};
+    struct totals own = {.unsorted = !a.known_sorted && !rows_are_sorted(&a, first_row, end_row)};
     for (int64_t entry = csr_start(&a, first_row), end = hashes ? csr_start(&a, end_row) : 0; entry < end;
          entry++)
         own.hash += (uint64_t)(csr_col(&a, entry) + 1) * weight_of(entry);
@@ -46,21 +47,24 @@ static bool scan_rows(void *context, int64_t first_row, int64_t end_row)
     }
     turn_take(&scan->turn);
     struct totals *all = &scan->totals;
-    *all =
-        (struct totals){all->hash + own.hash, all->squared_lengths + own.squared_lengths,
-                        max64(all->longest, own.longest), all->empty + own.empty, all->changes + own.changes};
+    *all = (struct totals){all->hash + own.hash,
+                           all->squared_lengths + own.squared_lengths,
+                           max64(all->longest, own.longest),
+                           all->empty + own.empty,
+                           all->changes + own.changes,
+                           all->unsorted || own.unsorted};
     turn_end(&scan->turn);
     return true;
 }
 
 uint64_t scan_pattern(const struct extraction *extraction)
 {
-    struct scan scan = {.a = extraction->a, .hashes = !extraction->hurried};
+    struct scan scan = {.a = extraction->a, .hashes = extraction->hashes};
     csr_scan(scan.a, extraction->threads, scan_rows, &scan);
     struct traits *traits = extraction->traits;
     double rows = fmax(1, (double)traits->rows);
     double variance = (double)scan.totals.squared_lengths / rows - traits->row_mean * traits->row_mean;
-    traits->sorted = csr_is_sorted(scan.a, extraction->threads);
+    traits->sorted = !scan.totals.unsorted;
     traits->row_deviation = sqrt(fmax(0, variance));
     traits->row_max = (double)scan.totals.longest;
     traits->empty_rows = (double)scan.totals.empty / rows;

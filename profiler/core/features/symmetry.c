@@ -53,6 +53,8 @@ static double mirrored_share(const struct extraction *extraction)
         int64_t mirror =
             find_entry(a, extraction->traits->sorted != 0, csr_col(a, entry), row_of_entry(a, entry));
         mirrored += mirror >= 0 && mirror_difference(a, entry, mirror) != NO_MIRROR;
+        if (!extraction->exact && sample == SAMPLES / 8 && 2 * mirrored < sample)
+            return (double)mirrored / (double)(sample + 1);
     }
     return (double)mirrored / (double)samples;
 }
@@ -94,8 +96,9 @@ void find_symmetry(const struct extraction *extraction)
     }
     struct checksum checksum = {.a = a};
     extraction->traits->nearly_symmetric = least == ALIKE_TO_ROUNDING;
-    extraction->traits->symmetric = least == EQUAL && csr_scan(a, extraction->threads, add_rows, &checksum) &&
-                                    checksum.above_less_below == 0;
+    extraction->traits->symmetric =
+        least == EQUAL && (extraction->guesses || (csr_scan(a, extraction->threads, add_rows, &checksum) &&
+                                                   checksum.above_less_below == 0));
     if (a->rows == a->cols)
         extraction->traits->mirrored_share = extraction->traits->symmetric ? 1 : mirrored_share(extraction);
     if (extraction->exact && least != UNLIKE)

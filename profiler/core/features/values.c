@@ -5,10 +5,10 @@
 #include "kernels/parts/coding/value_set.h"
 #include "profiler/core/features/passes.h"
 
-static bool count_values(struct extraction *extraction, int64_t limit)
+static bool count_values(struct extraction *extraction, const struct csr *a, int64_t limit)
 {
     struct value_set set;
-    if (!value_set_collect(&set, extraction->a, limit, extraction->threads, &extraction->scratch))
+    if (!value_set_collect(&set, a, limit, extraction->threads, &extraction->scratch))
         return false;
     extraction->traits->distinct_values = set.count <= limit ? (double)set.count : MANY_VALUES;
     return true;
@@ -59,23 +59,48 @@ static bool sample_pieces(struct extraction *extraction)
     return found != NULL;
 }
 
+/* Short stretches all over the matrix, as a matrix of its own with a row for each. */
+static bool sample_values(struct extraction *extraction, struct csr *sample)
+{
+    enum { STRETCHES = 64, STRETCH_ENTRIES = 16 };
+    const struct csr *a = extraction->a;
+    int32_t *row_ptr = arena_alloc(&extraction->scratch, STRETCHES + 1, sizeof *row_ptr);
+    void *values = arena_alloc(&extraction->scratch, STRETCHES * STRETCH_ENTRIES, value_bytes(a->value_type));
+    if (!row_ptr || !values)
+        return false;
+    int32_t count = 0;
+    for (int i = 0; i < STRETCHES; row_ptr[++i] = count) {
+        int64_t entry = sampled_entry(a, i), row = row_of_entry(a, entry);
+        entry = max64(csr_start(a, row), entry - STRETCH_ENTRIES / 2);
+        for (int64_t end = min64(entry + STRETCH_ENTRIES, csr_start(a, row + 1)); entry < end; entry++)
+            value_set(values, a->value_type, count++, csr_value(a, entry));
+    }
+    *sample = (struct csr){STRETCHES, a->cols, count, row_ptr, .values = values, .value_type = a->value_type};
+    return true;
+}
+
 bool classify_values(struct extraction *extraction)
 {
     const struct csr *a = extraction->a;
     struct traits *traits = extraction->traits;
     int threads = extraction->threads;
-    traits->one_value = values_are_equal(a, threads);
+    struct csr seen = *a;
+    if (extraction->guesses && !sample_values(extraction, &seen))
+        return false;
+    traits->one_value = values_are_equal(&seen, threads);
     traits->unit_values = traits->one_value && csr_value(a, 0) == 1;
-    traits->row_constant = traits->one_value || rows_are_constant(a, threads);
+    traits->row_constant = traits->one_value || rows_are_constant(&seen, threads);
     traits->column_constant = traits->one_value;
     if (traits->one_value) {
         traits->single_exact = a->value_type == VALUE_F64 && (float)csr_value(a, 0) == csr_value(a, 0);
         traits->distinct_values = 1;
         return true;
     }
+    if (extraction->hurried && !extraction->guesses)
+        return true;
+    traits->single_exact = values_fit_single(&seen, threads);
     if (extraction->hurried)
         return true;
-    traits->single_exact = values_fit_single(a, threads);
     /* With far more columns than entries, scaling x could never pay. */
     if (a->cols <= 4 * a->nnz + 65536 && columns_could_be_constant(a)) {
         _Atomic uint64_t *keys = arena_alloc(&extraction->scratch, a->cols, sizeof *keys);
@@ -83,6 +108,7 @@ bool classify_values(struct extraction *extraction)
             return false;
         traits->column_constant = columns_are_constant(a, threads, keys);
     }
-    return (!extraction->dear || sample_pieces(extraction)) &&
-           count_values(extraction, extraction->dear ? MANY_VALUES - 1 : 256);
+    /* A sample that keeps finding new values has not found them all. */
+    int64_t limit = extraction->guesses ? seen.nnz / 8 : extraction->dear ? MANY_VALUES - 1 : BYTE_DICTIONARY;
+    return (!extraction->dear || sample_pieces(extraction)) && count_values(extraction, &seen, limit);
 }

@@ -26,7 +26,7 @@ struct window_room {
 
 static struct stretch whole_row(const struct csr *a, int64_t row)
 {
-    return (struct stretch){csr_start(a, row), csr_length(a, row), .row = row};
+    return (struct stretch){csr_start(a, row), csr_length(a, row), row, .length = csr_length(a, row)};
 }
 
 static void tally_padding(const struct csr *a, int64_t first_row, struct window_room *room,
@@ -34,7 +34,7 @@ static void tally_padding(const struct csr *a, int64_t first_row, struct window_
 {
     int64_t count = min64(WINDOW_ROWS, a->rows - first_row);
     struct chunking chunking = {
-        a, {LANES, .sorts = true, .spreads = true, .pads = true}, room->rows, room->order, .count = count};
+        {0}, {LANES, .sorts = true, .spreads = true, .pads = true}, room->rows, room->order, .count = count};
     for (int64_t i = 0; i < count; i++)
         room->rows[i] = whole_row(a, first_row + i);
     chunking_arrange(&chunking);
@@ -46,11 +46,15 @@ static void tally_padding(const struct csr *a, int64_t first_row, struct window_
             (double)(LANES * csr_longest_row(a, first_row + i, first_row + min64(i + LANES, count)));
 }
 
-static void tally_runs(const struct csr *a, struct stretch entries, double weight, struct tallies *tallies)
+static void tally_runs(const struct csr *a, int64_t first, int64_t count, double weight,
+                       struct tallies *tallies)
 {
-    stretch_count_runs(a, &entries);
-    tallies->paired += weight * 2 * entries.pairs;
-    tallies->in_quads += weight * 4 * entries.quads;
+    uint64_t links = 0;
+    for (int64_t i = 0; i + 1 < count; i++)
+        links |= (uint64_t)(csr_col(a, first + i + 1) == csr_col(a, first + i) + 1) << i;
+    struct run_heads heads = run_heads_of((UINT64_C(1) << count) - 1, links);
+    tallies->paired += weight * 2 * count_bits(heads.pairs);
+    tallies->in_quads += weight * 4 * count_bits(heads.quads);
 }
 
 /* Has the bits of every gap among the row's first `most` columns. */
@@ -160,7 +164,7 @@ static double ratio(double part, double whole, double otherwise)
 static bool tally_sample(struct extraction *extraction, int shortest, struct window_room *room,
                          struct tallies *tallies)
 {
-    enum { GAPS_MAX = 64 };
+    enum { GAPS_MAX = 64, FEWEST_SAMPLES = 32 };
     const struct csr *a = extraction->a;
     uint8_t *kinds = arena_alloc(&extraction->scratch, min64(a->nnz, STRIP_ENTRIES_MAX), 1);
     if (!kinds)
@@ -172,13 +176,14 @@ static bool tally_sample(struct extraction *extraction, int shortest, struct win
         tally_padding(a, row, room, tallies);
     }
     int64_t strip_allowance = extraction->hurried ? 0 : min64(a->nnz, extraction->sample_entries / 4);
-    for (int64_t sample = 0; sample < min64(a->nnz, extraction->sample_entries / 128); sample++) {
+    for (int64_t sample = 0; sample < min64(a->nnz, max64(FEWEST_SAMPLES, extraction->sample_entries / 128));
+         sample++) {
         int64_t entry = sampled_entry(a, sample);
         int64_t row = row_of_entry(a, entry);
         tally_entry(a, row, entry, widest_gap(a, row, GAPS_MAX), tallies);
-        int64_t first = entry - (entry - csr_start(a, row)) % GAPS_MAX,
-                length = min64(GAPS_MAX, csr_start(a, row + 1) - first);
-        tally_runs(a, (struct stretch){first, length, .row = row}, 1 / (double)length, tallies);
+        int64_t first = entry - (entry - csr_start(a, row)) % WORD_ENTRIES,
+                length = min64(WORD_ENTRIES, csr_start(a, row + 1) - first);
+        tally_runs(a, first, length, 1 / (double)length, tallies);
         tally_group(a, row, tallies);
         if (strip_allowance > 0)
             strip_allowance -= tally_strip(a, row, shortest, kinds, tallies);
@@ -198,7 +203,9 @@ static bool tally_everything(struct extraction *extraction, int shortest, struct
         tally_padding(a, row, room, tallies);
     for (int64_t row = 0; row < a->rows; row++) {
         uint64_t gap = widest_gap(a, row, INT64_MAX);
-        tally_runs(a, whole_row(a, row), 1, tallies);
+        for (int64_t entry = csr_start(a, row), end = csr_start(a, row + 1); entry < end;
+             entry += WORD_ENTRIES)
+            tally_runs(a, entry, min64(WORD_ENTRIES, end - entry), 1, tallies);
         for (int64_t entry = csr_start(a, row); entry < csr_start(a, row + 1); entry++)
             tally_entry(a, row, entry, gap, tallies);
     }

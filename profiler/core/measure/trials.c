@@ -11,8 +11,6 @@ static const double model_budget_share = 0.03;
 /* but no longer than this many calls of the baseline, or this time if that is more. */
 static const double budget_calls_max = 1500;
 static const double budget_seconds_max = 1;
-/* A choice estimated at more than this many times the best estimate's time is not tried. */
-static const double hopeless = 1.5;
 /* The champion was thought the likelier, so a win by less than this is put down to chance. */
 static const double winning_margin = 1.015;
 
@@ -22,23 +20,57 @@ struct contest {
     struct race race;
     struct kernel *challenger;
     int champion; /* in trials->timings */
+    int baseline; /* likewise, once it has challenged */
 };
 
-bool trials_are_affordable(const struct request *request, const struct choice *leader)
+/* Errors in predicting two settings of one format largely cancel. */
+static double log_error(const struct choice *choice, const struct variant *champion)
 {
-    /* A trained model leaves so little to gain that it must cover a challenger's conversion and a report. */
-    enum { FEWEST_CALLS_AFTER_MODEL = 3000 };
-    static const double report_seconds = 3e-3;
-    double gain_seconds = model_budget_share * (double)request->calls * leader->predicted_seconds;
-    if (leader->source == SOURCE_MODEL &&
-        (request->calls < FEWEST_CALLS_AFTER_MODEL || gain_seconds < report_seconds))
-        return false;
-    enum { FEWEST_CALLS = 300 };
-    /* Trials need an x of their own, which for a very wide matrix would dwarf all else. */
+    static const double deviations_in_an_interval = 2.56, of_kin = 0.4, of_strangers = 1.2;
+    const struct variant *variant = &choice->variant;
+    bool kin = variant->family == champion->family && variant->symmetric == champion->symmetric &&
+               variant->coding == champion->coding && variant->ordering == champion->ordering &&
+               variant->packed == champion->packed && variant->staged == champion->staged;
+    double width = fmax(log(choice->speedup_interval[1] / choice->speedup_interval[0]), 0.05);
+    return width / deviations_in_an_interval * (kin ? of_kin : of_strangers);
+}
+
+static bool fits_beside(const struct trials *trials, int64_t champion_bytes, const struct variant *variant,
+                        int64_t bytes)
+{
+    /* An ordering's copy of the matrix goes only as the format comes. */
+    double peak_bytes = (double)bytes * (variant->ordering || variant_packs_x(variant) ? 1.5 : 1.1);
+    return bytes == 0 || (double)champion_bytes + peak_bytes * trials->share <= (double)trials->room_bytes;
+}
+
+/* What the calls would save on average by taking the choice if it proves faster, less its conversion and
+ * timing. The logarithm of its true time over the champion's is taken to be normal. */
+static double expected_gain(const struct trials *trials, const struct choice *choice,
+                            const struct variant *champion, double champion_seconds, int64_t champion_bytes)
+{
+    enum { TIMED_CALLS = 12 };
+    double error = log_error(choice, champion),
+           lag = log(choice->predicted_seconds * winning_margin / champion_seconds) / error;
+    double saving = error * (exp(-lag * lag / 2) / sqrt(2 * M_PI) - lag * erfc(lag / M_SQRT2) / 2);
+    int conversions = fits_beside(trials, champion_bytes, &choice->variant, choice->extra_bytes) ? 1 : 2;
+    double cost = conversions * trials->setup_scale * choice->setup_seconds +
+                  TIMED_CALLS * (choice->predicted_seconds + champion_seconds);
+    return (double)trials->request->calls * champion_seconds * saving - trials->share * cost;
+}
+
+bool trial_pays(const struct trials *trials, const struct advice *advice, const struct choice *choice)
+{
+    /* Any trials take vectors, the times of the leader and the baseline, and perhaps a report. */
+    enum { BASELINE_CALLS = 16 };
+    static const double fixed_seconds = 0.5e-3;
+    /* They also need an x of their own, which for a very wide matrix would dwarf all else. */
     enum { COLUMNS_PER_ENTRY_MAX = 32, SMALL_X = 1 << 20 };
-    const struct traits *traits = &request->traits;
-    return request->calls >= FEWEST_CALLS &&
-           (traits->cols - SMALL_X) / COLUMNS_PER_ENTRY_MAX <= traits->nnz + traits->rows;
+    const struct traits *traits = &trials->request->traits;
+    const struct choice *leader = advice->choices;
+    return (traits->cols - SMALL_X) / COLUMNS_PER_ENTRY_MAX <= traits->nnz + traits->rows &&
+           expected_gain(trials, choice, &leader->variant, leader->predicted_seconds,
+                         (int64_t)(trials->share * (double)leader->extra_bytes)) >
+               fixed_seconds + trials->share * BASELINE_CALLS * advice->baseline_seconds;
 }
 
 static bool was_tried(const struct trials *trials, const struct variant *variant, int threads)
@@ -51,18 +83,26 @@ static bool was_tried(const struct trials *trials, const struct variant *variant
 
 static bool keep_challenger(void *contest, int timing, struct kernel *kernel)
 {
-    (void)timing;
-    ((struct contest *)contest)->challenger = kernel;
-    return true;
+    if (timing > 0)
+        ((struct contest *)contest)->challenger = kernel;
+    return timing > 0;
 }
 
-/* Returns the challenger's time, or 0 if it was not timed. Set-up is spent by now, so speed alone decides. */
-static double challenge(struct contest *contest, const struct variant *variant, int threads, bool may_win)
+/* Returns the challenger's time, or 0 if it was not timed. Set-up is spent by now, so speed alone decides. A
+ * champion that leaves no room for `bytes` gives up its memory, and the baseline paces in its place. */
+static double challenge(struct contest *contest, const struct variant *variant, int threads, int64_t bytes,
+                        bool may_win)
 {
     struct trials *trials = contest->trials;
     if (trials->count == TIMINGS_MAX || was_tried(trials, variant, threads))
         return 0;
-    struct timing pair[] = {trials->timings[contest->champion], {*variant, .threads = threads}};
+    if (contest->baseline > 0 &&
+        !fits_beside(trials, trials->timings[contest->champion].extra_bytes, variant, bytes)) {
+        kernel_destroy(trials->kernel);
+        trials->kernel = NULL;
+    }
+    struct timing pair[2] = {trials->timings[trials->kernel ? contest->champion : contest->baseline],
+                             {.variant = *variant, .threads = threads}};
     contest->race.pacer = trials->kernel;
     if (race_run(&contest->race, pair, 2, NULL) != MEASURED || pair[1].seconds == 0)
         return 0;
@@ -92,9 +132,10 @@ static void try_other_threads(struct contest *contest)
     struct timing best = trials->timings[contest->champion];
     int most = trials->request->share.threads;
     if (best.threads < most && clock_seconds() < contest->race.deadline)
-        challenge(contest, &best.variant, 2 * best.threads < most ? 2 * best.threads : most, true);
+        challenge(contest, &best.variant, 2 * best.threads < most ? 2 * best.threads : most, best.extra_bytes,
+                  true);
     if (best.threads > 1 && best.seconds < small_seconds && clock_seconds() < contest->race.deadline)
-        challenge(contest, &best.variant, best.threads / 2, true);
+        challenge(contest, &best.variant, best.threads / 2, best.extra_bytes, true);
 }
 
 /* On a busy machine a team waits for whichever thread has lost its CPU, and one thread does better. */
@@ -103,23 +144,28 @@ static void check_for_starvation(struct contest *contest, const struct choice *l
     enum { SUSPICIOUSLY_SLOW = 4 };
     struct trials *trials = contest->trials;
     struct timing best = trials->timings[contest->champion];
-    if (best.threads == 1 || best.seconds < SUSPICIOUSLY_SLOW * leader->predicted_seconds)
+    if (best.threads == 1 || best.seconds < SUSPICIOUSLY_SLOW * trials->share * leader->predicted_seconds)
         return;
-    double alone_seconds = challenge(contest, &best.variant, 1, !trials->exact_threads);
+    double alone_seconds = challenge(contest, &best.variant, 1, best.extra_bytes, !trials->exact_threads);
     trials->disturbed = alone_seconds > 0 && team_was_starved(best.seconds, alone_seconds);
 }
 
 static void try_choices(struct contest *contest, const struct advice *advice, bool all)
 {
-    /* Estimates are scaled so that the baseline's is right, and also judged against each other. */
-    double scale = contest->trials->baseline_seconds / advice->baseline_seconds;
+    const struct trials *trials = contest->trials;
+    /* Times become predictions on the leader's scale or on the baseline's, whichever gives others more of a
+     * chance. */
+    double scale =
+        fmax(advice->choices[0].predicted_seconds / trials->timings[0].seconds,
+             trials->baseline_seconds > 0 ? advice->baseline_seconds / trials->baseline_seconds : 0);
     for (const struct choice *choice = advice->choices; choice < advice->choices + advice->count; choice++) {
-        double champion_seconds = contest->trials->timings[contest->champion].seconds;
-        bool has_a_chance = choice->predicted_seconds * scale < hopeless * champion_seconds ||
-                            choice->predicted_seconds < hopeless * advice->choices[0].predicted_seconds;
-        bool in_time = clock_seconds() + choice->setup_seconds < contest->race.deadline;
-        if (all || (has_a_chance && in_time))
-            challenge(contest, &choice->variant, choice->threads, true);
+        const struct timing *champion = &trials->timings[contest->champion];
+        bool pays = expected_gain(trials, choice, &champion->variant, champion->seconds * scale,
+                                  champion->extra_bytes) > 0;
+        bool in_time = clock_seconds() + trials->share * trials->setup_scale * choice->setup_seconds <
+                       contest->race.deadline;
+        if (all || (pays && in_time))
+            challenge(contest, &choice->variant, choice->threads, choice->extra_bytes, true);
     }
 }
 
@@ -131,7 +177,9 @@ static double time_baseline(struct contest *contest, const struct advice *advice
     int threads = choice ? choice->threads : trials->timings[0].threads;
     if (was_tried(trials, &baseline, threads))
         return trials->timings[0].seconds;
-    return challenge(contest, &baseline, threads, trials->may_use_baseline);
+    double seconds = challenge(contest, &baseline, threads, 0, trials->may_use_baseline);
+    contest->baseline = seconds > 0 ? trials->count - 1 : 0;
+    return seconds;
 }
 
 static void run_contest(struct contest *contest, const struct advice *advice,
@@ -160,7 +208,7 @@ static void run_contest(struct contest *contest, const struct advice *advice,
     try_choices(contest, advice, everything != NULL);
     for (int i = 0; everything && i < everything_count; i++)
         if (!advice_find(advice, &everything[i]))
-            challenge(contest, &everything[i], request->share.threads, true);
+            challenge(contest, &everything[i], request->share.threads, 0, true);
     if (!trials->exact_threads)
         try_other_threads(contest);
     check_for_starvation(contest, &advice->choices[0]);
@@ -175,4 +223,7 @@ void trials_run(struct trials *trials, const struct advice *advice, const struct
     if (workbench_open(&contest.workbench, trials->a, &problem, trials->budget))
         run_contest(&contest, advice, everything, everything_count);
     arena_release(&contest.workbench.memory);
+    problem.threads = trials->timing.threads;
+    if (!trials->kernel)
+        trials->kernel = kernel_create(trials->a, &trials->timing.variant, &problem, trials->budget, NULL);
 }

@@ -8,10 +8,13 @@ struct trials {
     const struct csr *a;
     const struct request *request;
     struct budget *budget;
+    int64_t room_bytes; /* two kernels that would need more are timed one after the other */
+    double share;       /* of the request's matrix that `a` is */
+    double setup_scale; /* how much longer than predicted a conversion takes */
     bool exact_threads;
     bool may_use_baseline; /* under a name, it is only the yardstick */
 
-    /* On entry, the leader. On return, the winner. */
+    /* On entry, the leader. On return, the winner, or NULL if it could not be converted again. */
     struct kernel *kernel;
     struct timing timing;
 
@@ -21,11 +24,11 @@ struct trials {
     struct timing timings[TIMINGS_MAX];
 };
 
-/* Whether the expected calls pay for any trials. */
-bool trials_are_affordable(const struct request *request, const struct choice *leader);
+/* Whether trying this choice against the advice's first is expected to gain more than the trials cost. */
+bool trial_pays(const struct trials *trials, const struct advice *advice, const struct choice *choice);
 
-/* Tries the advice's choices in order, while they stand a chance and the time allows; or, given `everything`,
- * all of those too. Without memory for the vectors it times nothing. */
+/* Tries the advice's choices against its first, in order, while that is expected to pay; or, given
+ * `everything`, all of those too. Without memory for the vectors it times nothing. */
 void trials_run(struct trials *trials, const struct advice *advice, const struct variant *everything,
                 int everything_count);
 

@@ -10,6 +10,8 @@ struct advisor {
     /* Called after trials, and only if `ask` succeeded. Failure is of no consequence. */
     void (*report)(void *context, const struct request *request, const struct timing *timings, int count);
     void *context;
+    /* Whether there is anyone to ask, and so a use for a fingerprint. NULL means that there is. */
+    bool (*is_present)(void *context);
 };
 
 #endif

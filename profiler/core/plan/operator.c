@@ -6,8 +6,6 @@
 
 #include <float.h>
 #include <math.h>
-#include <stdio.h>
-#include <string.h>
 
 static bool transposes(enum orientation orientation)
 {
@@ -112,14 +110,6 @@ static bool check_values(const struct linear_operator *op, const void *values, s
     return blocks_check_symmetry(&op->input, &op->directions[0].normal, values, op->share.threads, error);
 }
 
-/* An update may or may not have written the reason afresh. */
-static void add_once(char reason[REASON_BYTES], const char *sentence)
-{
-    size_t length = strlen(reason);
-    if (!strstr(reason, sentence))
-        snprintf(reason + length, REASON_BYTES - length, " %s", sentence);
-}
-
 /* What a direction's own planner cannot know. */
 static void explain_copies(struct linear_operator *op)
 {
@@ -131,11 +121,11 @@ static void explain_copies(struct linear_operator *op)
     };
     for (int i = 0; i < op->direction_count; i++)
         if (op->directions[i].owns_rows)
-            add_once(op->directions[i].plan.reason, "The plan holds its own copy of the rows.");
+            plan_remark(&op->directions[i].plan, "The plan holds its own copy of the rows.");
     for (enum orientation announced = 0; announced < ORIENTATIONS; announced++) {
         enum orientation orientation = simplest(&op->input, announced);
         if (op->options.announced[announced] && !find_direction(op, orientation))
-            add_once(op->directions[0].plan.reason, untuned[orientation]);
+            plan_remark(&op->directions[0].plan, untuned[orientation]);
     }
 }
 
@@ -147,6 +137,7 @@ bool operator_create(struct linear_operator *op, const struct input *input,
     op->input = *input;
     op->options = *options;
     op->options.plan.stays_symmetric = is_symmetric(input);
+    op->options.plan.has_limit = options->max_extra_bytes > 0;
     op->budget.limit_bytes = options->max_extra_bytes;
     plan_share(&options->plan, &op->share);
     if (!input_validate(&op->input, op->share.threads, error))
@@ -166,8 +157,7 @@ bool operator_create(struct linear_operator *op, const struct input *input,
     }
     drop_unused_permutation(op);
     if (wanted.calls < options->plan.calls)
-        snprintf(op->directions[0].plan.reason, REASON_BYTES,
-                 "Memory is short, so the rows are not converted.");
+        op->directions[0].plan.untuned_because = "Memory is short";
     explain_copies(op);
     op->usable = true;
     op->setup_seconds = clock_seconds() - start;
@@ -199,7 +189,7 @@ void operator_apply(const struct linear_operator *op, enum orientation orientati
 {
     orientation = simplest(&op->input, orientation);
     const struct direction *direction = find_direction(op, orientation);
-    if (direction && !needs_whole_rows(product->alpha) && kernel_apply(direction->plan.kernel, product))
+    if (direction && !needs_whole_rows(product->alpha) && plan_apply(&direction->plan, product))
         return;
     if (!direction)
         direction = &op->directions[0];
@@ -225,9 +215,31 @@ bool operator_update_values(struct linear_operator *op, const void *values, stru
         if (!plan_update_values(&direction->plan, direction->owns_rows ? normal->a.values : values, error))
             return false;
     }
-    explain_copies(op);
     op->usable = true;
     return true;
+}
+
+bool operator_is_due(const struct linear_operator *op)
+{
+    for (int i = 0; i < op->direction_count; i++)
+        if (plan_is_due(&op->directions[i].plan))
+            return true;
+    return false;
+}
+
+bool operator_improve(struct linear_operator *op, const struct advisor *advisor,
+                      void (*changed)(const struct plan *plan), struct error *error)
+{
+    double start = clock_seconds();
+    for (int i = 0; i < op->direction_count && op->usable; i++) {
+        struct plan *plan = &op->directions[i].plan;
+        struct variant before = plan->choice.variant;
+        op->usable = !plan_is_due(plan) || plan_improve(plan, advisor, error);
+        if (op->usable && changed && !variant_equal(&before, &plan->choice.variant))
+            changed(plan);
+    }
+    op->setup_seconds += clock_seconds() - start;
+    return op->usable;
 }
 
 void operator_release(struct linear_operator *op)

@@ -51,6 +51,14 @@ void operator_apply(const struct linear_operator *op, enum orientation orientati
 /* Values that are refused change nothing. After any other failure the operator is not usable. */
 bool operator_update_values(struct linear_operator *op, const void *values, struct error *error);
 
+/* Whether some direction has made enough products for another look at its kernel. */
+bool operator_is_due(const struct linear_operator *op);
+
+/* Takes that look, and shows `changed`, which may be NULL, each plan that has a new kernel. After a failure
+ * the operator is not usable. */
+bool operator_improve(struct linear_operator *op, const struct advisor *advisor,
+                      void (*changed)(const struct plan *plan), struct error *error);
+
 void operator_release(struct linear_operator *op);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef SPMV_PROFILER_CORE_PLAN_PLANNER_H
 #define SPMV_PROFILER_CORE_PLAN_PLANNER_H
 
+#include "kernels/run/kernel.h"
 #include "profiler/core/plan/advisor.h"
 
 enum effort { EFFORT_AUTO, EFFORT_PREDICT, EFFORT_EXHAUSTIVE };
@@ -12,6 +13,7 @@ struct plan_options {
     int64_t calls; /* from 1 to CALLS_MAX */
     int threads;   /* 0: what the job allows */
     enum effort effort;
+    bool has_limit; /* on its memory, from the caller */
     bool reproducible;
     bool values_will_change;
     bool stays_symmetric;       /* whatever the values */
@@ -19,6 +21,8 @@ struct plan_options {
     struct variant forced;      /* perhaps with parts left out; no family if there is none */
     struct variant preferred;   /* likewise, but planning goes on if it does not apply */
 };
+
+enum { PLAN_REMARKS_MAX = 4 };
 
 struct plan {
     struct csr a;
@@ -28,10 +32,20 @@ struct plan {
     struct kernel *kernel;
     struct choice choice;
     char name[KERNEL_NAME_BYTES];
-    char reason[REASON_BYTES];
     double measured_speedup; /* 0 without trials */
     int trials;
     bool advised; /* by the advisor */
+
+    _Atomic int64_t products; /* that one conversion could have served */
+    int64_t due_products;     /* at which plan_improve looks again */
+    bool has_grown;           /* its calls are plan_improve's guess */
+
+    /* What the reason is made from, when it is first asked for. */
+    const char *untuned_because;
+    bool was_disturbed; /* in its trials */
+    const char *remarks[PLAN_REMARKS_MAX];
+    atomic_uint reason_turn;
+    char reason[REASON_BYTES];
 };
 
 /* The share of the machine that the options allow. */
@@ -50,6 +64,27 @@ bool plan_create(struct plan *plan, const struct csr *a, const struct plan_optio
 /* Takes other values, keeping the kernel if they allow it. After a failure the plan has no
  * kernel, and can only be updated or released. */
 bool plan_update_values(struct plan *plan, const void *values, struct error *error);
+
+/* kernel_apply, counted. */
+static inline bool plan_apply(const struct plan *plan, const void *operands)
+{
+    atomic_fetch_add_explicit(&((struct plan *)plan)->products, 1, memory_order_relaxed);
+    return plan->kernel->apply(plan->kernel, operands);
+}
+
+static inline bool plan_is_due(const struct plan *plan)
+{
+    return plan->products >= plan->due_products;
+}
+
+/* Plans again for several times the products that have been made. A failure is as that of an update. */
+bool plan_improve(struct plan *plan, const struct advisor *advisor, struct error *error);
+
+/* Adds a sentence, which must outlive the plan, to the end of every reason. */
+void plan_remark(struct plan *plan, const char *sentence);
+
+/* Why the plan has its kernel. Any threads may ask at once. */
+const char *plan_reason(const struct plan *plan);
 
 /* For a plan whose kernel does not use it. */
 void plan_forget_given_order(struct plan *plan);

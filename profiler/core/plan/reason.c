@@ -1,0 +1,65 @@
+/* A plan's reason costs more than a small plan does, so it is written when first read. */
+#include "kernels/base/float_mode.h"
+#include "kernels/base/team.h"
+#include "profiler/core/plan/planner.h"
+
+#include <stdio.h>
+#include <string.h>
+
+void plan_remark(struct plan *plan, const char *sentence)
+{
+    int i = 0;
+    while (i < PLAN_REMARKS_MAX - 1 && plan->remarks[i] && plan->remarks[i] != sentence)
+        i++;
+    plan->remarks[i] = sentence;
+}
+
+static void append(char reason[REASON_BYTES], const char *text)
+{
+    size_t length = strlen(reason);
+    snprintf(reason + length, REASON_BYTES - length, "%s", text);
+}
+
+static void explain_choice(struct plan *plan)
+{
+    struct request request = plan->request;
+    struct choice choice = plan->choice;
+    if (!choice.weighty_features[0]) {
+        struct machine machine;
+        machine_assume(&machine);
+        advice_weigh(&request, &machine, &choice);
+    }
+    /* After disturbed trials it is not the matrix's size that limits the threads. */
+    if (plan->was_disturbed)
+        request.share.threads = choice.threads;
+    advice_reason(&request, &choice, plan->reason);
+    if (plan->was_disturbed) {
+        append(plan->reason, " The machine was busy during the trials, so no speedup was measured");
+        append(plan->reason,
+               choice.threads < plan->request.share.threads ? " and fewer threads are used." : ".");
+    }
+}
+
+static void write_reason(struct plan *plan)
+{
+    bool was_default = float_mode_use_default(true);
+    if (plan->untuned_because)
+        snprintf(plan->reason, REASON_BYTES, "%s, so the rows are not converted.", plan->untuned_because);
+    else
+        explain_choice(plan);
+    for (int i = 0; i < PLAN_REMARKS_MAX && plan->remarks[i]; i++) {
+        append(plan->reason, " ");
+        append(plan->reason, plan->remarks[i]);
+    }
+    float_mode_use_default(was_default);
+}
+
+const char *plan_reason(const struct plan *plan)
+{
+    struct plan *own = (struct plan *)plan;
+    turn_take(&own->reason_turn);
+    if (!own->reason[0])
+        write_reason(own);
+    turn_end(&own->reason_turn);
+    return own->reason;
+}
