@@ -55,7 +55,7 @@ done
 
 run tables small_wide
 check_status "every table runs on a matrix that is not square" 0
-check_equal "by default" "double single complex transposed spmm-rows spmm-columns reproducible update job-1 job-100 job-1000" \
+check_equal "by default" "double single complex transposed spmm-rows spmm-columns reproducible update job-1 job-10 job-100 job-1000" \
     "$(sed -n 's/^== \([a-z0-9-]*\):.*/\1/p' <<<"$stdout" | xargs)"
 check_equal "and plain CSR is right in each" 0 "$(grep -c 'left out' <<<"$stdout")"
 check_matches "an update has a cost" 'update thr +kernel.small_wide( +[^ ]+){10} +[0-9]+\.[0-9]+ ' "$stdout"

@@ -58,8 +58,9 @@ ranking='/v1/recommend?machine=all&calls=1e9'
 expect_json "machine=all ranks the host and what is stored, but no example or what-if" 200 \
     '(.machines | map(.machine) | sort) == (["node7", "plain", "'"$HOSTNAME"'"] | sort) and
      (.machines | map(.total_seconds) | . == sort)' "$ranking" "$description"
-check_json "each with what predicted" '.machines | map({(.machine): [.model, .recommendation.source]}) | add |
-    .node7 == [1, "model"] and .plain == [null, "estimate"]' "$answer"
+# The fixture's model knows csr in its present revision, and in place that is all there is.
+expect_json "each with what predicted" 200 '.machines | map({(.machine): [.model, .recommendation.source]}) | add |
+    .node7 == [1, "model"] and .plain == [null, "estimate"]' "$ranking&max_extra_bytes=1" "$description"
 expect "of an upload too, with threads as a ceiling" 200 '.machines | length == 3 and all(.recommendation.threads == 1)' \
     "$ranking&threads=1" --data-binary "@$grid"
 expect_json "a machine that is too small says so" 200 '.machines[] | select(.machine == "node7") | .fits | not' \

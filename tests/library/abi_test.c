@@ -167,6 +167,7 @@ static void the_signatures_are_fixed(void **state)
     assert_function(spmv_plan_update_values, spmv_status(spmv_plan *, const void *));
     assert_function(spmv_plan_kernel, const char *(const spmv_plan *));
     assert_function(spmv_plan_get_info, spmv_status(const spmv_plan *, spmv_plan_info *));
+    assert_function(spmv_plan_improve, spmv_status(spmv_plan *));
     assert_function(spmv_plan_permutation, spmv_status(const spmv_plan *, int64_t *));
     assert_function(spmv_permutation, spmv_status(const spmv_csr *, const char *, int64_t *));
     assert_function(spmv_plan_destroy, void(spmv_plan *));

@@ -14,7 +14,7 @@ enum { OUTPUT_BYTES = 4096 };
 static int clear_variables(void **state)
 {
     (void)state;
-    return unsetenv("SPMV_KERNEL") | unsetenv("SPMV_LOG") | unsetenv("SPMV_CHECK");
+    return unsetenv("SPMV_KERNEL") | unsetenv("SPMV_ISA") | unsetenv("SPMV_LOG") | unsetenv("SPMV_CHECK");
 }
 
 /* Plans, and catches what is written meanwhile to one file descriptor. */
@@ -83,6 +83,29 @@ static void a_preferred_kernel_is_used_where_it_applies(void **state)
         assert_multiplies(plan, &f.sealed.csr);
         spmv_plan_destroy(plan);
     }
+    fixture_free(&f);
+}
+
+static void the_instruction_set_can_be_narrowed(void **state)
+{
+    (void)state;
+    struct fixture f = fixture_create("large uniform", CLASS_ARBITRARY);
+    for (enum isa isa = ISA_PORTABLE; isa <= ISA_COUNT; isa++) {
+        setenv("SPMV_ISA", isa < ISA_COUNT ? isa_names[isa] : "nonesuch", 1);
+        for (enum isa forced = ISA_PORTABLE; forced < ISA_COUNT; forced++) {
+            char kernel[KERNEL_NAME_BYTES];
+            snprintf(kernel, sizeof kernel, "sell/%s", isa_names[forced]);
+            spmv_plan *plan = NULL;
+            assert_int_equal(spmv_plan_create(&plan, &f.matrix, &OPTIONS(.kernel = kernel)),
+                             forced <= isa && isa_in(isa_detect(), forced) ? SPMV_OK
+                                                                           : SPMV_ERR_NOT_APPLICABLE);
+            spmv_plan_destroy(plan);
+        }
+    }
+    setenv("SPMV_ISA", "portable", 1);
+    spmv_plan *plan = plan_with(&f.matrix, OPTIONS(.effort = SPMV_EFFORT_PREDICT));
+    assert_non_null(strstr(spmv_plan_kernel(plan), "/portable"));
+    spmv_plan_destroy(plan);
     fixture_free(&f);
 }
 
@@ -167,6 +190,7 @@ int main(void)
         cmocka_unit_test_setup(nothing_is_printed_unasked, clear_variables),
         cmocka_unit_test_setup(the_log_is_one_line_with_what_and_why, clear_variables),
         cmocka_unit_test_setup(a_preferred_kernel_is_used_where_it_applies, clear_variables),
+        cmocka_unit_test_setup(the_instruction_set_can_be_narrowed, clear_variables),
         cmocka_unit_test_setup(the_check_catches_each_array_changed_behind_the_plan, clear_variables),
         cmocka_unit_test_setup(affinity_is_respected_and_left_alone, clear_variables),
         cmocka_unit_test_setup(a_decimal_comma_changes_nothing, clear_variables),

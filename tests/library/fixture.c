@@ -43,8 +43,17 @@ void fixture_free(struct fixture *fixture)
     specimen_free(&fixture->specimen);
 }
 
+spmv_options with_calls_to_tune(spmv_options options, int64_t rows)
+{
+    enum { ROWS_MULTIPLIED = 1500000 };
+    if (options.expected_calls == 0)
+        options.expected_calls = max64(1000, ROWS_MULTIPLIED / max64(1, rows) + 1);
+    return options;
+}
+
 spmv_plan *plan_with(const spmv_csr *matrix, spmv_options options)
 {
+    options = with_calls_to_tune(options, matrix->rows);
     spmv_plan *plan = NULL;
     if (spmv_plan_create(&plan, matrix, &options) != SPMV_OK)
         fail_msg("planning %s: %s", options.kernel ? options.kernel : "freely", spmv_last_error());

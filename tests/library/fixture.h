@@ -31,6 +31,9 @@ struct fixture fixture_from(struct specimen specimen, struct array_layout layout
 
 void fixture_free(struct fixture *fixture);
 
+/* Without a count, the options get one for which even a small matrix is tuned. */
+spmv_options with_calls_to_tune(spmv_options options, int64_t rows);
+
 /* The functions below fail the test unless all goes well. */
 spmv_plan *plan_with(const spmv_csr *matrix, spmv_options options);
 spmv_plan_info info_of(const spmv_plan *plan);

@@ -11,8 +11,9 @@ enum { SIDE = 24 };
 static void assert_product(enum value_type type, double value, double x_value, double alpha)
 {
     static const char *const kernels[] = {
-        "sell/one",    "sell/perrow", "sell/percol", "sell/sym",  "dia/one",      "dia/perrow", "runs/one",
-        "runs/perrow", "tile/one",    "tile/perrow", "block/one", "block/perrow", "block/sym"};
+        "sell/one",      "sell/perrow",      "sell/percol",   "sell/sym",           "dia/one",
+        "dia/perrow",    "runs/one",         "runs/perrow",   "tile/one",           "tile/perrow",
+        "sell/wide/one", "sell/wide/perrow", "sell/wide/sym", "sell/wide/perpiece", "block/sym"};
     int32_t row_ptr[SIDE + 1], col_idx[SIDE * SIDE];
     double values[SIDE * SIDE], x[SIDE], y[SIDE];
     for (int row = 0; row <= SIDE; row++)

@@ -160,6 +160,7 @@ spmv_status stored_plan(spmv_plan **plan, const struct stored *stored, spmv_opti
 {
     const struct storage *s = &stored->storage;
     int64_t rows = stored->rows, cols = stored->cols;
+    options = with_calls_to_tune(options, min64(rows, cols));
 #define ARRAYS_AND_TYPES                                                                                     \
     stored->arrays[SEALED_ROW_PTR], stored->arrays[SEALED_COL_IDX], stored->arrays[SEALED_VALUES],           \
         s->index_type, public_value_types[stored->type], s->base, .symmetry = s->symmetry

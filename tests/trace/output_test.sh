@@ -12,8 +12,8 @@ caches=("65536,256,4,1" "196608,256,16,12")
 printf '%%%%MatrixMarket matrix coordinate real general\n0 0 0\n' >"$SCRATCH/empty.mtx"
 
 # A route that answers with a trace alone.
-jq -s 'reduce .[] as $part ({}; . * $part) | .paths = {"/trace": {get: {responses: {"200": {content:
-    {"application/json": {schema: {"$ref": "#/components/schemas/Trace"}}}}}}}}' daemon/api/*/*.json >"$SCRATCH/api.json"
+"$SPMVD" --openapi | jq '.paths = {"/trace": {get: {responses: {"200": {content:
+    {"application/json": {schema: {"$ref": "#/components/schemas/Trace"}}}}}}}}' >"$SCRATCH/api.json"
 
 # check_trace DESCRIPTION JQ_CONDITION FILE DRIVER_ARGUMENT...
 check_trace() {
