@@ -10,9 +10,7 @@
 
 double option_number(const char *text)
 {
-    double value = NAN;
-    enum number_form form = number_parse(text, strlen(text), &value);
-    return form == NUMBER_PLAIN || form == NUMBER_POINT ? value : NAN;
+    return number_plain(text, strlen(text));
 }
 
 bool take_flag(const struct option_spec *option, const char *argument, void *field, struct error *error)

@@ -91,9 +91,9 @@ bool amount_parse(const char *text, enum measure measure, struct amount *amount,
     size_t length = strspn(number, "0123456789.");
     if (number[length] == 'e' || number[length] == 'E')
         length += 1 + strspn(number + length + 1, "0123456789+-");
-    enum number_form form = length ? number_parse(number, length, &amount->value) : NUMBER_INVALID;
+    amount->value = number_plain(number, length);
     const char *suffix = number + length + strspn(number + length, " ");
-    if ((form == NUMBER_PLAIN || form == NUMBER_POINT) && amount->value > 0) {
+    if (amount->value > 0) {
         amount->factor = unit_find(factors, suffix, false);
         if (amount->factor)
             return true;

@@ -25,6 +25,14 @@ static inline enum number_form number_parse(const char *token, size_t length, do
     return number_parse_shifted(token, length, 0, value);
 }
 
+/* NaN unless it is a number without a comma. */
+static inline double number_plain(const char *token, size_t length)
+{
+    double value = NAN;
+    enum number_form form = number_parse(token, length, &value);
+    return form == NUMBER_PLAIN || form == NUMBER_POINT ? value : NAN;
+}
+
 /* Takes the longest number at `at` that has the form -12.5e-3, and returns its end, or NULL if there is none
  * or it is too large. The caller checks that the token ends there. May look DIGITS_OVERREAD_BYTES further.
  * Sets *has_point if it has one. */

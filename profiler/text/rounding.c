@@ -1,24 +1,42 @@
 #include "profiler/text/rounding.h"
 
-struct power_of_ten powers_of_ten[POWER_MOST - POWER_LEAST + 1];
+enum {
+    EXACT_POWER_MOST = 55, /* 5^55 < 2^128 */
+    LIMBS = 32,            /* of 32 bits: room for 5^324 * 2^128, and for 2^1023 / 5^326 to keep 128 bits */
+};
 
-/* Walks from 10^0 in 128 bits. Each step rounds down, by less than a part in 2^120. */
-static void fill_powers(int step)
+uint128_t powers_of_ten[POWER_MOST - POWER_LEAST + 1];
+
+static uint128_t leading_bits(const uint32_t limbs[LIMBS])
 {
-    uint128_t significand = 1;
-    int exponent = 0;
-    for (int power = 0; power >= POWER_LEAST && power <= POWER_MOST; power += step) {
-        for (; significand >> 127 == 0; exponent--)
-            significand <<= 1;
-        powers_of_ten[power - POWER_LEAST] =
-            (struct power_of_ten){(uint64_t)(significand >> 64), exponent + 64};
-        significand = step > 0 ? (significand >> 4) * 10 : significand / 10;
-        exponent += step > 0 ? 4 : 0;
-    }
+    int top = LIMBS - 1;
+    while (limbs[top] == 0)
+        top--;
+    uint128_t bits = 0;
+    for (int limb = top; limb > top - 4; limb--)
+        bits = bits << 32 | limbs[limb];
+    int shift = __builtin_clz(limbs[top]);
+    return bits << shift | (uint64_t)limbs[top - 4] >> (32 - shift);
 }
 
-__attribute__((constructor)) static void fill_powers_of_ten(void)
+/* Powers of five have the same leading bits. */
+__attribute__((constructor)) static void compute_powers(void)
 {
-    fill_powers(1);
-    fill_powers(-1);
+    uint32_t rising[LIMBS] = {[4] = 1}, falling[LIMBS] = {[LIMBS - 1] = UINT32_C(1) << 31};
+    for (int power = 0; power <= POWER_MOST; power++) {
+        powers_of_ten[power - POWER_LEAST] = leading_bits(rising) + (power > EXACT_POWER_MOST);
+        uint64_t carry = 0;
+        for (int limb = 0; limb < LIMBS; limb++) {
+            carry = (carry >> 32) + (uint64_t)rising[limb] * 5;
+            rising[limb] = (uint32_t)carry;
+        }
+    }
+    for (int power = -1; power >= POWER_LEAST; power--) {
+        uint64_t rest = 0;
+        for (int limb = LIMBS - 1; limb >= 0; limb--) {
+            rest = rest % 5 << 32 | falling[limb];
+            falling[limb] = (uint32_t)(rest / 5);
+        }
+        powers_of_ten[power - POWER_LEAST] = leading_bits(falling) + 1;
+    }
 }

@@ -3,60 +3,13 @@
  * is the answer; otherwise one of the two integers beside the scaled value is. */
 #include "profiler/text/spelling.h"
 
+#include "profiler/text/rounding.h"
+
 #include <math.h>
-#include <pthread.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
-__extension__ typedef unsigned __int128 uint128_t;
-
-enum {
-    POWER_LEAST = -292,
-    POWER_MOST = 324,
-    EXACT_POWER_MOST = 55, /* 5^55 < 2^128 */
-    LIMBS = 32,            /* of 32 bits: room for 5^324 * 2^128, and for 2^1023 / 5^292 to keep 128 bits */
-    FRACTION_BITS = 52,
-    EXPONENT_BIAS = 1075,
-    DIGITS_MAX = 17,
-};
-
-/* The leading 128 bits of each power of ten, rounded up. */
-static uint128_t powers_of_ten[POWER_MOST - POWER_LEAST + 1];
-
-static uint128_t leading_bits(const uint32_t limbs[LIMBS])
-{
-    int top = LIMBS - 1;
-    while (limbs[top] == 0)
-        top--;
-    uint128_t bits = 0;
-    for (int limb = top; limb > top - 4; limb--)
-        bits = bits << 32 | limbs[limb];
-    int shift = __builtin_clz(limbs[top]);
-    return bits << shift | (uint64_t)limbs[top - 4] >> (32 - shift);
-}
-
-/* Powers of five have the same leading bits. */
-static void compute_powers(void)
-{
-    uint32_t rising[LIMBS] = {[4] = 1}, falling[LIMBS] = {[LIMBS - 1] = UINT32_C(1) << 31};
-    for (int power = 0; power <= POWER_MOST; power++) {
-        powers_of_ten[power - POWER_LEAST] = leading_bits(rising) + (power > EXACT_POWER_MOST);
-        uint64_t carry = 0;
-        for (int limb = 0; limb < LIMBS; limb++) {
-            carry = (carry >> 32) + (uint64_t)rising[limb] * 5;
-            rising[limb] = (uint32_t)carry;
-        }
-    }
-    for (int power = -1; power >= POWER_LEAST; power--) {
-        uint64_t rest = 0;
-        for (int limb = LIMBS - 1; limb >= 0; limb--) {
-            rest = rest % 5 << 32 | falling[limb];
-            falling[limb] = (uint32_t)(rest / 5);
-        }
-        powers_of_ten[power - POWER_LEAST] = leading_bits(falling) + 1;
-    }
-}
+enum { FRACTION_BITS = 52, EXPONENT_BIAS = 1075, DIGITS_MAX = 17 };
 
 /* power * number / 2^128, made odd if it is inexact, so that it compares with even numbers exactly. */
 static uint64_t scale(uint128_t power, uint64_t number)
@@ -68,18 +21,15 @@ static uint64_t scale(uint128_t power, uint64_t number)
 /* Returns digits which, times ten to *exponent, read back as `magnitude`. That is finite and above zero. */
 static uint64_t shortest(double magnitude, int *exponent)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, compute_powers);
-
     uint64_t bits, hidden_bit = UINT64_C(1) << FRACTION_BITS;
     memcpy(&bits, &magnitude, sizeof bits);
     int biased = (int)(bits >> FRACTION_BITS), binary = (biased ? biased : 1) - EXPONENT_BIAS;
     uint64_t significand = bits % hidden_bit + (biased ? hidden_bit : 0);
     bool lopsided = significand == hidden_bit && biased > 1; /* the double below is half as far */
 
-    /* In fixed point: log10 of the interval's width, then log2 of the power of ten. */
+    /* In fixed point: log10 of the interval's width. */
     *exponent = (binary * 1262611 - (lopsided ? 524031 : 0)) >> 22;
-    int shift = binary + (-*exponent * 1741647 >> 19) + 1;
+    int shift = binary + log2_of_power(-*exponent) + 1;
     uint128_t power = powers_of_ten[-*exponent - POWER_LEAST];
 
     /* These count quarters. A tie rounds to an even significand, so an odd one does not own its ends. */

@@ -19,14 +19,6 @@ static int find_word(const char *text, size_t length, const char *const *words)
 
 #define FIND_WORD(text, length, ...) find_word(text, length, (const char *const[]){__VA_ARGS__, NULL})
 
-/* NaN unless it is a number without a comma. */
-static double number_in(const char *text, size_t length)
-{
-    double value = NAN;
-    enum number_form form = number_parse(text, length, &value);
-    return form == NUMBER_PLAIN || form == NUMBER_POINT ? value : NAN;
-}
-
 static bool take_format(const struct option_spec *option, const char *text, void *field, struct error *error)
 {
     (void)option;
@@ -45,7 +37,7 @@ static bool take_base(const struct option_spec *option, const char *text, void *
 
 static bool parse_side(const char *text, size_t length, int64_t *side)
 {
-    double value = number_in(text, length);
+    double value = number_plain(text, length);
     bool valid = value >= 0 && value < 0x1p53 && value == trunc(value);
     *side = valid ? (int64_t)value : 0;
     return valid;
@@ -111,7 +103,7 @@ static bool take_memory(const struct option_spec *option, const char *text, void
     size_t length = strcspn(text, "kKmMgGtTbB");
     int unit = FIND_WORD(text + length, strlen(text + length), "", "b", "b", "k", "kb", "kib", "m", "mb",
                          "mib", "g", "gb", "gib", "t", "tb", "tib");
-    double bytes = ldexp(number_in(text, length), 10 * (unit / 3));
+    double bytes = ldexp(number_plain(text, length), 10 * (unit / 3));
     if (unit < 0 || !(bytes >= 1 && bytes < 0x1p62))
         return TAKES(error, "a size such as 500M or 8G", text);
     options->max_bytes = (int64_t)bytes;

@@ -1,5 +1,5 @@
 /* A complex number in one piece: (1.5,-2) from Fortran and C++, (1.5-2j) from Python, 1.5-2i from R. */
-#include "store/matrix/text/text.h"
+#include "store/matrix/text/records.h"
 
 #include "profiler/text/number.h"
 
@@ -12,11 +12,7 @@ static bool is_sign(char c)
 
 static struct field between(const char *start, const char *end)
 {
-    while (start < end && *start == ' ')
-        start++;
-    while (end > start && end[-1] == ' ')
-        end--;
-    return (struct field){start, (size_t)(end - start)};
+    return span_field(span_trim((struct text_span){start, end}));
 }
 
 /* Where commas mark decimals, Fortran parts the two with a semicolon. */

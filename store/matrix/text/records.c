@@ -8,9 +8,8 @@ bool span_integer(struct text_span span, int64_t *value)
 {
     if (field_digits(span_field(span), value))
         return true;
-    double real = NAN;
-    enum number_form form = number_parse(span.start, (size_t)span_length(span), &real);
-    if ((form != NUMBER_PLAIN && form != NUMBER_POINT) || real != trunc(real) || fabs(real) >= 0x1p53)
+    double real = number_plain(span.start, (size_t)span_length(span));
+    if (real != trunc(real) || fabs(real) >= 0x1p53)
         return false;
     *value = (int64_t)real;
     return true;
@@ -45,10 +44,8 @@ bool records_next(struct text *text)
 
 static bool is_at_comment(const struct text *text)
 {
-    const char *at = text->record.start;
-    while (at < text->record.end && *at == ' ')
-        at++;
-    return at < text->record.end && (*at == '%' || *at == '#');
+    struct text_span line = span_trim(text->record);
+    return span_length(line) > 0 && (*line.start == '%' || *line.start == '#');
 }
 
 static bool advance(struct text *text, bool skip_empty)
