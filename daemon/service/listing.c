@@ -5,7 +5,6 @@
 
 #include <fcntl.h>
 #include <string.h>
-#include <unistd.h>
 
 /* clang-format off */
 const struct option_spec search_parameter = {

@@ -6,7 +6,6 @@
 #include "profiler/json/request.h"
 #include "profiler/json/timings.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 int sample_baseline(const struct sample *sample)

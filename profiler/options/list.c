@@ -3,7 +3,6 @@
 #include "profiler/json/fields.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 static bool spells(const char *name, const char *given)

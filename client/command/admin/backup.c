@@ -47,10 +47,7 @@ static bool run_backup(const struct invocation *invocation, struct error *error)
 
 const struct subcommand backup_subcommand = {
     .name = "backup",
-    .operands = "FILE",
-    .needs = "a file to write",
-    .fewest_operands = 1,
-    .most_operands = 1,
+    ONE_OPERAND("FILE", "a file to write"),
     .options = OPTIONS(&quiet_option),
     .run = run_backup,
     .summary = "copy the running daemon's database",

@@ -1,16 +1,12 @@
 /* spmv dashboard */
 #include "client/command/admin/token.h"
 #include "client/command/cli/browser.h"
-#include "profiler/json/fields.h"
 #include "profiler/text/units.h"
 
 #include <inttypes.h>
 #include <pwd.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-enum { DEFAULT_LIFETIME_SECONDS = 12 * 3600 };
 
 struct dashboard_settings {
     int64_t lifetime_seconds;
@@ -92,9 +88,7 @@ static bool run_dashboard(const struct invocation *invocation, struct error *err
     json_t *health = remote_request("GET", "/v1/health", NULL, error);
     bool located = health && locate(health, &site, error);
     json_decref(health);
-    int64_t lifetime_seconds =
-        settings->lifetime_seconds ? settings->lifetime_seconds : DEFAULT_LIFETIME_SECONDS;
-    json_t *token = located ? token_create("dashboard", lifetime_seconds, false, error) : NULL;
+    json_t *token = located ? token_create("dashboard", settings->lifetime_seconds, false, error) : NULL;
     if (!token)
         return false;
 
@@ -116,8 +110,8 @@ const struct subcommand dashboard_subcommand = {
     .name = "dashboard",
     .options = OPTIONS(OWN("print", NULL, "only print the address, even where there is a display", take_flag,
                            offsetof(struct dashboard_settings, print)),
-                       OWN("expires", "DURATION", "how long the address works (default: 12h)", take_lifetime,
-                           offsetof(struct dashboard_settings, lifetime_seconds)),
+                       OWN("expires", "DURATION", "how long the address works", take_lifetime,
+                           offsetof(struct dashboard_settings, lifetime_seconds), .preset = "12h"),
                        &json_option),
     .settings_bytes = sizeof(struct dashboard_settings),
     .run = run_dashboard,

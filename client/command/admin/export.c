@@ -3,14 +3,9 @@
 #include "client/command/transport/remote.h"
 #include "store/files/file.h"
 
-struct export_settings {
-    const char *machine;
-};
-
 static bool run_export(const struct invocation *invocation, struct error *error)
 {
-    const char *path = invocation->operands[0],
-               *machine = ((const struct export_settings *)invocation->settings)->machine;
+    const char *path = invocation->operands[0], *machine = invocation->common.machine;
     struct target target = {"/v1/export"};
     if (!target_add(&target, "machine", machine))
         return FAIL(error, ERROR_INVALID, "the machine's name is too long");
@@ -25,14 +20,10 @@ static bool run_export(const struct invocation *invocation, struct error *error)
 
 const struct subcommand export_subcommand = {
     .name = "export",
-    .operands = "FILE",
-    .needs = "a file to write",
-    .fewest_operands = 1,
-    .most_operands = 1,
+    ONE_OPERAND("FILE", "a file to write"),
     .options = OPTIONS(OWN("machine", "NAME", "a stored machine, in place of the daemon's own", take_text,
-                           offsetof(struct export_settings, machine)),
+                           COMMON_FIELD(machine)),
                        &quiet_option),
-    .settings_bytes = sizeof(struct export_settings),
     .run = run_export,
     .summary = "write a machine's twin, samples and model to one file",
     .description = "For administrators. The file is for 'spmv import' on another node, and holds no user's "

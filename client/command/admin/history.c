@@ -3,7 +3,6 @@
 #include "profiler/core/cost/request.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 enum { LIMIT_MAX = 1000 };
 

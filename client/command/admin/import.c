@@ -48,10 +48,7 @@ static bool run_import(const struct invocation *invocation, struct error *error)
 
 const struct subcommand import_subcommand = {
     .name = "import",
-    .operands = "FILE",
-    .needs = "a file from 'spmv export'",
-    .fewest_operands = 1,
-    .most_operands = 1,
+    ONE_OPERAND("FILE", "a file from 'spmv export'"),
     .options = OPTIONS(OWN("name", "NAME", "store it under this name, even if it is like this host",
                            take_text, offsetof(struct import_settings, name)),
                        &json_option),

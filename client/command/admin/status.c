@@ -107,7 +107,7 @@ static void fill_level(const void *context, int row, struct phrase cells[TABLE_C
 {
     const struct machine *machine = context;
     const struct memory_level *level = &machine->levels[row];
-    cells[0] = row == machine->level_count - 1 ? phrase("memory") : phrase("L%d", row + 1);
+    cells[0] = phrase("%s", machine_level_name(machine, row));
     cells[1] = spell_bytes(level->size_bytes);
     cells[2] = phrase("%d CPU%s", level->sharing_cpus, plural(level->sharing_cpus));
     cells[3] = spell_bandwidth(level->thread_bytes_per_second);

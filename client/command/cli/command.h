@@ -57,9 +57,9 @@ struct subcommand {
     const char *example;
 };
 
-#define ONE_MATRIX_FILE                                                                                      \
-    .operands = "FILE", .needs = "a matrix file", .fewest_operands = 1, .most_operands = 1,                  \
-    .reads_matrices = true
+#define ONE_OPERAND(usage, what)                                                                             \
+    .operands = (usage), .needs = (what), .fewest_operands = 1, .most_operands = 1
+#define ONE_MATRIX_FILE ONE_OPERAND("FILE", "a matrix file"), .reads_matrices = true
 
 extern const struct subcommand info_subcommand, advise_subcommand, explain_subcommand, bench_subcommand,
     multiply_subcommand, solve_subcommand, kernels_subcommand, convert_subcommand, reorder_subcommand,

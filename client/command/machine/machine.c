@@ -9,10 +9,6 @@
 
 #include <math.h>
 
-struct machine_settings {
-    bool dtdl, dtdl_graph;
-};
-
 static bool wants_json(const struct invocation *invocation)
 {
     return invocation->format == OUTPUT_JSON;
@@ -20,9 +16,10 @@ static bool wants_json(const struct invocation *invocation)
 
 static bool show(const struct invocation *invocation, const struct twin *twin, struct error *error)
 {
-    const struct machine_settings *settings = invocation->settings;
-    if (settings->dtdl || settings->dtdl_graph)
-        return print_json(settings->dtdl_graph ? dtdl_graph(twin) : dtdl_models(twin), error);
+    if (is_given(invocation, "dtdl_graph"))
+        return print_json(dtdl_graph(twin), error);
+    if (is_given(invocation, "dtdl"))
+        return print_json(dtdl_models(twin), error);
     if (wants_json(invocation))
         return print_json(twin_to_json(twin, TWIN_FULL), error);
     print_twin(twin);
@@ -150,11 +147,9 @@ static bool change_stored(const struct invocation *invocation, const char *metho
         return false;
     }
     json_t *answer = remote_request(method, machine_target(name).text, body, error);
-    if (!answer || wants_json(invocation))
-        return answer && print_json(answer, error);
-    json_decref(answer);
-    say("%s %s", done, name);
-    return true;
+    if (answer && !wants_json(invocation))
+        say("%s %s", done, name);
+    return answer_show(invocation, answer, NULL, error);
 }
 
 static bool store(const struct invocation *invocation, struct error *error)
@@ -203,7 +198,6 @@ static const struct action_table action_table = ACTIONS(actions);
 
 static bool check_machine(const struct invocation *invocation, struct error *error)
 {
-    const struct machine_settings *settings = invocation->settings;
     const struct action *action = action_find(action_table, invocation, error);
     if (!action)
         return FAIL(error, ERROR_INVALID, "machine has no action '%s'; a twin is chosen with --machine",
@@ -212,7 +206,7 @@ static bool check_machine(const struct invocation *invocation, struct error *err
     if (given < action->fewest || given > action->most)
         return FAIL(error, ERROR_INVALID, "machine %s takes %s", action->usage.name,
                     action->most ? action->usage.operands : "no more");
-    if ((settings->dtdl || settings->dtdl_graph) && action->view != show)
+    if ((is_given(invocation, "dtdl") || is_given(invocation, "dtdl_graph")) && action->view != show)
         return FAIL(error, ERROR_INVALID, "machine %s has no DTDL form", action->usage.name);
     const struct common_options *common = &invocation->common;
     if (action->view != show_ranks && (common->placement || common->threads || common->ranks_per_node))
@@ -250,13 +244,12 @@ const struct subcommand machine_subcommand = {
     .name = "machine",
     .operands = "[ACTION]",
     .most_operands = 3,
-    .options = OPTIONS(
-        &machine_option, &set_option, &placement_option, &ranks_per_node_option, &rank_threads_option,
-        OWN("dtdl", NULL, "print its models in DTDL v2", take_flag, offsetof(struct machine_settings, dtdl)),
-        OWN("dtdl-graph", NULL, "print those with an instance of each component", take_flag,
-            offsetof(struct machine_settings, dtdl_graph)),
-        &json_option),
-    .settings_bytes = sizeof(struct machine_settings),
+    .options =
+        OPTIONS(&machine_option, &set_option, &placement_option, &ranks_per_node_option, &rank_threads_option,
+                OWN("dtdl", NULL, "print its models in DTDL v2", take_flag, .home = HOME_NONE),
+                OWN("dtdl-graph", NULL, "print those with an instance of each component", take_flag,
+                    .home = HOME_NONE),
+                &json_option),
     .check = check_machine,
     .run = run_machine,
     .summary = "describe this machine or another, and keep twins",

@@ -167,7 +167,6 @@ static void fill_place(const void *context, int row, struct phrase cells[TABLE_C
     cells[1] = spell_count(placement->seats[row].node);
     cells[2] = spell_count(placement->seats[row].socket);
     cells[3] = spell_count(placement->twin->graph.components[*placement_cores(placement, row)].index);
-    cells[4] = phrase("%s", "");
     for (int to = 0; placement->ranks <= MATRIX_ORDER_MAX && to < placement->ranks; to++)
         cells[4] = phrase("%s%s%2d", cells[4].text, to ? " " : "", placement_hops(placement, row, to));
 }

@@ -205,10 +205,7 @@ static void print_kinds(void)
 
 const struct subcommand generate_subcommand = {
     .name = "generate",
-    .operands = "KIND",
-    .needs = "a kind, such as stencil or rmat",
-    .fewest_operands = 1,
-    .most_operands = 1,
+    ONE_OPERAND("KIND", "a kind, such as stencil or rmat"),
     .options = options,
     .settings_bytes = sizeof(struct settings),
     .check = check_usage,

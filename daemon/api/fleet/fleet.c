@@ -6,7 +6,6 @@
 #include "store/export/export.h"
 
 #include <fcntl.h>
-#include <unistd.h>
 
 static const struct option_spec *const export_parameters[] = {
     PARAMETER("machine", "NAME", "a stored machine, in place of this host", take_text), NULL};

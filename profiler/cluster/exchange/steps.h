@@ -4,10 +4,6 @@
 
 #include "profiler/cluster/exchange/scaling.h"
 
-/* Whether a sixteenth of a square matrix's rows, gathered breadth first, borders on fewer rows than it holds,
- * as in a mesh. Where it does not, METIS cannot coarsen the graph and takes minutes. */
-bool has_small_separators(const struct csr *a);
-
 /* Fills in a point, whose `by_rank` has room, up to its seconds. */
 bool scaling_forecast(struct scaling_point *point, const struct csr *a, const struct partition *partition,
                       const struct placement *placement, const struct scaling_request *request,

@@ -106,18 +106,21 @@ static bool check_request(const struct partition_request *request, const struct 
     return check_tolerance(request->tolerance, error) && partition_applies(request->objective, a, error);
 }
 
+static bool allocate(struct partition *partition, int64_t rows, struct error *error)
+{
+    partition->part_of_row = arena_alloc(&partition->arena, rows, sizeof *partition->part_of_row);
+    partition->parts = arena_alloc(&partition->arena, partition->request.parts, sizeof *partition->parts);
+    return (partition->part_of_row && partition->parts) || partition_lacks_memory(error);
+}
+
 bool partition_create(struct partition *partition, const struct csr *a,
                       const struct partition_request *request, struct error *error)
 {
     *partition = (struct partition){.request = *request};
     if (request->tolerance == 0)
         partition->request.tolerance = PARTITION_TOLERANCE_DEFAULT;
-    if (!check_request(&partition->request, a, error))
+    if (!check_request(&partition->request, a, error) || !allocate(partition, a->rows, error))
         return false;
-    partition->part_of_row = arena_alloc(&partition->arena, a->rows, sizeof *partition->part_of_row);
-    partition->parts = arena_alloc(&partition->arena, request->parts, sizeof *partition->parts);
-    if (!partition->part_of_row || !partition->parts)
-        return partition_lacks_memory(error);
     struct arena scratch = {0};
     double start = clock_seconds();
     bool ok = split(partition, a, &scratch, error);
@@ -126,6 +129,26 @@ bool partition_create(struct partition *partition, const struct csr *a,
     ok = ok && partition_count_exchange(partition, a, &scratch, error);
     arena_release(&scratch);
     return ok;
+}
+
+bool partition_merge(struct partition *merged, const struct partition *fine, int parts, const struct csr *a,
+                     struct error *error)
+{
+    int run = fine->request.parts / parts;
+    *merged = (struct partition){.request = fine->request};
+    merged->request.parts = parts;
+    if (!allocate(merged, a->rows, error))
+        return false;
+    for (int64_t row = 0; row < a->rows; row++)
+        merged->part_of_row[row] = fine->part_of_row[row] / run;
+    for (int part = 0; part < fine->request.parts; part++) {
+        merged->parts[part / run].rows += fine->parts[part].rows;
+        merged->parts[part / run].entries += fine->parts[part].entries;
+    }
+    struct arena scratch = {0};
+    bool counted = partition_count_exchange(merged, a, &scratch, error);
+    arena_release(&scratch);
+    return counted;
 }
 
 void partition_free(struct partition *partition)

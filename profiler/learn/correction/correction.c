@@ -1,7 +1,6 @@
 /* Loading a correction, and predicting with it. */
 #include "profiler/learn/correction/parts.h"
 
-#include "kernels/base/numbers.h"
 #include "kernels/catalog/family.h"
 #include "profiler/core/cost/influence.h"
 #include "profiler/core/features/features.h"

@@ -1,6 +1,5 @@
 #include "profiler/learn/papers/attributes.h"
 
-#include "kernels/base/numbers.h"
 #include "profiler/json/fields.h"
 
 #include <math.h>

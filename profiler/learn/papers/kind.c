@@ -3,7 +3,7 @@
 #include "profiler/json/fields.h"
 #include "profiler/json/timings.h"
 
-struct variant kind_of(const struct variant *variant)
+static struct variant kind_of(const struct variant *variant)
 {
     struct variant kind = {.family = variant->family};
     const struct setting *setting = NULL;

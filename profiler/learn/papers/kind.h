@@ -14,8 +14,6 @@ struct kinds {
     struct variant list[KINDS_MAX]; /* one whose family is NULL has been retired, and matches nothing */
 };
 
-struct variant kind_of(const struct variant *variant);
-
 /* Adds the variant's kind if it is new and there is room. */
 void kinds_include(struct kinds *kinds, const struct variant *variant);
 

@@ -4,8 +4,6 @@
 
 #include "kernels/base/csr.h"
 
-enum { DENSITY_CELLS_MAX = 4096 };
-
 struct density {
     int width, height; /* in cells; at least 1 */
     /* A cell covers this many rows and as many columns, or what is left of them at the edges. Being whole, it
@@ -15,9 +13,9 @@ struct density {
     int64_t *counts; /* row by row */
 };
 
-/* With the smallest cells that need at most `cells` along the longer side; that is from 1 to
- * DENSITY_CELLS_MAX. `order` and `new_col` reorder the matrix as in struct reordering, and each may be NULL.
- * Stored zeros count. Fails only for lack of memory. */
+/* With the smallest cells that need at most `cells` along the longer side; that is at least 1. `order` and
+ * `new_col` reorder the matrix as in struct reordering, and each may be NULL. Stored zeros count. Fails only
+ * for lack of memory. */
 bool density_compute(struct density *density, const struct csr *a, const int32_t *order,
                      const int32_t *new_col, int cells, int threads, struct error *error);
 

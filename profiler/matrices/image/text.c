@@ -6,7 +6,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 enum { FRAME_COLUMNS = 2, GAP_COLUMNS = 2, FEWEST_CELLS = 22, LABEL_COLUMNS = 6, SHADES = 4, WHITE = 231 };
 

@@ -34,15 +34,10 @@ struct bundle {
     char block[SOURCE_BLOCK_BYTES], skipped[SOURCE_BLOCK_BYTES];
 };
 
-static bool is_zip(const struct source *source)
-{
-    return source->head_bytes >= 30 && memcmp(source->head, "PK\3\4", 4) == 0;
-}
-
 bool bundle_recognise(const struct source *source)
 {
     const unsigned char *head = source->head;
-    if (!is_zip(source))
+    if (source->head_bytes < 30 || !source_starts_with(source, "PK\3\4"))
         return source->head_bytes >= 512 && memcmp(head + 257, "ustar", 5) == 0 && head[99] == '\0';
     return !npz_recognise(source) && !foreign_format_of(source, false);
 }

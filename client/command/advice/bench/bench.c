@@ -48,7 +48,7 @@ static bool print_ledger(FILE *stream, const void *context, struct error *error)
     if (ledger->format == OUTPUT_JSON)
         return write_json(stream, ledger_to_json(ledger), error);
     if (ledger->format == OUTPUT_CSV && ledger->first == 0)
-        bench_write_csv_header(stream);
+        fprintf(stream, "%s\n", bench_csv_header);
     for (int i = ledger->first; i < ledger->end; i++) {
         if (ledger->format == OUTPUT_CSV) {
             bench_write_csv(stream, &ledger->outcomes[i]);

@@ -38,7 +38,7 @@ struct bench_outcome {
 bool bench_file(struct bench_outcome *outcome, const struct invocation *invocation, struct error *error);
 
 void bench_write_table(FILE *stream, const struct bench_outcome *outcome, bool with_path);
-void bench_write_csv_header(FILE *stream);
+extern const char bench_csv_header[];
 void bench_write_csv(FILE *stream, const struct bench_outcome *outcome);
 
 /* NULL for lack of memory. */

@@ -51,14 +51,8 @@ void bench_write_table(FILE *stream, const struct bench_outcome *outcome, bool w
     table_write(stream, columns, outcome->count, fill_result, outcome);
 }
 
-static const char csv_header[] =
-    "file,rows,cols,nnz,ordering,ordering_seconds,kernel,threads,seconds,speedup,"
-    "setup_seconds,extra_bytes,predicted_speedup,source,error";
-
-void bench_write_csv_header(FILE *stream)
-{
-    fprintf(stream, "%s\n", csv_header);
-}
+const char bench_csv_header[] = "file,rows,cols,nnz,ordering,ordering_seconds,kernel,threads,seconds,speedup,"
+                                "setup_seconds,extra_bytes,predicted_speedup,source,error";
 
 static void write_field(FILE *stream, const char *text)
 {
@@ -70,7 +64,7 @@ static void write_field(FILE *stream, const char *text)
 static void write_csv_failure(FILE *stream, const struct bench_outcome *outcome)
 {
     write_field(stream, outcome->path);
-    for (const char *c = csv_header; *c; c++)
+    for (const char *c = bench_csv_header; *c; c++)
         if (*c == ',')
             fputc(',', stream);
     write_field(stream, outcome->failure);

@@ -39,6 +39,7 @@ static void print_bounds(const struct explanation *explanation)
 {
     static const struct table_column columns[] = {
         {"Bound", false}, {"Gflop/s", true}, {"Speedup", true}, {"Meaning", false}, {NULL, false}};
+    putchar('\n');
     table_print(columns, BOUND_COUNT, fill_bound, &explanation->bounds);
     print_fact("Traffic", "at least %s, which streams at %s",
                spell_bytes((int64_t)explanation->evidence.csr_bytes).text,
@@ -96,6 +97,7 @@ static void print_threads(const struct explanation *explanation)
     static const struct table_column columns[] = {
         {"Thread", false}, {"Rows", true}, {"Entries", true}, {"Time", true}, {NULL, false}};
     struct listing listing = list_threads(explanation);
+    putchar('\n');
     table_print(columns, listing.count, fill_thread, &listing);
 }
 
@@ -129,6 +131,7 @@ static void print_kernels(const struct explanation *explanation)
     static const struct table_column columns[] = {
         {"Role", false},     {"Multiply", true},   {"Speedup", true}, {"flop/B", true},
         {"Best read", true}, {"Efficiency", true}, {"Kernel", false}, {NULL, false}};
+    putchar('\n');
     table_print(columns, explanation->kernel_count, fill_kernel, explanation);
     struct quantity peak = explanation->formula_flops_per_second;
     print_fact("Gao, Bakos", "%s flop/B%s by their formula for single-precision CSR",
@@ -158,6 +161,7 @@ static void print_rooflines(const struct explanation *explanation)
     const struct compared_kernel *explained = explanation->explained;
     const struct placing *aware = &explained->placings[ROOFLINE_CACHE_AWARE];
     const struct placing *mansard = &explained->placings[ROOFLINE_MANSARD];
+    putchar('\n');
     print_fact("Explained", "%s", explained->name);
     print_fact("Roofline", "%s Gflop/s at %s flop/B, %s", spell_giga(aware->y.value).text,
                spell_figure(aware->x.value).text, spell_roofs(aware, 1e9).text);
@@ -209,38 +213,25 @@ static void print_counters(const struct explanation *explanation)
     table_print(columns, listing.count + 1, fill_counts, &listing);
 }
 
-static void print_explained(const struct explanation *explanation)
-{
-    print_rooflines(explanation);
-    print_energy(&explanation->energy);
-    print_counters(explanation);
-}
-
-static void print_trace(const struct explanation *explanation)
-{
-    if (explanation->traced)
-        trace_print(&explanation->trace);
-    else
-        print_fact("Trace", "absent: %s", explanation->trace_error.message);
-}
-
-static void print_verdict(const struct explanation *explanation)
-{
-    print_paragraph(stdout, explanation->verdict.text);
-}
-
 void explanation_print(const struct explanation *explanation)
 {
-    static void (*const sections[])(const struct explanation *explanation) = {
-        print_verdict, print_bounds, print_threads, print_kernels, print_explained, print_trace};
     const struct twin *twin = explanation->inquiry.twin;
     struct twin_title title = twin_title(twin);
     int threads = explanation->evidence.threads;
     print_fact("Machine", "%s, on %d thread%s; times are %s", make_printable(title.text), threads,
                plural(threads), basis_names[explanation->basis]);
-    for (size_t i = 0; i < COUNT_OF(sections); i++) {
-        putchar('\n');
-        sections[i](explanation);
-    }
+    putchar('\n');
+    print_paragraph(stdout, explanation->verdict.text);
+    print_bounds(explanation);
+    print_threads(explanation);
+    print_kernels(explanation);
+    print_rooflines(explanation);
+    print_energy(&explanation->energy);
+    print_counters(explanation);
+    putchar('\n');
+    if (explanation->traced)
+        trace_print(&explanation->trace);
+    else
+        print_fact("Trace", "absent: %s", explanation->trace_error.message);
     print_own_remarks("Assumed", &twin->assumptions);
 }

@@ -7,10 +7,6 @@
 
 #include <string.h>
 
-struct settings {
-    bool all;
-};
-
 struct search {
     const struct invocation *invocation;
     json_t *events; /* NULL once memory has run out */
@@ -87,7 +83,6 @@ static bool print_events(const json_t *answer, bool all, struct error *error)
 
 static bool run_events(const struct invocation *invocation, struct error *error)
 {
-    const struct settings *settings = invocation->settings;
     struct search search = {invocation, json_array()};
     const char *native_reason = events_walk(consider, &search);
     struct energy_meter meter;
@@ -98,7 +93,7 @@ static bool run_events(const struct invocation *invocation, struct error *error)
     energy_meter_close(&meter);
     if (invocation->format == OUTPUT_JSON || !answer)
         return print_json(answer, error);
-    bool printed = print_events(answer, settings->all, error);
+    bool printed = print_events(answer, is_given(invocation, "all"), error);
     json_decref(answer);
     return printed;
 }
@@ -107,10 +102,8 @@ const struct subcommand events_subcommand = {
     .name = "events",
     .operands = "[SEARCH]...",
     .most_operands = INT_MAX,
-    .options = OPTIONS(
-        OWN("all", NULL, "also name those that do not open", take_flag, offsetof(struct settings, all)),
-        &json_option),
-    .settings_bytes = sizeof(struct settings),
+    .options = OPTIONS(OWN("all", NULL, "also name those that do not open", take_flag, .home = HOME_NONE),
+                       &json_option),
     .run = run_events,
     .summary = "list the events that can be counted here",
     .description =

@@ -17,7 +17,6 @@
 #include <unistd.h>
 
 #define DEFAULT_EVENTS "task-clock,page-faults,instructions,cycles,cache-misses,branch-misses"
-#define DEFAULT_INTERVAL_SECONDS 0.1
 #define STORE_PATIENCE_SECONDS 10.0
 
 struct event_names {
@@ -141,7 +140,7 @@ static int follow(const struct settings *settings, struct child *child, struct s
 {
     struct recorder *recorder = &session->recorder;
     recorder_open(recorder, session->events, session->observation.event_count, child->process,
-                  settings->interval_seconds > 0 ? settings->interval_seconds : DEFAULT_INTERVAL_SECONDS);
+                  settings->interval_seconds);
     session->observation.started_at = time(NULL);
     double start = clock_seconds();
     int failure = child_release(child);
@@ -250,7 +249,7 @@ const struct subcommand observe_subcommand = {
         OWN("events", "A,B", "what to count, of those that 'spmv events' lists", take_events, FIELD(events)),
         OWN("affinity", "POLICY", "where to run it (default: this job's CPUs)", take_text, FIELD(affinity),
             .most = AFFINITY_BYTES - 1),
-        OWN("interval", "SECONDS", "between samples (default: 0.1)", take_number, FIELD(interval_seconds),
+        OWN("interval", "SECONDS", "between samples", take_number, FIELD(interval_seconds), .preset = "0.1",
             .least = 0.001, .most = 3600),
         OWN("label", "TEXT", "a name to find the run by", take_text, FIELD(label), .most = LABEL_BYTES - 1),
         OWN("output", "FILE", "write the report there, not on standard error", take_text, FIELD(output)),

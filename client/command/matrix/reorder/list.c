@@ -1,7 +1,5 @@
 #include "client/command/matrix/reorder/list.h"
 
-#include "client/command/cli/output.h"
-
 bool take_ordering(const struct option_spec *option, const char *argument, void *field, struct error *error)
 {
     (void)option;

@@ -2,7 +2,6 @@
 #include "store/matrix/formats/boeing/boeing.h"
 #include "store/matrix/formats/formats.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 static bool check_header(struct source *source, const struct boeing_header *header)

@@ -4,7 +4,6 @@
 #include "store/matrix/formats/market/header.h"
 #include "store/matrix/text/entries.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 struct market {

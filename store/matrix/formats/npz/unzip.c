@@ -2,8 +2,6 @@
  * it, so the whole file is held in memory until its arrays are out. */
 #include "store/matrix/formats/npz/array.h"
 
-#include "kernels/base/numbers.h"
-
 #include <archive.h>
 #include <archive_entry.h>
 #include <inttypes.h>
