@@ -5,6 +5,15 @@
 /* A complex number starts with its real part, so these and `dot` serve a real plan too. */
 static const double complex one = 1, zero = 0;
 
+bool iteration_follow_plan(struct iteration *iteration)
+{
+    spmv_plan_info info = SPMV_PLAN_INFO_INIT;
+    if (spmv_plan_get_info(iteration->plan, &info) != SPMV_OK)
+        return false;
+    iteration->space.threads = info.threads;
+    return true;
+}
+
 void iteration_multiply(struct iteration *iteration, const double *x, double *y)
 {
     iteration->plan_failed |= !multiplier_apply(&iteration->multiplier, x, y);
@@ -18,7 +27,7 @@ double complex iteration_multiply_dot(struct iteration *iteration, const double 
     }
     double complex dot = 0;
     iteration->plan_failed |=
-        spmv_apply_dot(iteration->multiplier.plan, SPMV_FORWARD, &one, x, &zero, y, &dot) != SPMV_OK;
+        spmv_apply_dot(iteration->plan, SPMV_FORWARD, &one, x, &zero, y, &dot) != SPMV_OK;
     return dot;
 }
 
@@ -53,6 +62,10 @@ bool iteration_count(struct iteration *iteration, double r_squared)
     iteration->count++;
     if (settings->progress)
         settings->progress(settings->context, iteration->count, residual);
-    return residual > settings->tolerance && !iteration_has_diverged(iteration, residual) &&
-           iteration->count < settings->max_iterations && !iteration->plan_failed;
+    bool goes_on = residual > settings->tolerance && !iteration_has_diverged(iteration, residual) &&
+                   iteration->count < settings->max_iterations;
+    if (goes_on && settings->improves_plan)
+        iteration->plan_failed |=
+            spmv_plan_improve(iteration->plan) != SPMV_OK || !iteration_follow_plan(iteration);
+    return goes_on && !iteration->plan_failed;
 }

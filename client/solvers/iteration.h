@@ -9,6 +9,7 @@
 enum { WORK_VECTORS_MAX = 5 };
 
 struct iteration {
+    spmv_plan *plan;
     struct multiplier multiplier;
     const struct solve_settings *settings;
     struct space space;
@@ -24,6 +25,9 @@ struct iteration {
 void jacobi_iterate(struct iteration *iteration);
 void cg_iterate(struct iteration *iteration);
 void bicgstab_iterate(struct iteration *iteration);
+
+/* Gives the vectors the plan's own team, since OpenMP restarts threads when a team changes size. */
+bool iteration_follow_plan(struct iteration *iteration);
 
 /* y = A x. */
 void iteration_multiply(struct iteration *iteration, const double *x, double *y);
@@ -42,7 +46,7 @@ double iteration_residual(const struct iteration *iteration, double r_squared);
 
 bool iteration_has_diverged(const struct iteration *iteration, double residual);
 
-/* Counts one iteration that ended with this |r|^2. Returns whether to go on. */
+/* Counts one iteration that ended with this |r|^2. Returns whether to go on, perhaps on a better plan. */
 bool iteration_count(struct iteration *iteration, double r_squared);
 
 #endif

@@ -122,15 +122,14 @@ static void close_vectors(struct iteration *iteration)
 bool solve(const struct linear_system *system, const struct solve_settings *settings, double *x,
            struct solve_report *report, struct error *error)
 {
-    /* The vectors get the plan's own team, since OpenMP restarts threads when a team changes size. */
-    spmv_plan_info info = SPMV_PLAN_INFO_INIT;
-    if (spmv_plan_get_info(system->plan, &info) != SPMV_OK)
-        return FAIL(error, ERROR_INVALID, "%s", spmv_last_error());
-    struct iteration iteration = {.multiplier = {system->plan, SPMV_FORWARD, system->type,
+    struct iteration iteration = {.plan = system->plan,
+                                  .multiplier = {system->plan, SPMV_FORWARD, system->type,
                                                  .x_length = system->rows, .y_length = system->rows},
                                   .settings = settings,
-                                  .space = {system->rows, value_is_complex(system->type), info.threads},
+                                  .space = {system->rows, .is_complex = value_is_complex(system->type)},
                                   .x = x};
+    if (!iteration_follow_plan(&iteration))
+        return FAIL(error, ERROR_INVALID, "%s", spmv_last_error());
     memset(x, 0, (size_t)space_doubles(&iteration.space) * sizeof *x);
     if (!open_vectors(&iteration, system->diagonal != NULL)) {
         close_vectors(&iteration);

@@ -9,7 +9,7 @@
 
 /* Square. Each vector has `rows` values, real or complex as the plan is, but always in double precision. */
 struct linear_system {
-    const spmv_plan *plan;
+    spmv_plan *plan;
     int64_t rows;
     enum value_type type;   /* the plan's */
     const double *diagonal; /* of A, to divide by; NULL for no preconditioner */
@@ -35,6 +35,7 @@ struct solve_settings {
     const struct solver *solver;
     double tolerance;
     int64_t max_iterations;
+    bool improves_plan; /* between iterations */
     /* Optional. Hears of the start, as iteration 0, and of each iteration's own estimate. */
     void (*progress)(void *context, int64_t iteration, double residual);
     void *context;

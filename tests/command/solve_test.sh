@@ -86,6 +86,26 @@ same_bits() {
 check_equal "--reproducible gives the same bits on any threads" "$(same_bits --threads 1)" \
     "$(same_bits --threads 3 --kernel csr)"
 
+"$SPMV" generate stencil --rows 40000 --points 5 --definite --output "$SCRATCH/grid.petsc"
+# on_grid OPTION...
+on_grid() {
+    run "$SPMV" solve "$SCRATCH/grid.petsc" --method cg --json "$@"
+}
+on_grid --calls 1 --tolerance 1e-13
+untuned=$(jq .kernel <<<"$stdout")
+check_equal "with --calls the plan stays" "0 0" "$status $(grep -c 'has changed' <<<"$stderr")"
+on_grid --max-iterations 10
+check_json "without, a short solve stays on the arrays" ".kernel == $untuned" "$stdout"
+on_grid --tolerance 1e-13
+check_json "and a long one converts, and ends as right" \
+    ".kernel != $untuned and (.solution | all(. - 1 | fabs < 1e-8))" "$stdout"
+check_matches "saying when" 'iteration +15: the plan has changed to ' "$stderr"
+for given in "--calls 1000" "--calls 0" "--kernel sell"; do
+    read -ra options <<<"$given"
+    on_grid --max-iterations 1 "${options[@]}"
+    check_json "$given converts at once" ".kernel != $untuned" "$stdout"
+done
+
 x=$SCRATCH/x
 run "$SPMV" solve <(dense 2 2 0 0 4) --method jacobi --rhs <(seq 2) --output "$x" --json
 check_equal "--output takes the solution" $'0.5\n0.5' "$(<"$x")"

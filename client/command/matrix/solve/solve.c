@@ -2,6 +2,7 @@
 #include "client/command/matrix/solve/verdict.h"
 #include "client/command/matrix/subject.h"
 #include "client/command/matrix/vectors.h"
+#include "client/lib/uncounted.h"
 #include "profiler/core/measure/timing.h"
 #include "profiler/json/fields.h"
 #include "store/files/file.h"
@@ -34,6 +35,7 @@ struct solving {
     struct solve_report report;
     double seconds;
     double spoke_at_seconds;
+    struct phrase spoken_kernel;
 };
 
 /* 0, 1, 2, 5, 10, 20, 50 and so on. */
@@ -47,6 +49,11 @@ static bool is_milestone(int64_t iteration)
 static void show_progress(void *context, int64_t iteration, double residual)
 {
     struct solving *solving = context;
+    const char *kernel = spmv_plan_kernel(solving->plan);
+    if (strcmp(kernel, solving->spoken_kernel.text) != 0) {
+        say("iteration %6" PRId64 ": the plan has changed to %s", iteration, kernel);
+        solving->spoken_kernel = phrase("%s", kernel);
+    }
     double now = clock_seconds();
     if (!is_milestone(iteration) && now - solving->spoke_at_seconds < SILENCE_SECONDS_MAX)
         return;
@@ -133,6 +140,8 @@ static bool set_up(struct solving *solving, struct matrix *matrix, struct error 
     struct vector_shape b_shape = vector_for_rows(matrix, "b");
     spmv_options options = plan_options(invocation, invocation->common.kernel, invocation->common.calls);
     options.effort = SPMV_EFFORT_AUTO;
+    if (!json_object_get(invocation->common.given, "calls"))
+        solving->settings.improves_plan = start_uncounted(&options);
     return check_system(solving, &matrix->csr, error) &&
            (path ? vector_load(&solving->b, b_shape, path, matrix, error) &&
                        check_system(solving, &matrix->csr, error)
@@ -150,6 +159,7 @@ static bool run_solver(struct solving *solving, const struct matrix *matrix, str
 {
     if (!solving->invocation->quiet) {
         plan_mention(solving->plan, matrix);
+        solving->spoken_kernel = phrase("%s", spmv_plan_kernel(solving->plan));
         if (!solving->wishes->b_path)
             say("no --rhs, so b = A 1 and the solution is all ones, unless A is singular");
     }
@@ -285,8 +295,9 @@ const struct subcommand solve_subcommand = {
                            offsetof(struct wishes, max_iterations), .least = 1, .most = CALLS_MAX),
                        OWN("output", "PATH", "write the solution there (default: standard output)",
                            take_output, offsetof(struct wishes, output_path)),
-                       &kernel_option, &calls_option, &threads_option, &reproducible_option, &json_option,
-                       &quiet_option),
+                       OWN("calls", "N", "multiplies to plan for (default: improve the plan as they add up)",
+                           take_count, COMMON_FIELD(calls), .most = CALLS_MAX),
+                       &kernel_option, &threads_option, &reproducible_option, &json_option, &quiet_option),
     .settings_bytes = sizeof(struct wishes),
     .check = check_usage,
     .run = run_solve,
