@@ -2,6 +2,7 @@
  * PETSc's own product, which for MATMPIAIJ exchanges the halo around the blocks' products. */
 #include "client/petsc/block.h"
 #include "client/petsc/composed.h"
+#include "client/petsc/digest.h"
 #include "client/petsc/methods.h"
 #include "client/petsc/ownership.h"
 
@@ -81,11 +82,27 @@ static PetscErrorCode refresh_plans(Mat matrix, const struct settings *settings,
     PetscFunctionReturn(0);
 }
 
-static PetscErrorCode view_once(Mat matrix, struct settings *settings)
+/* Ranks improve their plans at different moments, and a view takes them all. So that they seldom have to
+ * confer, they do so only when the number of products has doubled. */
+static PetscErrorCode view_if_new(Mat matrix, struct settings *settings, const struct parts *parts)
 {
-    PetscBool wanted = settings->view;
-    settings->view = PETSC_FALSE;
-    return wanted ? spmv_petsc_view(matrix, NULL) : 0;
+    uint64_t kernels = 0;
+
+    PetscFunctionBeginUser;
+    if (!settings->view || (settings->products & (settings->products - 1)) != 0)
+        PetscFunctionReturn(0);
+    for (int role = 0; role < BLOCK_ROLES; role++) {
+        const char *name = spmv_plan_kernel(parts->plans[role]);
+        kernels = digest_bytes(kernels, name, strlen(name)) | 1;
+    }
+    int is_new = kernels != settings->viewed_kernels;
+    PetscCallMPI(
+        MPI_Allreduce(MPI_IN_PLACE, &is_new, 1, MPI_INT, MPI_LOR, PetscObjectComm((PetscObject)matrix)));
+    settings->viewed_kernels = kernels;
+    settings->view = !settings->counted;
+    if (is_new)
+        PetscCall(spmv_petsc_view(matrix, NULL));
+    PetscFunctionReturn(0);
 }
 
 /* The blocks have their own methods back afterwards. Whoever multiplies by one alone, as block Jacobi does,
@@ -120,7 +137,8 @@ static PetscErrorCode multiply(Mat matrix, enum product product, Vec x, Vec y, V
         PetscCall(find_settings(matrix, &settings));
         if (settings->options.operations & operation) {
             PetscCall(refresh_plans(matrix, settings, &parts));
-            PetscCall(view_once(matrix, settings));
+            PetscCall(view_if_new(matrix, settings, &parts));
+            settings->products++;
         }
     }
     if (!parts.plans[BLOCK_DIAGONAL] && !parts.plans[BLOCK_OFF_DIAGONAL])
@@ -175,7 +193,7 @@ PetscErrorCode spmv_petsc_attach(Mat matrix)
     PetscCall(find_settings(matrix, &settings));
     PetscCall(MatAssembled(matrix, &assembled));
     if (assembled)
-        PetscCall(view_once(matrix, settings));
+        PetscCall(view_if_new(matrix, settings, &parts));
     PetscFunctionReturn(0);
 }
 

@@ -6,6 +6,7 @@
  * arrays in place, as AIJ does, or where the options rule that out they are digested before every product. */
 #include "client/petsc/block.h"
 
+#include "client/lib/uncounted.h"
 #include "client/petsc/composed.h"
 #include "client/petsc/digest.h"
 #include "client/petsc/ownership.h"
@@ -39,13 +40,13 @@ struct planned {
     struct stamp stamp;
     uint64_t pattern_digest, values_digest;
     int value_changes;
-    PetscBool expects_changes;
+    PetscBool expects_changes, improves;
     PetscBool written_unseen; /* the values have once changed while the states stood still */
     PetscBool watched, in_place;
     PetscInt entries, filled_rows;
 };
 
-static PetscLogEvent plan_event, update_event, multiply_event;
+static PetscLogEvent plan_event, improve_event, update_event, multiply_event;
 static PetscBool events_registered;
 static PetscErrorCode (*native_retrieve_values)(Mat);
 
@@ -60,6 +61,7 @@ static PetscErrorCode register_events(void)
     PetscFunctionBeginUser;
     if (!events_registered) {
         PetscCall(PetscLogEventRegister("SpmvPlan", MAT_CLASSID, &plan_event));
+        PetscCall(PetscLogEventRegister("SpmvImprove", MAT_CLASSID, &improve_event));
         PetscCall(PetscLogEventRegister("SpmvUpdate", MAT_CLASSID, &update_event));
         PetscCall(PetscLogEventRegister("SpmvMult", MAT_CLASSID, &multiply_event));
         PetscCall(PetscRegisterFinalize(forget_events));
@@ -160,6 +162,7 @@ static PetscErrorCode plan_afresh(struct planned *planned, const spmv_csr *csr, 
     /* A forced kernel may be one that suits only some values. */
     options.values_will_change |= !options.kernel && planned->value_changes >= CHANGES_THAT_MAKE_A_HABIT;
     planned->expects_changes = options.values_will_change || options.kernel;
+    planned->improves = !settings->counted && start_uncounted(&options);
     PetscCall(PetscLogEventBegin(plan_event, 0, 0, 0, 0));
     share_assume_division(settings->division);
     spmv_status status = spmv_plan_create(&planned->plan, csr, &options);
@@ -245,6 +248,18 @@ static PetscErrorCode look_at_arrays(Mat block, struct planned *planned, enum bl
     PetscFunctionReturn(0);
 }
 
+/* The rank's part of the memory is looked up when a plan first converts, so the division matters here too. */
+static PetscErrorCode improve(struct planned *planned, const struct settings *settings)
+{
+    PetscFunctionBeginUser;
+    PetscCall(PetscLogEventBegin(improve_event, 0, 0, 0, 0));
+    share_assume_division(settings->division);
+    planned->current = spmv_plan_improve(planned->plan) == SPMV_OK;
+    share_assume_division((struct cpu_division){0});
+    PetscCall(PetscLogEventEnd(improve_event, 0, 0, 0, 0));
+    PetscFunctionReturn(0);
+}
+
 PetscErrorCode block_refresh(Mat block, enum block_role role, Mat owner, const struct settings *settings,
                              const spmv_plan **plan)
 {
@@ -263,6 +278,8 @@ PetscErrorCode block_refresh(Mat block, enum block_role role, Mat owner, const s
     planned->stamp = now;
     if (planned->current)
         PetscCall(follow_samples(block, planned));
+    if (planned->current && planned->plan && planned->improves)
+        PetscCall(improve(planned, settings));
     if (!planned->current)
         PetscCall(look_at_arrays(block, planned, role, settings));
     *plan = planned->plan;

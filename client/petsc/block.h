@@ -7,8 +7,8 @@
 
 enum block_role { BLOCK_DIAGONAL, BLOCK_OFF_DIAGONAL, BLOCK_ROLES };
 
-/* Brings the plan up to date with an assembled block of `owner`, which may be the block itself. The plan is
- * NULL if the block is better left to PETSc. */
+/* Brings the plan up to date with an assembled block of `owner`, which may be the block itself, and with the
+ * products that it has made. The plan is NULL if the block is better left to PETSc. */
 PetscErrorCode block_refresh(Mat block, enum block_role role, Mat owner, const struct settings *settings,
                              const spmv_plan **plan);
 

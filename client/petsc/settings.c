@@ -32,16 +32,19 @@ static PetscErrorCode cpus_divide(MPI_Comm comm, struct cpu_division *division)
 
 PetscErrorCode settings_read(Mat matrix, struct settings *settings)
 {
-    PetscInt calls = 1000, threads = 0, extra_mib = 0, effort = SPMV_EFFORT_AUTO;
+    PetscInt calls = 0, threads = 0, extra_mib = 0, effort = SPMV_EFFORT_AUTO;
     PetscBool transpose = PETSC_FALSE, values_will_change = PETSC_FALSE, reproducible = PETSC_FALSE;
     PetscBool watch = PETSC_FALSE, watch_is_set = PETSC_FALSE;
     const struct {
         const char *name, *help;
         PetscInt *value, most;
+        PetscBool *is_set;
     } counts[] = {
-        {"-spmv_expected_calls", "Products that one pattern will serve", &calls, PETSC_MAX_INT},
-        {"-spmv_threads", "Most threads on a rank; 0 is its share of the CPUs", &threads, 1024},
-        {"-spmv_max_extra_mib", "Most memory for a plan; 0 is half of what is free", &extra_mib, INT32_MAX},
+        {"-spmv_expected_calls", "Products that one pattern will serve; if unset, plans improve with use",
+         &calls, PETSC_MAX_INT, &settings->counted},
+        {"-spmv_threads", "Most threads on a rank; 0 is its share of the CPUs", &threads, 1024, NULL},
+        {"-spmv_max_extra_mib", "Most memory for a plan; 0 is half of what is free", &extra_mib, INT32_MAX,
+         NULL},
     };
     const struct {
         const char *name, *help;
@@ -50,15 +53,15 @@ PetscErrorCode settings_read(Mat matrix, struct settings *settings)
         {"-spmv_transpose", "Plan MatMultTranspose too, on a copy", &transpose},
         {"-spmv_values_will_change", "Prepare for new values from the start", &values_will_change},
         {"-spmv_reproducible", "The same bits whatever the kernel and threads", &reproducible},
-        {"-spmv_view", "Print each rank's kernels when first planned", &settings->view},
+        {"-spmv_view", "Print each rank's kernels when first planned, and when improved", &settings->view},
     };
 
     PetscFunctionBeginUser;
     *settings = (struct settings){.options = SPMV_OPTIONS_INIT};
     PetscObjectOptionsBegin((PetscObject)matrix);
     for (size_t i = 0; i < PETSC_STATIC_ARRAY_LENGTH(counts); i++)
-        PetscCall(
-            PetscOptionsInt(counts[i].name, counts[i].help, MANUAL, *counts[i].value, counts[i].value, NULL));
+        PetscCall(PetscOptionsInt(counts[i].name, counts[i].help, MANUAL, *counts[i].value, counts[i].value,
+                                  counts[i].is_set));
     for (size_t i = 0; i < PETSC_STATIC_ARRAY_LENGTH(switches); i++)
         PetscCall(PetscOptionsBool(switches[i].name, switches[i].help, MANUAL, *switches[i].value,
                                    switches[i].value, NULL));

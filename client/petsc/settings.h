@@ -7,10 +7,14 @@
 
 struct settings {
     spmv_options options;    /* but for the kernel */
+    PetscBool counted;       /* expected_calls was given */
     char kernel[256];        /* to force on the diagonal block, or empty */
     PetscBool3 watch_arrays; /* unknown: only if the program can reach them */
     struct cpu_division division;
     PetscBool view;
+    /* For `view`. */
+    int64_t products;
+    uint64_t viewed_kernels; /* a digest of their names; 0 before the first view */
 };
 
 /* Collective. */

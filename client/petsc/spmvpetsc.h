@@ -18,6 +18,7 @@ extern "C" {
 
 /* Collective. The matrix must be a MATSEQAIJ or a MATMPIAIJ, and keeps its type. If it is assembled it is
  * planned now, and otherwise at its first product; later changes to values and pattern are followed.
+ * Without -spmv_expected_calls, the plans start on PETSc's arrays and improve as products add up.
  * Attaching again reads the options again and plans afresh. MatDestroy frees the plans. */
 PetscErrorCode spmv_petsc_attach(Mat matrix);
 
@@ -25,7 +26,8 @@ PetscErrorCode spmv_petsc_attach(Mat matrix);
 PetscErrorCode spmv_petsc_detach(Mat matrix);
 
 /* Collective. The plans for this rank's diagonal and off-diagonal block, for spmv_plan_get_info. A plan is
- * NULL where PETSc multiplies, and valid until the matrix changes. Either pointer may be NULL. */
+ * NULL where PETSc multiplies, and valid until the matrix changes; its strings, until the next product.
+ * Either pointer may be NULL. */
 PetscErrorCode spmv_petsc_get_plans(Mat matrix, const spmv_plan **diagonal, const spmv_plan **off_diagonal);
 
 /* Collective. Prints each rank's kernels and threads to an ASCII viewer; NULL is standard output. */

@@ -23,6 +23,14 @@ check_equal "-log_view counts a product by a plan for each MatMult" \
     "$(awk '$1 == "MatMult" { print $2 }' <<<"$stdout" | grep . || echo "no MatMult")" \
     "$(awk '$1 == "SpmvMult" { print $2 }' <<<"$stdout")"
 
+"$SPMV" generate stencil --rows 90000 --points 5 --definite --output "$SCRATCH/large.petsc"
+long_solve=("$example" -f "$SCRATCH/large.petsc" -ksp_type cg -pc_type jacobi -ksp_rtol 1e-13 -spmv_view)
+run on_ranks 2 "${long_solve[@]}"
+check_matches "with no count the plans start on the arrays, and are shown again when they improve" \
+    '^\[0\] diagonal block: csr/.*\[1\] diagonal block: (dia|sell)/.*CONVERGED_RTOL' "$stdout"
+run on_ranks 2 "${long_solve[@]}" -spmv_expected_calls 1
+check_equal "with a count they stay" "0 1" "$status $(grep -c '^\[0\] diagonal' <<<"$stdout")"
+
 # Dealing the rows out in turn is far from PETSc's own blocks, and makes every neighbour along a line remote.
 awk 'BEGIN { for (row = 0; row < 2500; row++) print row % 2 }' >"$SCRATCH/dealt.part"
 run on_ranks 2 "${solve[@]}" -parts "$SCRATCH/dealt.part"

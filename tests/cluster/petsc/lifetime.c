@@ -118,6 +118,59 @@ static PetscErrorCode read_options(Mat matrix, Mat twin)
     return expect(matrix, twin, PETSC_TRUE, "with those options");
 }
 
+static PetscErrorCode create_band(Mat *matrix)
+{
+    enum { ROWS = 80000 };
+    PetscInt first, end;
+    PetscCall(
+        MatCreateAIJ(PETSC_COMM_WORLD, PETSC_DECIDE, PETSC_DECIDE, ROWS, ROWS, 5, NULL, 2, NULL, matrix));
+    PetscCall(MatGetOwnershipRange(*matrix, &first, &end));
+    for (PetscInt row = first; row < end; row++)
+        for (PetscInt col = PetscMax(row - 2, 0); col <= row + 2 && col < ROWS; col++)
+            PetscCall(MatSetValue(*matrix, row, col, 3 + col - row, INSERT_VALUES));
+    return fixture_assemble(*matrix);
+}
+
+/* A round is three products by the matrix and four by its transpose. */
+static PetscErrorCode expect_after(int rounds, Mat matrix, Mat twin, PetscBool tuned, const char *subject)
+{
+    spmv_plan_info info = SPMV_PLAN_INFO_INIT;
+    const spmv_plan *plan;
+    PetscBool agree = PETSC_TRUE;
+    for (int round = 0; round < rounds; round++) {
+        PetscBool agree_now;
+        PetscCall(fixture_products_agree(matrix, twin, &agree_now));
+        agree = agree && agree_now;
+    }
+    PetscCall(spmv_petsc_get_plans(matrix, &plan, NULL));
+    return fixture_report(agree && spmv_plan_get_info(plan, &info) == SPMV_OK &&
+                              (strstr(info.reason, "Too few") == NULL) == tuned,
+                          subject, tuned ? "is tuned, and right" : "is untuned, and right");
+}
+
+static PetscErrorCode improve(void)
+{
+    Mat matrix, twin;
+    PetscCall(create_band(&matrix));
+    PetscCall(create_band(&twin));
+    PetscCall(MatSetOptionsPrefix(matrix, "band_"));
+    PetscCall(PetscOptionsInsertString(NULL, "-band_spmv_transpose"));
+    PetscCall(spmv_petsc_attach(matrix));
+    PetscCall(expect_after(5, matrix, twin, PETSC_FALSE, "with no count, a plan of 15 products"));
+    PetscCall(expect_after(2, matrix, twin, PETSC_TRUE, "one of 21"));
+    for (int change = 0; change < 4; change++) {
+        PetscCall(MatScale(matrix, 2));
+        PetscCall(MatScale(twin, 2));
+        PetscCall(
+            expect_after(change == 2 ? 10 : 1, matrix, twin, change != 1, "one whose values keep changing"));
+    }
+    PetscCall(PetscOptionsInsertString(NULL, "-band_spmv_expected_calls 1"));
+    PetscCall(spmv_petsc_attach(matrix));
+    PetscCall(expect_after(7, matrix, twin, PETSC_FALSE, "one that was told of a single product"));
+    PetscCall(MatDestroy(&matrix));
+    return MatDestroy(&twin);
+}
+
 static PetscErrorCode refuse(Mat matrix, Mat twin)
 {
     Mat dense;
@@ -146,6 +199,7 @@ int main(int argc, char **argv)
         PetscCall(MatDestroy(&matrix));
         PetscCall(MatDestroy(&twin));
     }
+    PetscCall(improve());
     PetscCall(
         fixture_report(library_calls.plans == library_calls.destroyed, "at the end", "no plan is left"));
     return PetscFinalize();
