@@ -1,6 +1,6 @@
 """SciPy sparse matrices as linear operators, with the fastest kernel for each matrix on this machine.
 
-    operator = spmvclient.plan(A, expected_calls=500)
+    operator = spmvclient.plan(A)
     x, failure = scipy.sparse.linalg.cg(operator, b)
     print(operator.info.reason)
 """

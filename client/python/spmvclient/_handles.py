@@ -4,10 +4,11 @@ from __future__ import annotations
 import contextlib
 import ctypes
 import dataclasses
+import os
 import threading
 import time
 import weakref
-from typing import Any, Iterator
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +16,15 @@ from . import _library
 from ._library import Array
 from ._matrix import packed
 from ._stored import Stored
+
+# No plan improves on fewer products.
+_FIRST_LOOK = 16
+
+
+def _is_settled(options: dict[str, Any]) -> bool:
+    """Whether the kernel is named or searched for, and so is chosen only once."""
+    return (options["kernel"] is not None or bool(os.environ.get("SPMV_KERNEL"))
+            or options["effort"] == _library.EFFORTS["exhaustive"])
 
 
 def _widened_bytes(stored: Stored, dtype: np.dtype[Any]) -> int:
@@ -32,11 +42,17 @@ def room_bytes(options: dict[str, Any]) -> float:
 
 
 class Handle:
-    """One spmv_plan, and the arrays that it borrows."""
+    """One spmv_plan, and the arrays that it borrows.
+
+    The library looks for a better kernel only when the products have at least doubled. They are counted here
+    too, so that in between a product needs neither another call nor the plan to itself.
+    """
 
     def __init__(self, stored: Stored, dtype: np.dtype[Any], options: dict[str, Any]) -> None:
         self._stored = stored
         self._dtype = dtype
+        self.options = options
+        self._count_afresh()
         self._values = self._converted(stored.values)
         self._scalars = np.array([1, 0], dtype)
         self._one = self._scalars.ctypes.data
@@ -50,8 +66,16 @@ class Handle:
         create = _library.plan_create[type(matrix)]
         _library.check(create(ctypes.byref(plan), ctypes.byref(matrix), ctypes.byref(wanted)))
         self._plan = plan.value or 0
-        # Not at exit, when a daemon thread may still be multiplying.
-        weakref.finalize(self, _library.plan_destroy, self._plan).atexit = False
+        self.destroy = weakref.finalize(self, _library.plan_destroy, self._plan)
+        self.destroy.atexit = False  # when a daemon thread may still be multiplying
+
+    def _count_afresh(self) -> None:
+        self.products = 0
+        self.next_look = (np.inf if _is_settled(self.options) else
+                          max(_FIRST_LOOK, self.options["expected_calls"] or 1000))
+
+    def is_for(self, operation: int) -> bool:
+        return bool(self.options["operations"] == operation)
 
     def _converted(self, values: Array | None) -> Array | None:
         return None if values is None else packed(values, self._dtype)
@@ -80,6 +104,15 @@ class Handle:
         status = _library.plan_update_values(self._plan, None if values is None else values.ctypes.data)
         _library.check(status)
         self._stored, self._values = stored, values
+        if not self.options["values_will_change"]:  # each set of values must pay for its own conversion
+            self._count_afresh()
+
+    def improve(self) -> None:
+        _library.check(_library.plan_improve(self._plan))
+        self.next_look = 2 * self.products
+
+    def planned_bytes(self) -> int:
+        return _library.plan_info(self._plan).extra_bytes
 
     def info(self) -> _library.Info:
         info = _library.plan_info(self._plan)
@@ -90,13 +123,14 @@ class Handle:
 class Handles:
     """Shared by an operator and its transposes.
 
-    Threads may multiply at once, but the library forbids an update meanwhile. So each product signs in to
-    `_multiplying` under the lock, and an update holds the lock until all have signed out.
+    Threads may multiply at once, but the library forbids an update or an improvement meanwhile. So each
+    product signs in to `_multiplying` under the lock, and those hold the lock until all have signed out.
     """
 
     def __init__(self, stored: Stored, options: dict[str, Any]) -> None:
         self.stored = stored
         self._options = options
+        self._improves = options["expected_calls"] is None and not _is_settled(options)
         self._lock = threading.Lock()
         self._multiplying: set[int] = set()
         self._handles: dict[tuple[int, np.dtype[Any]], Handle] = {}
@@ -119,9 +153,23 @@ class Handles:
             raise MemoryError(f"max_extra_bytes is {limit}, but the copies that this format, type or option "
                               f"needs would bring the plan to {needed_bytes} bytes")
 
-    def _make(self, operation: int, dtype: np.dtype[Any]) -> Handle:
+    def _without_copy(self, operation: int) -> int:
+        """What to announce so that `operation` runs on the arrays as they are, even against their grain."""
+        if self._options["reproducible"]:
+            return operation
+        return {"csr": _library.FORWARD, "csc": _library.TRANSPOSE}.get(self.stored.pattern.form, operation)
+
+    def _make(self, operation: int, dtype: np.dtype[Any], calls: int) -> Handle:
         """The library gets what is left by the package's copies and the other plans."""
         options = dict(self._options, operations=operation)
+        if calls > 0:
+            options["expected_calls"] = calls
+        elif self._improves:
+            options.update(expected_calls=1, operations=self._without_copy(operation))
+            if options["operations"] != operation:
+                options["threads"] = 1  # each would read the whole matrix to scatter its part
+        elif options["expected_calls"] is None:
+            options["expected_calls"] = 0
         if options["max_extra_bytes"] > 0:
             widened_bytes = _widened_bytes(self.stored, dtype)
             held_bytes = self._held_bytes() + widened_bytes
@@ -130,9 +178,9 @@ class Handles:
             options["max_extra_bytes"] = max(1, options["max_extra_bytes"] - held_bytes)
         return Handle(self.stored, dtype, options)
 
-    def _add(self, operation: int, dtype: np.dtype[Any]) -> Handle:
+    def _add(self, operation: int, dtype: np.dtype[Any], calls: int = 0) -> Handle:
         try:
-            handle = self._make(operation, dtype)
+            handle = self._make(operation, dtype, calls)
         except (MemoryError, _library.NotApplicableError):
             if operation == _library.FORWARD or self._options["reproducible"]:
                 raise
@@ -143,25 +191,50 @@ class Handles:
     def _find(self, operation: int, dtype: np.dtype[Any]) -> Handle:
         return self._handles.get((operation, dtype)) or self._add(operation, dtype)
 
+    def _may_outgrow(self, handle: Handle) -> bool:
+        """Whether other plans have since taken some of the room that this one was given."""
+        limit, given_bytes = self._options["max_extra_bytes"], handle.options["max_extra_bytes"]
+        return bool(given_bytes > 1 and self._held_bytes() - handle.planned_bytes() + given_bytes > limit)
+
+    def _improve(self, handle: Handle) -> None:
+        """A plan makes way for a new one if it is for another operation, or short of memory."""
+        self._await_products()
+        operation, dtype = next(key for key, other in self._handles.items() if other is handle)
+        if handle.is_for(operation) and not self._may_outgrow(handle):
+            with contextlib.suppress(MemoryError):
+                return handle.improve()
+        calls = 4 * handle.products
+        self._handles = {key: other for key, other in self._handles.items() if other is not handle}
+        handle.destroy()
+        self._add(operation, dtype, calls)
+
+    def improve(self) -> None:
+        with self._lock:
+            for handle in dict.fromkeys(self._handles.values()):
+                if handle.products >= handle.next_look:
+                    self._improve(handle)
+
     def apply(self, operation: int, x: Array, y: Array, scalars: Array | None = None) -> None:
         thread = threading.get_ident()
         try:
             with self._lock:
                 handle = self._find(operation, y.dtype)
+                if self._improves and handle.products >= handle.next_look:
+                    self._improve(handle)
+                    handle = self._find(operation, y.dtype)
+                handle.products += 1
                 self._multiplying.add(thread)
             handle.apply(operation, x, y, scalars)
         finally:
             self._multiplying.discard(thread)
 
-    @contextlib.contextmanager
-    def _alone(self) -> Iterator[None]:
-        with self._lock:
-            while self._multiplying:
-                time.sleep(1e-4)
-            yield
+    def _await_products(self) -> None:
+        while self._multiplying:
+            time.sleep(1e-4)
 
     def update_values(self, values: Any) -> None:
-        with self._alone():
+        with self._lock:
+            self._await_products()
             stored = self.stored.updated(values)
             self._check_room(self._copied_bytes(stored))
             self.stored = stored
@@ -187,4 +260,6 @@ class Handles:
             forward = self._handles.get((_library.FORWARD, self.stored.dtype))
             if operation != _library.FORWARD and handle is forward:
                 reason += " This product runs untuned on the forward plan, since its own could not be made."
+            elif not handle.is_for(operation):
+                reason += " This product runs untuned until it has paid for a transposed copy."
             return dataclasses.replace(info, reason=reason, extra_bytes=info.extra_bytes + copied_bytes)

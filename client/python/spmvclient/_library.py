@@ -98,6 +98,7 @@ apply = _declare("spmv_apply", c_void_p, c_int, c_void_p, c_void_p, c_void_p, c_
 apply_many = _declare("spmv_apply_many", c_void_p, c_int, c_int, c_int64,
                       c_void_p, c_void_p, c_int64, c_void_p, c_void_p, c_int64)
 plan_update_values = _declare("spmv_plan_update_values", c_void_p, c_void_p)
+plan_improve = _declare("spmv_plan_improve", c_void_p)
 plan_destroy = _declare("spmv_plan_destroy", c_void_p, result=None)
 _plan_get_info = _declare("spmv_plan_get_info", c_void_p, c_void_p)
 _last_error = _declare("spmv_last_error", result=c_char_p)

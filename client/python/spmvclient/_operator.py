@@ -17,7 +17,7 @@ from ._stored import Stored
 class Plan(LinearOperator):  # type: ignore[misc]  # SciPy has no annotations
     """A sparse matrix, ready to multiply. `plan` makes one.
 
-    `.T` and `.H` share its arrays and its updates, and are tuned when first used. Any thread may call any
+    `.T` and `.H` share its arrays and its updates, and are tuned by themselves. Any thread may call any
     method at any time.
     """
 
@@ -37,7 +37,7 @@ class Plan(LinearOperator):  # type: ignore[misc]  # SciPy has no annotations
 
     @property
     def info(self) -> _library.Info:
-        """The kernel that was chosen for this operation, why, and at what cost."""
+        """The kernel that this operation has at present, why, and at what cost."""
         return self._handles.info(self._operation)
 
     def apply(self, x: ArrayLike, *, alpha: complex = 1, beta: complex = 0,
@@ -87,6 +87,13 @@ class Plan(LinearOperator):  # type: ignore[misc]  # SciPy has no annotations
         and BSR in canonical format. They are the values of A even when given to `A.T`.
         """
         self._handles.update_values(values)
+
+    def improve(self) -> None:
+        """Takes better kernels, for the transposes too, if the products have far outrun `expected_calls`.
+
+        It mostly returns at once. A plan that was told no count does this by itself.
+        """
+        self._handles.improve()
 
     def _is_ready(self, x: object) -> bool:
         """Whether x is what solvers pass: a vector that needs none of LinearOperator's costly care."""
@@ -182,7 +189,7 @@ def _permutation(given: ArrayLike, rows: int) -> Array:
     return np.array(array, np.int64)
 
 
-def plan(A: Any, expected_calls: float = 1000, *, dtype: DTypeLike = None, threads: int = 0,
+def plan(A: Any, expected_calls: float | None = None, *, dtype: DTypeLike = None, threads: int = 0,
          effort: Literal["auto", "predict", "exhaustive"] = "auto", kernel: str | None = None,
          reproducible: bool = False, max_extra_bytes: float = 0, vectors: int = 1,
          order: Literal["C", "F"] = "C", values_will_change: bool = False, copy: bool | None = None,
@@ -192,7 +199,9 @@ def plan(A: Any, expected_calls: float = 1000, *, dtype: DTypeLike = None, threa
     The plan holds the matrix as it is now, whatever is done to A later. `update_values` gives it new values.
 
     Args:
-        expected_calls: The products that the plan will serve, which decide how much tuning pays.
+        expected_calls: The products that the plan will serve, which decide how much tuning pays. With None
+            it starts untuned, and takes a better kernel whenever the products so far would have paid for one.
+            That may change the last bits of later products, unless the plan is `reproducible`.
         dtype: The type to compute in. By default A's, or float64 if A holds booleans or integers.
         threads: A ceiling. 0 means what OpenMP and the job's CPUs allow.
         effort: "auto" times the leading kernels if that pays, "predict" none and "exhaustive" all.
@@ -219,7 +228,7 @@ def plan(A: Any, expected_calls: float = 1000, *, dtype: DTypeLike = None, threa
     if order not in ("C", "F"):
         raise ValueError(f"order is {order!r}, but must be 'C' or 'F'")
     options: dict[str, Any] = {
-        "expected_calls": _count("expected_calls", expected_calls, 64),
+        "expected_calls": None if expected_calls is None else _count("expected_calls", expected_calls, 64),
         "max_extra_bytes": _count("max_extra_bytes", max_extra_bytes, 64),
         "threads": _count("threads", threads, 32),
         "vectors": _count("vectors", vectors, 32),

@@ -22,6 +22,7 @@ program checks
     call check_forms()
     call check_borrowing()
     call check_questions()
+    call check_improving()
     call check_mistakes()
     call check_components()
     call check_missing_arrays()
@@ -160,6 +161,37 @@ contains
         call spmv_plan_create(plan, spmv_csr(3, 4, row_ptr, col_idx), values, spmv_options(values_will_change=.true.))
         call spmv_plan_update_values(plan, own)
         call check_is('new values', 3 * dense)
+    end subroutine
+
+    subroutine check_improving()
+        integer, parameter :: rows = 100000
+        integer, allocatable, target :: ptr(:), idx(:)
+        real(real64), allocatable, target :: twos(:)
+        real(real64), allocatable :: counting(:), doubled(:)
+        type(spmv_plan_info) :: first, last
+        logical :: right
+        integer :: row, product
+
+        allocate (ptr(rows + 1), idx(rows), twos(rows), counting(rows), doubled(rows))
+        do row = 1, rows + 1
+            ptr(row) = row
+        end do
+        idx(:) = ptr(:rows)
+        counting(:) = idx
+        twos(:) = 2
+        call spmv_plan_create(plan, spmv_csr(rows, rows, ptr, idx), twos, spmv_options(expected_calls=1))
+        call spmv_plan_get_info(plan, first)
+        right = .true.
+        do product = 1, 20
+            call spmv_apply(plan, counting, doubled)
+            right = right .and. all(abs(doubled - 2 * counting) <= 0)
+            call spmv_plan_improve(plan)
+        end do
+        call spmv_plan_get_info(plan, last)
+        call check('a plan improves', right .and. index(first%reason, 'Too few') > 0 .and. index(last%reason, 'Too few') == 0)
+        call spmv_plan_destroy(plan)
+        call spmv_plan_improve(plan, stat, message)
+        call check_refused('improving a destroyed plan', SPMV_ERR_INVALID_ARGUMENT, 'destroyed')
     end subroutine
 
     subroutine check_questions()
