@@ -4,11 +4,14 @@
 #include "kernels/base/numbers.h"
 #include "kernels/base/process.h"
 #include "kernels/base/spare_threads.h"
+#include "kernels/base/starvation.h"
+#include "kernels/base/team_watch.h"
 
 #include <math.h>
 #include <omp.h>
 #include <sched.h>
 #include <string.h>
+#include <time.h>
 
 /* Counting spare threads is dear, and where they are short it takes the last ones for a moment. Plenty is
  * trusted for a multiple of the time that counting took, and a second at most. */
@@ -26,6 +29,16 @@ static _Thread_local struct pool {
     double present_until; /* likewise */
 } pool = {.size = 1};
 static _Thread_local pid_t worker_ids[THREADS_MAX]; /* 0 for a thread that OpenMP withheld */
+
+struct work_meter {
+    _Atomic int64_t work_ns;
+};
+
+static _Thread_local struct watch {
+    struct starvation starvation;
+    struct work_meter meter;
+    bool insists;
+} watch;
 
 /* A smaller team of the host program's ends workers, which our next team would start again. */
 static void call_roll(void)
@@ -94,10 +107,59 @@ int team_size(int threads)
     return pool.size;
 }
 
+static int64_t read_ns(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+}
+
+bool team_insist(bool insists)
+{
+    bool insisted = watch.insists;
+    watch.insists = insists;
+    return insisted;
+}
+
+void team_expect(int64_t items)
+{
+    /* Some tens of milliseconds for one thread. The pages of so much also belong on its members' NUMA nodes.
+     */
+    enum { ITEMS_OUTLASTING_A_STALL = 1 << 24 };
+    if (items >= ITEMS_OUTLASTING_A_STALL)
+        watch.starvation.rest_until_ns = 0;
+}
+
+static bool rests_at(int64_t now_ns)
+{
+    return !watch.insists && now_ns < watch.starvation.rest_until_ns;
+}
+
 int team_size_for(int threads, int64_t items)
 {
     /* All or one: changing the size of the team makes libgomp end and restart threads. */
-    return items < ITEMS_WORTH_A_TEAM ? 1 : team_size(threads);
+    int team = items < ITEMS_WORTH_A_TEAM ? 1 : team_size(threads);
+    if (team == 1)
+        return 1;
+    team_expect(items);
+    return rests_at(read_ns(CLOCK_MONOTONIC)) ? 1 : team;
+}
+
+struct work_meter *team_meter(void)
+{
+    return watch.starvation.is_watching && !watch.insists ? &watch.meter : NULL;
+}
+
+static void meter_start(struct work_meter *meter)
+{
+    if (meter)
+        meter->work_ns -= read_ns(CLOCK_THREAD_CPUTIME_ID);
+}
+
+static void meter_stop(struct work_meter *meter)
+{
+    if (meter)
+        meter->work_ns += read_ns(CLOCK_THREAD_CPUTIME_ID);
 }
 
 static void work_in_mode(float_mode own, float_mode mode, team_work *work, void *context, int member,
@@ -114,17 +176,33 @@ void team_gather(int threads, team_work *work, void *context)
 {
     int team = team_size(threads);
     float_mode own = float_mode_get(), mode = float_mode_without_traps(own);
-    if (team == 1) {
+    int64_t start_ns = team > 1 ? read_ns(CLOCK_MONOTONIC) : 0;
+    if (team == 1 || rests_at(start_ns)) {
         work_in_mode(own, mode, work, context, 0, 1);
         return;
     }
-#pragma omp parallel num_threads(team) firstprivate(mode, work, context)
-    work_in_mode(float_mode_get(), mode, work, context, omp_get_thread_num(), omp_get_num_threads());
+    struct work_meter *meter = team_meter();
+#pragma omp parallel num_threads(team) firstprivate(mode, work, context, meter)
+    {
+        meter_start(meter);
+        work_in_mode(float_mode_get(), mode, work, context, omp_get_thread_num(), omp_get_num_threads());
+        meter_stop(meter);
+    }
+    if (!watch.insists)
+        watch.starvation = starvation_after(watch.starvation, start_ns, read_ns(CLOCK_MONOTONIC),
+                                            meter ? atomic_exchange(&meter->work_ns, 0) : 0);
 }
 
 void team_barrier(void)
 {
 #pragma omp barrier
+}
+
+void team_barrier_off_meter(struct work_meter *meter)
+{
+    meter_stop(meter);
+    team_barrier();
+    meter_start(meter);
 }
 
 struct parts {

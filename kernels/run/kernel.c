@@ -1,5 +1,6 @@
 #include "kernels/run/kernel.h"
 
+#include "kernels/base/team_watch.h"
 #include "kernels/catalog/family.h"
 
 struct kernel *kernel_create(const struct csr *a, const struct variant *variant,
@@ -10,9 +11,14 @@ struct kernel *kernel_create(const struct csr *a, const struct variant *variant,
     return variant->family->create(a, variant, problem, budget, error);
 }
 
+/* This is how kernels are timed and checked, so it uses the threads that they were made for even while those
+ * are starved. A plan calls the method itself. */
 bool kernel_apply(struct kernel *kernel, const void *operands)
 {
-    return kernel->apply(kernel, operands);
+    bool insisted = team_insist(true);
+    bool applied = kernel->apply(kernel, operands);
+    team_insist(insisted);
+    return applied;
 }
 
 bool kernel_refill(struct kernel *kernel, const void *values)

@@ -3,6 +3,7 @@
 #include "kernels/base/float_mode.h"
 #include "kernels/base/numbers.h"
 #include "kernels/base/team.h"
+#include "kernels/base/team_watch.h"
 #include "kernels/parts/stage/vector_tasks.h"
 
 /* One multiply, as the members of a team see it. */
@@ -12,6 +13,7 @@ struct call {
     const struct phase *last; /* after those; may be NULL */
     struct product outer;     /* on the caller's vectors */
     struct product inner;     /* on the staged ones */
+    struct work_meter *meter;
     _Alignas(CACHE_LINE_BYTES) _Atomic int64_t next_task[PHASES_MAX];
 };
 
@@ -20,7 +22,7 @@ static void run_phase(struct call *call, const struct phase *phase, int index, i
     struct product product = phase->staging ? call->outer : call->inner;
     product.member = member;
     if (members > 1 && index > 0 && !phase->follows)
-        team_barrier();
+        team_barrier_off_meter(call->meter);
     bool dynamic = phase->dynamic && members > 1;
     for (int64_t task = member; task < phase->tasks;) {
         phase->run(phase->format, task, &product);
@@ -52,6 +54,13 @@ struct product program_inner_product(const struct program *program, struct produ
     return product;
 }
 
+/* A program does not know its entries, and holds none of them if it reads the caller's arrays. */
+static int64_t items_at_least(const struct program *program)
+{
+    enum { BYTES_PER_ENTRY = 12 };
+    return program->rows + program->kernel.held_bytes / BYTES_PER_ENTRY;
+}
+
 static void run_product(struct program *program, const struct product *product, const struct phase *last,
                         int team)
 {
@@ -66,6 +75,10 @@ static void run_product(struct program *program, const struct product *product, 
         call.phases = &scaling;
         call.phase_count = 1;
         takes_turns = false;
+    }
+    if (team > 1) {
+        team_expect(items_at_least(program));
+        call.meter = team_meter();
     }
     if (takes_turns)
         turn_take(&program->turn);

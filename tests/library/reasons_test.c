@@ -59,7 +59,7 @@ static void assert_trials_are_judged(const char *kernel)
         assert_says(plan, "busy", starved != NOBODY);
         if (starved != NOBODY)
             assert_says(plan, "too small", false);
-        assert_says(plan, "fewer threads", starved == EVERY_TEAM && !kernel);
+        assert_int_equal(info_of(plan).threads, 2);
         assert_multiplies(plan, &f.sealed.csr);
         spmv_plan_destroy(plan);
     }
@@ -72,7 +72,7 @@ static void a_busy_machine_gives_no_measured_speedup(void **state)
     assert_trials_are_judged("sell");
 }
 
-static void a_busy_machine_is_why_threads_are_left_idle(void **state)
+static void a_plan_made_on_a_busy_machine_keeps_its_team(void **state)
 {
     (void)state;
     struct share share;
@@ -126,7 +126,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_copy_is_admitted_and_a_missing_one_too),
         cmocka_unit_test(a_busy_machine_gives_no_measured_speedup),
-        cmocka_unit_test(a_busy_machine_is_why_threads_are_left_idle),
+        cmocka_unit_test(a_plan_made_on_a_busy_machine_keeps_its_team),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

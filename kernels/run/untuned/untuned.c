@@ -1,5 +1,6 @@
 #include "kernels/run/untuned/untuned.h"
 
+#include "kernels/base/team_watch.h"
 #include "kernels/families/csr/panel.h"
 #include "kernels/run/program.h"
 
@@ -22,5 +23,7 @@ void untuned_multiply(const struct untuned *untuned, const struct product *produ
     if (program.in_panels)
         *phase = (struct phase){COMPLEX_TASK_FOR(csr_panel, a->value_type, untuned->isa), &panels,
                                 .tasks = panels.tasks};
+    if (untuned->threads > 1)
+        team_expect(a->nnz + a->rows);
     program_run(&program, product);
 }

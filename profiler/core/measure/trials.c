@@ -110,10 +110,14 @@ static double challenge(struct contest *contest, const struct variant *variant, 
     struct timing *timing = &trials->timings[trials->count];
     *timing = pair[1];
     double champion_seconds = trials->timings[contest->champion].seconds;
+    /* A starved team keeps its place: products do without it for as long as the machine is busy. */
+    bool starved = threads < trials->timings[contest->champion].threads &&
+                   team_was_starved(champion_seconds, timing->seconds);
+    trials->disturbed |= starved;
     if (timing->seconds * winning_margin >= champion_seconds) {
         /* What is reported must lead a later plan to the same kernel. */
         timing->seconds = fmax(timing->seconds, champion_seconds);
-    } else if (may_win) {
+    } else if (may_win && !starved) {
         struct kernel *beaten = trials->kernel;
         trials->kernel = kernel;
         kernel = beaten;
@@ -146,8 +150,11 @@ static void check_for_starvation(struct contest *contest, const struct choice *l
     struct timing best = trials->timings[contest->champion];
     if (best.threads == 1 || best.seconds < SUSPICIOUSLY_SLOW * trials->share * leader->predicted_seconds)
         return;
-    double alone_seconds = challenge(contest, &best.variant, 1, best.extra_bytes, !trials->exact_threads);
-    trials->disturbed = alone_seconds > 0 && team_was_starved(best.seconds, alone_seconds);
+    /* Only a brief product can lose to one thread by what a team costs on a quiet machine. */
+    bool is_brief = !team_was_starved(best.seconds, 0);
+    double alone_seconds =
+        challenge(contest, &best.variant, 1, best.extra_bytes, is_brief && !trials->exact_threads);
+    trials->disturbed |= !is_brief && alone_seconds > 0 && alone_seconds < best.seconds;
 }
 
 static void try_choices(struct contest *contest, const struct advice *advice, bool all)

@@ -29,15 +29,9 @@ static void explain_choice(struct plan *plan)
         machine_assume(&machine);
         advice_weigh(&request, &machine, &choice);
     }
-    /* After disturbed trials it is not the matrix's size that limits the threads. */
-    if (plan->was_disturbed)
-        request.share.threads = choice.threads;
     advice_reason(&request, &choice, plan->reason);
-    if (plan->was_disturbed) {
-        append(plan->reason, " The machine was busy during the trials, so no speedup was measured");
-        append(plan->reason,
-               choice.threads < plan->request.share.threads ? " and fewer threads are used." : ".");
-    }
+    if (plan->was_disturbed)
+        append(plan->reason, " The machine was busy during the trials, so no speedup was measured.");
 }
 
 static void write_reason(struct plan *plan)
