@@ -211,6 +211,13 @@ static void run_contest(struct contest *contest, const struct advice *advice,
 
     trials->timing.seconds = timing_measure(trials->kernel, &contest->workbench, contest->race.turn_seconds);
     trials->timings[trials->count++] = trials->timing;
+    /* On a starved team every kernel takes a time slice, so trials would be slow and won by chance. */
+    const struct timing *first = &trials->timing;
+    if (!everything && team_was_starved(first->seconds, 0) &&
+        fits_beside(trials, first->extra_bytes, &first->variant, first->extra_bytes))
+        check_for_starvation(contest, leader);
+    if (trials->disturbed)
+        return;
     trials->baseline_seconds = time_baseline(contest, advice);
     try_choices(contest, advice, everything != NULL);
     for (int i = 0; everything && i < everything_count; i++)
