@@ -163,8 +163,8 @@ static void products_add_up_across_updates_only_if_those_were_announced(void **s
         spmv_plan *plan = plan_with(&f[0].matrix, UNCOUNTED(.values_will_change = announced));
         for (int i = 1; i <= 4; i++) {
             assert_int_equal(spmv_plan_update_values(plan, f[i % 2].matrix.values), SPMV_OK);
-            run(plan, &f[i % 2].sealed.csr, FIRST_DUE / 2);
-            assert_int_equal(is_tuned(plan), announced && i >= 2);
+            run(plan, &f[i % 2].sealed.csr, FIRST_DUE / 3 + 1);
+            assert_int_equal(is_tuned(plan), announced && i >= 3);
         }
         run(plan, &f[0].sealed.csr, FIRST_DUE);
         assert_true(is_tuned(plan));

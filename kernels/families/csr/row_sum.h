@@ -4,6 +4,7 @@
 
 #include "kernels/families/csr/csr_format.h"
 #include "kernels/simd/output.h"
+#include "kernels/simd/wide.h"
 
 /* The constants that a loop is compiled for. */
 struct shape {
@@ -87,10 +88,48 @@ INLINE vec next_terms(struct shape shape, struct entries entries, struct positio
     return decode_times(stream_of(shape), entries.values, entry, x);
 }
 
+/* By halves, which the processor has shuffles for. */
+INLINE scalar vec_sum(vec v)
+{
+    FOR_EACH_LANE (halving, __builtin_ctz(VEC_WIDTH))
+        v += vec_select(v, v, VEC_WIDTH >> (halving + 1), 1, 1);
+    return vec_lane(v, 0);
+}
+
+INLINE vec terms_at(struct shape shape, struct entries entries, int64_t entry)
+{
+    return decode_times(stream_of(shape), entries.values, entry,
+                        vec_pick(entries.x, entries.indices + entry * shape.index_bytes, shape.index_bytes));
+}
+
+/* The row's last vec runs on into the next row, which there must be room for, and is then cut short. That
+ * saves the loop over the odd entries, whose exit is hard to foresee. */
+INLINE scalar row_sum_by_vecs(struct shape shape, struct entries entries, int64_t entry, int64_t end)
+{
+    vec sum = vec_zero();
+    if (end - entry > 2L * VEC_WIDTH) {
+        vec other = vec_zero();
+        for (; end - entry > 2L * VEC_WIDTH; entry += 2L * VEC_WIDTH) {
+            sum += terms_at(shape, entries, entry);
+            other += terms_at(shape, entries, entry + VEC_WIDTH);
+        }
+        sum += other;
+    }
+    if (end - entry > VEC_WIDTH) {
+        sum += terms_at(shape, entries, entry);
+        entry += VEC_WIDTH;
+    }
+    sum += vec_keep(terms_at(shape, entries, entry), (1U << (end - entry)) - 1);
+    return vec_sum(sum);
+}
+
 INLINE scalar row_sum(struct shape shape, struct entries entries, int64_t first, int64_t end,
                       int64_t first_col)
 {
     enum { UNROLL = 4 };
+    if (shape.method == METHOD_VECTOR && VEC_WIDTH >= 4 && shape.index_bytes >= 4 && !shape.gather &&
+        !shape.prefetch && !SELDOM(end + VEC_WIDTH > entries.nnz))
+        return row_sum_by_vecs(shape, entries, first, end);
     struct position at = {first, end, first_col, first, first_col};
     scalar sum = 0;
     if (shape.method == METHOD_UNROLLED) {

@@ -26,6 +26,20 @@ void TEMPLATE(untuned_rows)(const void *format, int64_t task, const struct produ
     }
 }
 
+INLINE void scatter_rows(struct csr a, bool conjugated, struct product in, struct output out,
+                         int64_t first_col, uint64_t cols)
+{
+    for (int64_t row = 0; row < a.rows; row++) {
+        scalar x = ((const scalar *)in.x)[row * in.x_row_stride];
+        for (int64_t entry = csr_start(&a, row), end = csr_start(&a, row + 1); entry < end; entry++) {
+            int64_t col = csr_col(&a, entry);
+            if ((uint64_t)(col - first_col) < cols)
+                out.y[col * in.y_row_stride] +=
+                    scalar_scale(out.alpha, times_entry(&a, conjugated, entry, x));
+        }
+    }
+}
+
 /* Each task reads all the indices, and scatters into its own range of y alone: no atomics, and no copy of y
  * per thread. */
 void TEMPLATE(untuned_columns)(const void *format, int64_t task, const struct product *product)
@@ -39,13 +53,9 @@ void TEMPLATE(untuned_columns)(const void *format, int64_t task, const struct pr
     for (int64_t col = first_col; col < first_col + (int64_t)cols; col++)
         out.y[col * in.y_row_stride] =
             out.beta == 0 ? 0 : scalar_scale(out.beta, out.y[col * in.y_row_stride]);
-    for (int64_t row = 0; row < a.rows && cols > 0; row++) {
-        scalar x = ((const scalar *)in.x)[row * in.x_row_stride];
-        for (int64_t entry = csr_start(&a, row), end = csr_start(&a, row + 1); entry < end; entry++) {
-            int64_t col = csr_col(&a, entry);
-            if ((uint64_t)(col - first_col) < cols)
-                out.y[col * in.y_row_stride] +=
-                    scalar_scale(out.alpha, times_entry(&a, untuned.conjugated, entry, x));
-        }
-    }
+    /* Compiled twice, so that the usual case tests none of this for each entry. */
+    if (a.values && !a.wide_col && a.base == 0 && in.y_row_stride == 1 && !untuned.conjugated)
+        scatter_rows(a, false, in, out, first_col, cols);
+    else
+        scatter_rows(a, untuned.conjugated, in, out, first_col, cols);
 }

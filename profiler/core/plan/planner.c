@@ -101,12 +101,13 @@ bool plan_update_values(struct plan *plan, const void *values, struct error *err
     bool updated = plan->kernel && kernel_refill(plan->kernel, values);
     /* Unless a format can be refilled, each set of values must pay for its own conversion. */
     bool starts_over = !updated && plan->has_grown && plan->products < FEWEST_CALLS_TO_TUNE;
-    if (!plan->options.values_will_change)
+    if (!plan->options.values_will_change) {
         plan->products = 0;
+        set_due_products(plan);
+    }
     updated = updated || (!starts_over && convert_again(plan)) ||
               choose_again(plan, starts_over ? 1 : plan->options.calls, error);
     float_mode_use_default(was_default);
-    set_due_products(plan);
     return updated;
 }
 
