@@ -7,7 +7,7 @@
 
 static struct variant without_setup(const struct problem *problem)
 {
-    enum { LONG_ROW = 16 };
+    enum { LONG_ROW = 10 };
     struct variant variant = csr_plain;
     bool in_panels = works_in_panels(&variant, problem);
     if (!in_panels && problem->traits->nnz > LONG_ROW * problem->traits->rows && !problem->reproducible)

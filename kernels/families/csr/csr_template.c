@@ -32,8 +32,19 @@ INLINE void multiply_row_by_row(struct shape shape, struct job job)
         entries.x = job.product->x;
         entries.indices = job.format->deltas;
     }
-    int64_t end = csr_start(&a, job.first_row);
-    for (int64_t row = job.first_row; row < job.end_row; row++) {
+    int64_t row = job.first_row;
+    int64_t end = csr_start(&a, row);
+    for (; row + VEC_WIDTH <= job.end_row && goes_by_vecs(shape, entries, csr_start(&a, row + VEC_WIDTH));
+         row += VEC_WIDTH) {
+        vec rows[VEC_WIDTH];
+        FOR_EACH_LANE (lane, VEC_WIDTH) {
+            int64_t first = end;
+            end = csr_start(&a, row + lane + 1);
+            rows[lane] = row_lanes(shape, entries, first, end);
+        }
+        put_vec(out, row, sum_each(rows));
+    }
+    for (; row < job.end_row; row++) {
         int64_t first = end;
         end = csr_start(&a, row + 1);
         if (coded && first_cols[row] == ROW_NOT_CODED)

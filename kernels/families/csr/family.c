@@ -114,7 +114,7 @@ static double entry_cycles(const struct variant *variant, const struct traits *t
     case METHOD_UNROLLED:
         return 2.6;
     case METHOD_VECTOR:
-        return 1.3 * (vector_share * vector_cycles + (1 - vector_share) * 1.25);
+        return 1.1 * (vector_share * vector_cycles + (1 - vector_share) * 1.25);
     case METHOD_FISSION:
         return vector_cycles + 0.8;
     default:

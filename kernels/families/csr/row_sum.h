@@ -25,8 +25,10 @@ struct entries {
 INLINE struct entries entries_of(const struct csr_format *format, const struct product *product)
 {
     const struct csr *a = &format->a;
-    return (struct entries){
-        (const scalar *)product->x - a->base, a->col_idx, {.slots = (void *)a->values}, a->nnz};
+    const scalar *x = (const scalar *)product->x - a->base;
+    /* Or the compiler subtracts the base from every index instead. */
+    __asm__("" : "+r"(x));
+    return (struct entries){x, a->col_idx, {.slots = (void *)a->values}, a->nnz};
 }
 
 INLINE enum stream stream_of(struct shape shape)
@@ -88,23 +90,22 @@ INLINE vec next_terms(struct shape shape, struct entries entries, struct positio
     return decode_times(stream_of(shape), entries.values, entry, x);
 }
 
-/* By halves, which the processor has shuffles for. */
-INLINE scalar vec_sum(vec v)
-{
-    FOR_EACH_LANE (halving, __builtin_ctz(VEC_WIDTH))
-        v += vec_select(v, v, VEC_WIDTH >> (halving + 1), 1, 1);
-    return vec_lane(v, 0);
-}
-
 INLINE vec terms_at(struct shape shape, struct entries entries, int64_t entry)
 {
     return decode_times(stream_of(shape), entries.values, entry,
                         vec_pick(entries.x, entries.indices + entry * shape.index_bytes, shape.index_bytes));
 }
 
-/* The row's last vec runs on into the next row, which there must be room for, and is then cut short. That
- * saves the loop over the odd entries, whose exit is hard to foresee. */
-INLINE scalar row_sum_by_vecs(struct shape shape, struct entries entries, int64_t entry, int64_t end)
+/* Whether row_lanes serves the entries up to `end`. */
+INLINE bool goes_by_vecs(struct shape shape, struct entries entries, int64_t end)
+{
+    return shape.method == METHOD_VECTOR && VEC_WIDTH >= 4 && shape.index_bytes >= 4 && !shape.gather &&
+           !shape.prefetch && !SELDOM(end + VEC_WIDTH > entries.nnz);
+}
+
+/* A vec whose lanes add up to the row's sum. The last vec runs on into the next row, and is then cut short.
+ * That saves the loop over the odd entries, whose exit is hard to foresee. */
+INLINE vec row_lanes(struct shape shape, struct entries entries, int64_t entry, int64_t end)
 {
     vec sum = vec_zero();
     if (end - entry > 2L * VEC_WIDTH) {
@@ -119,17 +120,24 @@ INLINE scalar row_sum_by_vecs(struct shape shape, struct entries entries, int64_
         sum += terms_at(shape, entries, entry);
         entry += VEC_WIDTH;
     }
-    sum += vec_keep(terms_at(shape, entries, entry), (1U << (end - entry)) - 1);
-    return vec_sum(sum);
+    return sum + vec_keep(terms_at(shape, entries, entry), (1U << (end - entry)) - 1);
+}
+
+/* Lane i is the sum of the lanes of rows[i], which it spoils. */
+INLINE vec sum_each(vec rows[VEC_WIDTH])
+{
+    FOR_EACH_LANE (level, __builtin_ctz(VEC_WIDTH))
+        FOR_EACH_LANE (pair, VEC_WIDTH >> (level + 1))
+            rows[pair] = vec_fold(rows[2 * pair], rows[2 * pair + 1]);
+    return rows[0];
 }
 
 INLINE scalar row_sum(struct shape shape, struct entries entries, int64_t first, int64_t end,
                       int64_t first_col)
 {
     enum { UNROLL = 4 };
-    if (shape.method == METHOD_VECTOR && VEC_WIDTH >= 4 && shape.index_bytes >= 4 && !shape.gather &&
-        !shape.prefetch && !SELDOM(end + VEC_WIDTH > entries.nnz))
-        return row_sum_by_vecs(shape, entries, first, end);
+    if (goes_by_vecs(shape, entries, end))
+        return vec_lane(sum_each((vec[VEC_WIDTH]){row_lanes(shape, entries, first, end)}), 0);
     struct position at = {first, end, first_col, first, first_col};
     scalar sum = 0;
     if (shape.method == METHOD_UNROLLED) {
