@@ -1,6 +1,8 @@
 /* The bounds by timing csr/plain and the loops that stand in for it. */
 #include "profiler/explain/bounds/steps.h"
 
+#include "kernels/base/team_watch.h"
+
 #include <math.h>
 
 struct study {
@@ -67,10 +69,12 @@ static bool time_part(void *context, int64_t thread)
 static bool time_parts(struct study *study)
 {
     int threads = study->evidence->threads;
-    for (int turn = 0; turn < 2; turn++, study->turn++)
-        if (!team_run(team_size(threads), threads, time_part, study))
-            return false;
-    return true;
+    bool insisted = team_insist(true); /* one thread alone would meet no competition for memory */
+    bool timed = true;
+    for (int turn = 0; timed && turn < 2; turn++, study->turn++)
+        timed = team_run(team_size(threads), threads, time_part, study);
+    team_insist(insisted);
+    return timed;
 }
 
 static bool time_round(struct study *study, struct bound_times *times)
