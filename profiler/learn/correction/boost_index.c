@@ -97,7 +97,7 @@ static void add_tree(const struct boost_index *index, const uint32_t *asked, con
     for (int depth = 0; depth < BOOST_DEPTH; depth++) {
         row_set turning = {0};
 #pragma GCC unroll 32
-        for (int node = (1 << depth) - 1; node < (2 << depth) - 1; node++) {
+        for (int node = (1 << depth) - 1, end = (2 << depth) - 1; node < end; node++) {
             row_set right = reaching[node] & above[asked[node]];
             reaching[2 * node + 1] = reaching[node] ^ right;
             reaching[2 * node + 2] = right;
