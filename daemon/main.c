@@ -4,11 +4,11 @@
 
 #include "daemon/api/about/openapi.h"
 #include "daemon/config/load.h"
-#include "daemon/config/print.h"
+#include "daemon/config/table.h"
 #include "daemon/lifecycle.h"
 #include "daemon/process/log.h"
 #include "daemon/process/version.h"
-#include "daemon/service/tasks.h"
+#include "daemon/service/delegation.h"
 #include "kernels/base/numbers.h"
 
 #include <fcntl.h>

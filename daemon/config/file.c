@@ -1,7 +1,8 @@
-#include "daemon/config/file.h"
+/* The configuration file. */
+#include "daemon/config/load.h"
 
 #include "daemon/config/syntax.h"
-#include "daemon/config/values.h"
+#include "daemon/config/table.h"
 
 #include <stdio.h>
 #include <stdlib.h>

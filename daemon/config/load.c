@@ -1,7 +1,6 @@
 #include "daemon/config/load.h"
 
-#include "daemon/config/file.h"
-#include "daemon/config/values.h"
+#include "daemon/config/table.h"
 #include "daemon/process/folders.h"
 #include "daemon/process/log.h"
 #include "daemon/process/users.h"

@@ -2,7 +2,7 @@
 #ifndef SPMV_DAEMON_CONFIG_LOAD_H
 #define SPMV_DAEMON_CONFIG_LOAD_H
 
-#include "daemon/config/settings.h"
+#include "daemon/config/table.h"
 
 enum { EXIT_USAGE = 2 };
 
@@ -15,5 +15,12 @@ int settings_load(struct settings *settings, char **argv, enum action *action, s
 
 /* Gives `running` what can change of `fresh`, and logs each difference. */
 void settings_adopt(struct settings *running, const struct settings *fresh);
+
+/* Reads the contents of a file over `settings`, asking nothing of the system. An error starts with `name` and
+ * the line. */
+bool settings_read_text(struct settings *settings, const char *text, size_t bytes, const char *name,
+                        struct error *error);
+
+bool settings_read_file(struct settings *settings, const char *path, struct error *error);
 
 #endif

@@ -1,4 +1,5 @@
-#include "daemon/config/print.h"
+/* The settings as people read them. */
+#include "daemon/config/table.h"
 
 #include "daemon/process/state.h"
 #include "profiler/json/socket_path.h"

@@ -1,4 +1,5 @@
-#include "daemon/config/values.h"
+/* The kinds of value that a setting can have. */
+#include "daemon/config/table.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,6 @@
 #include "daemon/http/caller.h"
 
 #include "daemon/config/settings.h"
-#include "daemon/http/tcp_peer.h"
 #include "daemon/process/users.h"
 
 #include <sys/socket.h>
@@ -20,12 +19,6 @@ struct caller caller_identify(int connection, gid_t admin_group)
         (admin_group != NO_GROUP && (peer.gid == admin_group || peer_has_group(connection, admin_group)));
     return (struct caller){
         .known = true, .administrator = administrator, .user = peer.uid, .process = peer.pid};
-}
-
-bool caller_is_own_user(int connection)
-{
-    uid_t user = 0;
-    return tcp_find_peer(connection, &user) && user == geteuid();
 }
 
 struct caller caller_owner(void)

@@ -26,7 +26,8 @@ static inline int64_t caller_user(const struct caller *caller)
 /* Administrators are root, the daemon's user and the members of `admin_group`, which may be NO_GROUP. */
 struct caller caller_identify(int connection, gid_t admin_group);
 
-/* Whether the daemon's user has made this TCP connection. */
+/* Whether the daemon's user has made this TCP connection. Asks the kernel, and never waits. False if it
+ * cannot say, or if the other socket is elsewhere or closed. */
 bool caller_is_own_user(int connection);
 
 /* That user, on TCP without a token. */

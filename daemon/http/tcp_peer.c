@@ -1,4 +1,5 @@
-#include "daemon/http/tcp_peer.h"
+/* Whose socket is at the other end of a TCP connection within this host. */
+#include "daemon/http/caller.h"
 
 #include "daemon/process/tcp.h"
 
@@ -43,7 +44,7 @@ static bool look_up(const struct inet_diag_req_v2 *wanted, struct inet_diag_msg 
     return answered;
 }
 
-bool tcp_find_peer(int connection, uid_t *user)
+bool caller_is_own_user(int connection)
 {
     struct tcp_address own = {0}, peer = {0};
     socklen_t own_size = sizeof own, peer_size = sizeof peer;
@@ -59,8 +60,6 @@ bool tcp_find_peer(int connection, uid_t *user)
     /* For want of a connection it gives whatever listens on that port. A socket that has been closed has no
      * inode, and may pass for root's. */
     struct inet_diag_msg found;
-    if (!look_up(&wanted, &found) || found.id.idiag_dport != wanted.id.idiag_dport || found.idiag_inode == 0)
-        return false;
-    *user = found.idiag_uid;
-    return true;
+    return look_up(&wanted, &found) && found.id.idiag_dport == wanted.id.idiag_dport &&
+           found.idiag_inode != 0 && found.idiag_uid == geteuid();
 }

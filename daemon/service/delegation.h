@@ -4,6 +4,7 @@
 
 #include "daemon/http/call.h"
 #include "daemon/service/service.h"
+#include "daemon/workers/matrix_task.h"
 
 /* Whether the caller has hung up on the Unix socket, or a stopping daemon waits for requests no longer. */
 bool call_is_given_up(const struct call *call);
@@ -15,5 +16,9 @@ json_t *call_worker(const struct call *call, const char *task, int output, struc
 /* The same, replying with what the task wrote to its output, which so never passes through the daemon's
  * memory. */
 struct reply relay_worker(const struct call *call, const char *task);
+
+/* The tasks that no one area owns. "probe" measures the machine. "describe" gives what `spmv info --json`
+ * prints, with "warnings". */
+extern const struct task_kind shared_tasks[];
 
 #endif

@@ -8,15 +8,10 @@
 
 void models_open(struct models *models)
 {
-    *models = (struct models){0};
-    pthread_mutex_init(&models->changing, NULL);
-    pthread_mutex_init(&models->imported_turn, NULL);
     /* By default a steady stream of requests would keep a swap waiting for ever. */
-    pthread_rwlockattr_t attributes;
-    pthread_rwlockattr_init(&attributes);
-    pthread_rwlockattr_setkind_np(&attributes, PTHREAD_RWLOCK_PREFER_WRITER_NONRECURSIVE_NP);
-    pthread_rwlock_init(&models->in_use, &attributes);
-    pthread_rwlockattr_destroy(&attributes);
+    *models = (struct models){.changing = PTHREAD_MUTEX_INITIALIZER,
+                              .imported_turn = PTHREAD_MUTEX_INITIALIZER,
+                              .in_use = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP};
 }
 
 void models_close(struct models *models)

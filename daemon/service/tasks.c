@@ -1,4 +1,4 @@
-#include "daemon/service/tasks.h"
+#include "daemon/service/delegation.h"
 
 #include "profiler/core/measure/timing.h"
 #include "profiler/machine/probe/probe.h"

@@ -1,4 +1,4 @@
-#include "daemon/workers/spawn.h"
+#include "daemon/workers/workers.h"
 
 #include "daemon/workers/task.h"
 #include "kernels/base/numbers.h"

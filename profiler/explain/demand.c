@@ -1,4 +1,4 @@
-#include "profiler/explain/demand.h"
+#include "profiler/explain/explanation.h"
 
 #include "kernels/families/csr/csr_format.h"
 

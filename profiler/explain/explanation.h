@@ -2,14 +2,24 @@
 #ifndef SPMV_PROFILER_EXPLAIN_EXPLANATION_H
 #define SPMV_PROFILER_EXPLAIN_EXPLANATION_H
 
+#include "kernels/catalog/work.h"
 #include "profiler/explain/bounds/bounds.h"
-#include "profiler/explain/demand.h"
 #include "profiler/explain/roofline.h"
 #include "profiler/explain/trace/trace.h"
 #include "profiler/machine/counters/thread_counters.h"
 #include "profiler/machine/twin/what_if.h"
 
 #include <math.h>
+
+/* What a multiply asks of the cores, for want of counters. */
+struct demand {
+    double bytes; /* loaded and stored, wherever they come from, and each time anew */
+    double memory_instructions, other_instructions;
+};
+
+/* `format_bytes` are those of the stored matrix, without x and y. */
+struct demand demand_estimate(const struct variant *variant, const struct traits *traits,
+                              const struct work *work, double format_bytes);
 
 /* All of it must outlive the explanation. */
 struct speed_inquiry {

@@ -185,22 +185,8 @@ static json_t *trace_json(const struct explanation *explanation)
                      text_to_json(explanation->trace_error.message));
 }
 
-static json_t *assumptions_json(const struct explanation *explanation)
-{
-    return remarks_to_json(&explanation->inquiry.twin->assumptions);
-}
-
 json_t *explanation_to_json(const struct explanation *explanation)
 {
-    static const struct {
-        const char *name;
-        json_t *(*to_json)(const struct explanation *explanation);
-    } sections[] = {
-        {"verdict", verdict_json},   {"bounds", bounds_json},           {"classes", classes_json},
-        {"threads", threads_json},   {"kernels", kernels_json},         {"rooflines", rooflines_json},
-        {"gao_bakos", formula_json}, {"energy", energy_json},           {"counters", counters_json},
-        {"trace", trace_json},       {"assumptions", assumptions_json},
-    };
     const struct speed_inquiry *inquiry = &explanation->inquiry;
     json_t *json =
         json_pack("{s:o, s:b, s:b, s:I, s:s, s:I}", "machine", text_to_json(twin_title(inquiry->twin).text),
@@ -208,7 +194,15 @@ json_t *explanation_to_json(const struct explanation *explanation)
                   (json_int_t)inquiry->request->calls, "kernel", explanation->explained->name, "operations",
                   (json_int_t)explanation->evidence.operations);
     json = with_outline(json, &inquiry->request->traits);
-    for (size_t i = 0; i < COUNT_OF(sections); i++)
-        json = with_member(json, sections[i].name, sections[i].to_json(explanation));
-    return json;
+    json = with_member(json, "verdict", verdict_json(explanation));
+    json = with_member(json, "bounds", bounds_json(explanation));
+    json = with_member(json, "classes", classes_json(explanation));
+    json = with_member(json, "threads", threads_json(explanation));
+    json = with_member(json, "kernels", kernels_json(explanation));
+    json = with_member(json, "rooflines", rooflines_json(explanation));
+    json = with_member(json, "gao_bakos", formula_json(explanation));
+    json = with_member(json, "energy", energy_json(explanation));
+    json = with_member(json, "counters", counters_json(explanation));
+    json = with_member(json, "trace", trace_json(explanation));
+    return with_member(json, "assumptions", remarks_to_json(&inquiry->twin->assumptions));
 }

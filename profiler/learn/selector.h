@@ -2,7 +2,23 @@
 #ifndef SPMV_PROFILER_LEARN_SELECTOR_H
 #define SPMV_PROFILER_LEARN_SELECTOR_H
 
-#include "profiler/learn/training_set.h"
+#include "profiler/learn/papers/kind.h"
+#include "profiler/learn/sample.h"
+
+/* Samples as the selectors learn from them. */
+struct training_set {
+    struct dataset dataset; /* shallow copies */
+    struct kinds kinds;
+    /* For each sample and kind, the time of its representative over the baseline's; NaN if it has none. */
+    float (*ratios)[KINDS_MAX];
+    int *best_kinds;
+    double effort;       /* from 0 to 1: the share of the full number of trees and epochs */
+    const json_t *prior; /* a stored correction, or NULL */
+};
+
+/* Takes the samples but for those that are `held_out`, which may be NULL. */
+bool training_set_prepare(struct training_set *training, const struct dataset *dataset, const bool *held_out,
+                          struct arena *arena);
 
 enum { ABSTAINS = -1 };
 

@@ -1,4 +1,4 @@
-#include "profiler/learn/training_set.h"
+#include "profiler/learn/selector.h"
 
 #include <math.h>
 

@@ -28,12 +28,11 @@ static bool warn(struct reader *reader, json_t *sentence, struct error *error)
 
 static bool read_heading(const char *line, size_t bytes, struct error *error)
 {
-    json_t *json = json_loadb(line, bytes, JSON_REJECT_DUPLICATES, NULL);
+    json_auto_t *json = json_loadb(line, bytes, JSON_REJECT_DUPLICATES, NULL);
     const char *format = json_string_value(json_object_get(json, "format"));
     bool is_export = format && strcmp(format, EXPORT_FORMAT) == 0;
     int64_t version = json_integer_value(json_object_get(json, "version"));
     int64_t feature_version = json_integer_value(json_object_get(json, "feature_version"));
-    json_decref(json);
     if (!is_export || version < 1)
         return FAIL(error, ERROR_INVALID,
                     "it is not a file from 'spmv export', or its first line is damaged");
@@ -117,21 +116,17 @@ static bool read_record(struct reader *reader, const char *line, size_t bytes, s
     if (bytes > LINE_BYTES_MAX)
         return FAIL(error, ERROR_INVALID, "it is over %d bytes", LINE_BYTES_MAX);
     json_error_t fault;
-    json_t *json = json_loadb(line, bytes, JSON_REJECT_DUPLICATES, &fault);
+    json_auto_t *json = json_loadb(line, bytes, JSON_REJECT_DUPLICATES, &fault);
     json_t *twin = json_object_get(json, "twin"), *model = json_object_get(json, "model");
-    bool read = false;
     if (!json)
-        error_set(error, ERROR_INVALID, "it is not JSON: %s", fault.text);
-    else if (!reader->contents->twin)
-        read = twin ? read_twin(reader, twin, error) : FAIL(error, ERROR_INVALID, "the twin must come first");
-    else if (model && !reader->had_model)
-        read = read_model(reader, model, error);
-    else if (json_object_get(json, "sample"))
-        read = read_sample(reader, json, error);
-    else
-        error_set(error, ERROR_INVALID, "it is neither a sample nor the one model");
-    json_decref(json);
-    return read;
+        return FAIL(error, ERROR_INVALID, "it is not JSON: %s", fault.text);
+    if (!reader->contents->twin)
+        return twin ? read_twin(reader, twin, error) : FAIL(error, ERROR_INVALID, "the twin must come first");
+    if (model && !reader->had_model)
+        return read_model(reader, model, error);
+    if (json_object_get(json, "sample"))
+        return read_sample(reader, json, error);
+    return FAIL(error, ERROR_INVALID, "it is neither a sample nor the one model");
 }
 
 static bool starts_seal(const char *line)

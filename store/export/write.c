@@ -32,9 +32,8 @@ static void put_line(struct export_writer *writer, const char *opening, const ch
 bool export_begin(struct export_writer *writer, FILE *stream, const struct twin *twin, struct error *error)
 {
     *writer = (struct export_writer){.stream = stream};
-    json_t *json = twin_to_json(twin, TWIN_FULL);
+    json_auto_t *json = twin_to_json(twin, TWIN_FULL);
     char *text = json_dumps(json, JSON_COMPACT);
-    json_decref(json);
     bool begun = text && gnutls_hash_init(&writer->hash, GNUTLS_DIG_SHA256) == 0;
     if (begun) {
         char heading[128];

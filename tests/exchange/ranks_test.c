@@ -1,7 +1,7 @@
 /* Lists of ranks, their places and shares, their blocks, and who pairs with whom in a measurement. */
-#include "profiler/cluster/exchange/blocks.h"
 #include "profiler/cluster/exchange/pairing.h"
 #include "profiler/cluster/exchange/scaling.h"
+#include "profiler/cluster/exchange/steps.h"
 #include "profiler/cluster/partition/partition.h"
 #include "tests/support/validate.h"
 #include "tests/twin/twins.h"

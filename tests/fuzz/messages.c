@@ -1,9 +1,9 @@
 #include "tests/fuzz/messages.h"
 
 #include "client/lib/daemon_http.h"
-#include "daemon/config/file.h"
+#include "daemon/config/load.h"
 #include "daemon/http/query.h"
-#include "profiler/cluster/partition/reader.h"
+#include "profiler/cluster/partition/summary.h"
 #include "profiler/json/advice.h"
 #include "profiler/json/request.h"
 #include "profiler/json/timings.h"

@@ -1,5 +1,5 @@
 /* Matrices and tensors from features have those features. */
-#include "profiler/matrices/generate/kinds/tensor.h"
+#include "profiler/matrices/generate/generate.h"
 #include "tests/generate/made.h"
 
 #include <omp.h>

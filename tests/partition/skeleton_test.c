@@ -1,5 +1,5 @@
 /* What METIS is left with does not grow with the isolated rows, nor has it a dense one. */
-#include "profiler/cluster/partition/skeleton.h"
+#include "profiler/cluster/partition/steps.h"
 
 #include "kernels/base/numbers.h"
 

@@ -88,7 +88,7 @@ static bool run_dashboard(const struct invocation *invocation, struct error *err
     json_t *health = remote_request("GET", "/v1/health", NULL, error);
     bool located = health && locate(health, &site, error);
     json_decref(health);
-    json_t *token = located ? token_create("dashboard", settings->lifetime_seconds, false, error) : NULL;
+    json_auto_t *token = located ? token_create("dashboard", settings->lifetime_seconds, false, error) : NULL;
     if (!token)
         return false;
 
@@ -102,7 +102,6 @@ static bool run_dashboard(const struct invocation *invocation, struct error *err
                         error);
     else if (ok)
         present(invocation, &site, url.text, token);
-    json_decref(token);
     return ok;
 }
 

@@ -1,4 +1,3 @@
-#include "client/command/cli/action.h"
 
 #include "client/command/cli/command.h"
 #include "client/command/cli/output.h"

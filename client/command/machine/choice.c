@@ -52,11 +52,9 @@ bool machine_is_file(const char *name)
 /* This host is at a path of its own, since its name may be too long for a route. */
 static bool fetch(const char *name, struct twin *twin, struct error *error)
 {
-    json_t *json =
+    json_auto_t *json =
         remote_ask(name ? machine_target(name).text : "/v1/machine", NULL, COMMAND_TIMEOUT_SECONDS, error);
-    bool fetched = json && twin_from_json(json, twin, error);
-    json_decref(json);
-    return fetched;
+    return json && twin_from_json(json, twin, error);
 }
 
 static bool find_host(struct twin *twin, struct error *error)

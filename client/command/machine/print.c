@@ -36,9 +36,8 @@ void print_remarks(const char *heading, const json_t *remarks)
 
 void print_own_remarks(const char *heading, const struct remarks *remarks)
 {
-    json_t *json = remarks_to_json(remarks);
+    json_auto_t *json = remarks_to_json(remarks);
     print_remarks(heading, json);
-    json_decref(json);
 }
 
 static void print_identity(const struct twin *twin)

@@ -3,7 +3,6 @@
 #include "client/command/cli/command.h"
 #include "client/command/cli/output.h"
 #include "kernels/base/numbers.h"
-#include "profiler/matrices/generate/kinds/tensor.h"
 #include "profiler/text/spelling.h"
 #include "store/files/file.h"
 #include "store/matrix/write.h"

@@ -74,7 +74,7 @@ bool remote_check_alike(struct error *error)
 {
     if (!server_url())
         return true;
-    json_t *twin = remote_request("GET", "/v1/machine", NULL, error);
+    json_auto_t *twin = remote_request("GET", "/v1/machine", NULL, error);
     const char *its_key = json_string_value(json_object_get(twin, "key"));
     struct topology topology = {0};
     char key[MACHINE_KEY_BYTES];
@@ -88,7 +88,6 @@ bool remote_check_alike(struct error *error)
                                                            server_url());
     }
     topology_free(&topology);
-    json_decref(twin);
     return alike;
 }
 
@@ -191,10 +190,10 @@ json_t *remote_upload(const char *target, const char *path, struct error *error)
 bool remote_download(FILE *stream, const void *context, struct error *error)
 {
     const struct download *download = context;
-    json_t *bytes = remote_call((struct remote_call){"GET", download->target, .download = stream}, error);
+    json_auto_t *bytes =
+        remote_call((struct remote_call){"GET", download->target, .download = stream}, error);
     if (download->bytes)
         *download->bytes = json_integer_value(bytes);
-    json_decref(bytes);
     return bytes != NULL;
 }
 

@@ -1,7 +1,7 @@
 #include "daemon/api/partitions/tasks.h"
 
 #include "daemon/workers/matrix_task.h"
-#include "profiler/cluster/partition/reader.h"
+#include "profiler/cluster/partition/summary.h"
 #include "profiler/questions/partition.h"
 
 #include <zlib.h>

@@ -1,4 +1,4 @@
-#include "daemon/api/training/tasks.h"
+#include "daemon/api/training/stages.h"
 
 #include "daemon/workers/matrix_task.h"
 #include "profiler/json/error.h"

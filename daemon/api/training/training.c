@@ -3,7 +3,6 @@
 
 #include "daemon/api/training/stages.h"
 #include "daemon/api/training/tally.h"
-#include "daemon/api/training/tasks.h"
 #include "daemon/jobs/uploads.h"
 #include "profiler/json/fields.h"
 

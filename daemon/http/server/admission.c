@@ -1,6 +1,4 @@
-#include "daemon/http/server/admission.h"
-
-#include "daemon/http/gate.h"
+#include "daemon/http/server/exchange.h"
 
 #include <microhttpd.h>
 #include <stdlib.h>

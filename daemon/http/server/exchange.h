@@ -29,4 +29,22 @@ struct exchange {
     int64_t discarded_bytes;
 };
 
+/* admission.c decides whether it is taken. Each of these fills the reply when it is false. */
+
+/* Everything that can be decided from the headers. */
+bool admit_request(struct exchange *exchange, const char *method, const char *path);
+
+/* A body that has so many bytes in all, or so far. */
+bool admit_body(struct exchange *exchange, int64_t bytes);
+
+/* dispatch.c takes it through its admission and its body to its route's handler, and sends the reply. */
+
+/* These three are what libmicrohttpd's calls come to. A false result drops the connection. */
+bool dispatch_begin(struct exchange *exchange, const char *method, const char *path);
+bool dispatch_take(struct exchange *exchange, const char *data, size_t *bytes);
+bool dispatch_conclude(struct exchange *exchange);
+
+/* Frees one that was allocated with malloc, whether or not it was answered. */
+void dispatch_free(struct exchange *exchange);
+
 #endif

@@ -1,7 +1,7 @@
 #include "daemon/http/server/listener.h"
 
 #include "daemon/http/caller.h"
-#include "daemon/http/server/dispatch.h"
+#include "daemon/http/server/exchange.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,5 @@
 #include "daemon/http/sockets/sockets.h"
 
-#include "daemon/http/sockets/unix_socket.h"
 #include "daemon/process/log.h"
 #include "daemon/process/manager.h"
 #include "daemon/process/users.h"

@@ -3,8 +3,19 @@
 #define SPMV_DAEMON_HTTP_SOCKETS_SOCKETS_H
 
 #include "daemon/config/settings.h"
-#include "daemon/http/sockets/tls.h"
+#include "kernels/base/error.h"
 #include "profiler/json/socket_path.h"
+
+/* The certificate and key with which TCP is served: PEM texts, or both NULL for plain HTTP. */
+struct tls {
+    char *certificate, *key;
+};
+
+/* Reads the two files and checks that they belong together. Empty paths mean plain HTTP. Call tls_free even
+ * if it fails. */
+bool tls_load(struct tls *tls, const char *certificate_path, const char *key_path, struct error *error);
+
+void tls_free(struct tls *tls);
 
 struct sockets {
     int unix_socket, tcp; /* -1 for none */
@@ -32,5 +43,12 @@ bool sockets_open(struct sockets *sockets, struct error *error);
 void sockets_withdraw(struct sockets *sockets);
 
 void sockets_close(struct sockets *sockets);
+
+/* Settles the Unix socket's path on `named` or the default, and creates its folder. Clears a stale socket;
+ * fails if a daemon listens there, or if something else has the name. */
+bool unix_socket_prepare(const char *named, char path[SOCKET_PATH_BYTES], struct error *error);
+
+/* Returns a listening socket, or -1. Whoever can reach its folder may connect. */
+int unix_socket_listen(const char *path, struct error *error);
 
 #endif

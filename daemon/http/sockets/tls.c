@@ -1,4 +1,5 @@
-#include "daemon/http/sockets/tls.h"
+/* Loads and checks the certificate and key. */
+#include "daemon/http/sockets/sockets.h"
 
 #include "daemon/process/log.h"
 

@@ -1,4 +1,5 @@
-#include "daemon/http/sockets/unix_socket.h"
+/* The Unix socket, from choosing its path to listening there. */
+#include "daemon/http/sockets/sockets.h"
 
 #include "daemon/process/folders.h"
 

@@ -1,4 +1,4 @@
-#include "profiler/cluster/exchange/blocks.h"
+#include "profiler/cluster/exchange/steps.h"
 
 #include "kernels/base/numbers.h"
 

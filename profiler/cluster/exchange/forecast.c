@@ -1,6 +1,5 @@
 /* One partition's ranks: what each computes, and what each exchanges. */
 #include "kernels/families/csr/csr_format.h"
-#include "profiler/cluster/exchange/blocks.h"
 #include "profiler/cluster/exchange/steps.h"
 #include "profiler/core/cost/advice.h"
 #include "profiler/core/features/features.h"

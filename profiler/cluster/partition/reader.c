@@ -1,4 +1,4 @@
-#include "profiler/cluster/partition/reader.h"
+#include "profiler/cluster/partition/summary.h"
 
 #include <inttypes.h>
 
@@ -20,12 +20,10 @@ bool partition_reader_open(struct partition_reader *reader, FILE *stream, struct
 {
     reader->stream = stream;
     json_error_t fault;
-    json_t *json = json_loadf(stream, JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES, &fault);
-    bool ok =
-        (json || FAIL(error, ERROR_INVALID, "the body must start with a summary in JSON: %s", fault.text)) &&
-        partition_summary_from_json(&reader->summary, json, error);
-    json_decref(json);
-    return ok;
+    json_auto_t *json = json_loadf(stream, JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES, &fault);
+    return (json ||
+            FAIL(error, ERROR_INVALID, "the body must start with a summary in JSON: %s", fault.text)) &&
+           partition_summary_from_json(&reader->summary, json, error);
 }
 
 static bool read_part(struct partition_reader *reader, int64_t row, int *part, struct error *error)

@@ -1,4 +1,4 @@
-#include "profiler/cluster/partition/skeleton.h"
+#include "profiler/cluster/partition/steps.h"
 
 #include "kernels/base/numbers.h"
 

@@ -1,5 +1,5 @@
 /* Multilevel k-way partitioning, by Karypis and Kumar, of the graph of A + A^T. */
-#include "profiler/cluster/partition/skeleton.h"
+#include "profiler/cluster/partition/steps.h"
 #include "profiler/machine/confine/apart.h"
 #include "profiler/machine/confine/metis_status.h"
 

@@ -30,4 +30,15 @@ json_t *partition_parts_to_json(const struct partition *partition);
 /* One part number a line. The caller checks the stream. */
 void partition_write(FILE *stream, const struct partition *partition, int64_t rows);
 
+/* Reads a partition as it is imported: its summary in JSON, and then the part of each row. */
+struct partition_reader {
+    FILE *stream;
+    struct partition_summary summary;
+};
+
+bool partition_reader_open(struct partition_reader *reader, FILE *stream, struct error *error);
+
+/* Call it for each row in turn. Gives the part, or -1 with the error. Nothing may follow the last row's. */
+int partition_reader_next(struct partition_reader *reader, int64_t row, struct error *error);
+
 #endif

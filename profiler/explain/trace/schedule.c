@@ -1,4 +1,4 @@
-#include "profiler/explain/trace/schedule.h"
+#include "profiler/explain/trace/record.h"
 
 #include "kernels/base/team.h"
 

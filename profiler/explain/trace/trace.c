@@ -2,7 +2,7 @@
 
 #include "kernels/base/team.h"
 #include "kernels/run/kernel.h"
-#include "profiler/explain/trace/schedule.h"
+#include "profiler/explain/trace/record.h"
 
 #include <stdlib.h>
 

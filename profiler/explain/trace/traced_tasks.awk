@@ -5,7 +5,7 @@ $1 ~ /^[a-z0-9_]+_traced$/ && $2 != "U" { stems[count++] = substr($1, 1, length(
 END {
     if (count == 0)
         exit 1
-    print "#include \"profiler/explain/trace/schedule.h\""
+    print "#include \"profiler/explain/trace/record.h\""
     for (i = 0; i < count; i++)
         print "task_function " stems[i] "_portable, " stems[i] "_traced;"
     print "const struct traced_task traced_tasks[] = {"

@@ -1,4 +1,4 @@
-#include "profiler/learn/evaluation/round.h"
+#include "profiler/learn/evaluation/validation.h"
 
 #include "kernels/base/numbers.h"
 #include "kernels/base/team.h"

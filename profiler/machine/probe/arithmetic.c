@@ -19,60 +19,37 @@ enum { CHAINS = 14 };
 
 enum { ROUND_STEPS = 1 << 14, THREAD_ROUNDS = 32, TRIALS_MIN = 2 };
 
+#define TARGET(features) __attribute__((target(features)))
+#define ANY_TARGET
+
 /* The empty statements hide the values from the compiler, which can then neither fold, hoist nor vectorise
  * the steps. All stay zero; no unit is faster for that. */
-#define CHAINS_OF(type, step)                                                                                \
-    type factor = {0}, term = {0}, sums[CHAINS] = {0};                                                       \
-    __asm__ volatile("" : REGISTER(factor), REGISTER(term));                                                 \
-    for (int round = 0; round < ROUND_STEPS; round++)                                                        \
-        _Pragma("GCC unroll 24") for (int chain = 0; chain < CHAINS; chain++)                                \
-        {                                                                                                    \
-            type sum = sums[chain];                                                                          \
-            sum = (step);                                                                                    \
-            __asm__ volatile("" : REGISTER(sum));                                                            \
-            sums[chain] = sum;                                                                               \
-        }
+#define DEFINE_ROUND(name, attributes, type, step)                                                           \
+    attributes static void name(void)                                                                        \
+    {                                                                                                        \
+        type factor = {0}, term = {0}, sums[CHAINS] = {0};                                                   \
+        __asm__ volatile("" : REGISTER(factor), REGISTER(term));                                             \
+        for (int round = 0; round < ROUND_STEPS; round++)                                                    \
+            _Pragma("GCC unroll 24") for (int chain = 0; chain < CHAINS; chain++)                            \
+            {                                                                                                \
+                type sum = sums[chain];                                                                      \
+                sum = (step);                                                                                \
+                __asm__ volatile("" : REGISTER(sum));                                                        \
+                sums[chain] = sum;                                                                           \
+            }                                                                                                \
+    }
 
-static void scalar_f64(void)
-{
-    CHAINS_OF(double, (sum * factor) + term)
-}
-
-static void scalar_f32(void)
-{
-    CHAINS_OF(float, (sum * factor) + term)
-}
+DEFINE_ROUND(scalar_f64, ANY_TARGET, double, (sum * factor) + term)
+DEFINE_ROUND(scalar_f32, ANY_TARGET, float, (sum * factor) + term)
 
 #if defined(__x86_64__)
-__attribute__((target("avx2,fma"))) static void avx2_f64(void)
-{
-    CHAINS_OF(__m256d, _mm256_fmadd_pd(factor, term, sum))
-}
-
-__attribute__((target("avx2,fma"))) static void avx2_f32(void)
-{
-    CHAINS_OF(__m256, _mm256_fmadd_ps(factor, term, sum))
-}
-
-__attribute__((target("avx512f"))) static void avx512_f64(void)
-{
-    CHAINS_OF(__m512d, _mm512_fmadd_pd(factor, term, sum))
-}
-
-__attribute__((target("avx512f"))) static void avx512_f32(void)
-{
-    CHAINS_OF(__m512, _mm512_fmadd_ps(factor, term, sum))
-}
+DEFINE_ROUND(avx2_f64, TARGET("avx2,fma"), __m256d, _mm256_fmadd_pd(factor, term, sum))
+DEFINE_ROUND(avx2_f32, TARGET("avx2,fma"), __m256, _mm256_fmadd_ps(factor, term, sum))
+DEFINE_ROUND(avx512_f64, TARGET("avx512f"), __m512d, _mm512_fmadd_pd(factor, term, sum))
+DEFINE_ROUND(avx512_f32, TARGET("avx512f"), __m512, _mm512_fmadd_ps(factor, term, sum))
 #elif defined(__aarch64__)
-static void neon_f64(void)
-{
-    CHAINS_OF(float64x2_t, vfmaq_f64(sum, factor, term))
-}
-
-static void neon_f32(void)
-{
-    CHAINS_OF(float32x4_t, vfmaq_f32(sum, factor, term))
-}
+DEFINE_ROUND(neon_f64, ANY_TARGET, float64x2_t, vfmaq_f64(sum, factor, term))
+DEFINE_ROUND(neon_f32, ANY_TARGET, float32x4_t, vfmaq_f32(sum, factor, term))
 #endif
 
 static const struct round {

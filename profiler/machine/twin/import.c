@@ -43,12 +43,10 @@ bool twin_import_text(const char *text, size_t bytes, const char *name, struct t
     size_t skipped = bytes >= 3 && memcmp(text, byte_order_mark, 3) == 0 ? 3 : 0;
     *twin = (struct twin){0};
     json_error_t cause;
-    json_t *json = json_loadb(text + skipped, bytes - skipped, JSON_REJECT_DUPLICATES, &cause);
+    json_auto_t *json = json_loadb(text + skipped, bytes - skipped, JSON_REJECT_DUPLICATES, &cause);
     if (!json)
         return FAIL(error, ERROR_INVALID, "line %d is not JSON in UTF-8: %s", cause.line, cause.text);
-    bool imported = twin_import(json, name, twin, error);
-    json_decref(json);
-    return imported;
+    return twin_import(json, name, twin, error);
 }
 
 static bool read_example(int place, struct twin *twin, struct error *error)

@@ -4,9 +4,6 @@
 
 #include "profiler/matrices/generate/recipe.h"
 
-typedef bool pattern_step(struct pattern *pattern, const struct recipe *recipe, struct error *error);
-typedef bool recipe_checker(const struct recipe *recipe, struct error *error);
-
 pattern_step make_rmat, make_geometric, make_diagonals, make_stencil, make_mesh, make_cells, make_elements,
     make_scatter, make_cliques, make_saddle, make_quantum, make_features;
 

@@ -103,11 +103,13 @@ struct recipe {
     double of[PARAMETER_COUNT];
 };
 
+typedef bool pattern_step(struct pattern *pattern, const struct recipe *recipe, struct error *error);
+typedef bool recipe_checker(const struct recipe *recipe, struct error *error);
+
 struct generator {
     const char *name, *summary;
-    bool (*make)(struct pattern *pattern, const struct recipe *recipe,
-                 struct error *error);                               /* NULL: a tensor */
-    bool (*check)(const struct recipe *recipe, struct error *error); /* may be NULL */
+    pattern_step *make;    /* NULL: a tensor */
+    recipe_checker *check; /* may be NULL */
     struct preset presets[PARAMETER_COUNT];
 };
 

@@ -1,8 +1,8 @@
 #include "store/database/tables/history.h"
 
 #include "kernels/base/numbers.h"
-#include "profiler/json/fields.h"
 #include "profiler/json/request.h"
+#include "profiler/json/timings.h"
 #include "store/database/sql.h"
 
 static uint64_t digest_text(uint64_t digest, const char *text)
@@ -112,12 +112,11 @@ static json_t *alternatives_to_json(const struct decision *decision)
     json_t *alternatives = json_array();
     for (int i = 1; i < decision->choice_count; i++) {
         const struct choice *choice = &decision->choices[i];
-        char kernel[KERNEL_NAME_BYTES];
-        variant_name(&choice->variant, kernel);
-        alternatives = with_element(
-            alternatives, json_pack("{s:s, s:i, s:o, s:o}", "kernel", kernel, "threads", choice->threads,
-                                    "predicted_speedup", number_to_json(choice->predicted_speedup),
-                                    "setup_seconds", number_to_json(choice->setup_seconds)));
+        alternatives = with_element(alternatives,
+                                    json_pack("{s:o, s:i, s:o, s:o}", "kernel",
+                                              kernel_to_json(&choice->variant), "threads", choice->threads,
+                                              "predicted_speedup", number_to_json(choice->predicted_speedup),
+                                              "setup_seconds", number_to_json(choice->setup_seconds)));
     }
     return alternatives;
 }

@@ -1,5 +1,5 @@
 /* Matches the words of a line against the table in wordings.c. */
-#include "store/matrix/text/wordings.h"
+#include "store/matrix/text/statements.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "store/matrix/text/wordings.h"
+#include "store/matrix/text/statements.h"
 
 #define FROM_0 [TOPIC_BASE] = BASE_ZERO
 #define FROM_1 [TOPIC_BASE] = BASE_ONE

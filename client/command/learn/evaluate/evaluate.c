@@ -109,10 +109,9 @@ static bool find_model(const char *path, json_t **model, struct error *error)
 static struct machine find_machine(void)
 {
     struct machine machine;
-    json_t *profile = ask_daemon("/v1/machine", COMMAND_TIMEOUT_SECONDS, NULL);
+    json_auto_t *profile = ask_daemon("/v1/machine", COMMAND_TIMEOUT_SECONDS, NULL);
     if (!profile || !machine_from_json(profile, &machine, NULL))
         machine_assume(&machine);
-    json_decref(profile);
     return machine;
 }
 
@@ -186,7 +185,7 @@ static bool run_evaluate(const struct invocation *invocation, struct error *erro
     const struct settings *settings = settings_of(invocation);
     if (invocation->operand_count == 0 && !settings->load)
         return show_validation(invocation, error);
-    json_t *model = NULL;
+    json_auto_t *model = NULL;
     struct test_set test_set = {.left_out = json_array()};
     bool ok = find_model(settings->model, &model, error) &&
               (!settings->load || test_set_load(&test_set, settings->load, error));
@@ -197,7 +196,6 @@ static bool run_evaluate(const struct invocation *invocation, struct error *erro
     ok = ok && score(invocation, &test_set, model, error);
     dataset_free(&test_set.dataset);
     json_decref(test_set.left_out);
-    json_decref(model);
     return ok;
 }
 

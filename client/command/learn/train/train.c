@@ -65,9 +65,8 @@ static bool check_train(const struct invocation *invocation, struct error *error
 /* Leaves `job` NULL if there has been none. */
 static bool find_newest(json_t **job, struct error *error)
 {
-    json_t *answer = remote_request("GET", "/v1/jobs", NULL, error);
+    json_auto_t *answer = remote_request("GET", "/v1/jobs", NULL, error);
     *job = json_incref(json_array_get(json_object_get(answer, "jobs"), 0));
-    json_decref(answer);
     return answer != NULL;
 }
 
@@ -88,7 +87,7 @@ static bool start(const struct invocation *invocation, json_t **job, struct erro
         return FAIL(error, ERROR_INVALID,
                     "job %" PRId64 " is running, with %s left; --wait follows it and --cancel stops it",
                     member_integer(*job, "id"), spell_duration(member_number(*job, "seconds_left")).text);
-    json_t *uploads = uploads_send(invocation, training->prior, error);
+    json_auto_t *uploads = uploads_send(invocation, training->prior, error);
     if (!uploads)
         return false;
     if (!training->detach)
@@ -96,7 +95,6 @@ static bool start(const struct invocation *invocation, json_t **job, struct erro
     json_decref(*job);
     if (!(*job = remote_request("POST", "/v1/jobs", training_to_json(invocation, uploads), error)))
         uploads_withdraw(uploads);
-    json_decref(uploads);
     return *job != NULL;
 }
 

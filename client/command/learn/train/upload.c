@@ -21,7 +21,7 @@ static bool send_one(struct target target, const char *path, bool quiet, json_t 
 {
     if (!target_add(&target, "name", basename(name_of(path))))
         return FAIL(error, ERROR_INVALID, "%s: its name and options are too long", name_of(path));
-    json_t *upload = remote_upload(target.text, path, error);
+    json_auto_t *upload = remote_upload(target.text, path, error);
     if (!upload)
         return false;
     const json_t *warnings = json_object_get(upload, "warnings"), *shape = json_object_get(upload, "matrix");
@@ -30,7 +30,6 @@ static bool send_one(struct target target, const char *path, bool quiet, json_t 
     if (!quiet && shape)
         say("uploaded %s, with %s nonzeros", name_of(path), member_count(shape, "nnz").text);
     bool listed = json_array_append(ids, json_object_get(upload, "id")) == 0;
-    json_decref(upload);
     return listed || FAIL(error, ERROR_SYSTEM, "the daemon gave %s no id", name_of(path));
 }
 

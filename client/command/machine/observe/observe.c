@@ -169,11 +169,10 @@ static void store(const struct invocation *invocation, struct observation *obser
         return;
     struct error error = {.code = ERROR_NO_MEMORY, .message = "out of memory"};
     json_t *body = record_of(invocation, observation);
-    json_t *answer = body ? remote_ask("/v1/observations", body, STORE_PATIENCE_SECONDS, &error) : NULL;
+    json_auto_t *answer = body ? remote_ask("/v1/observations", body, STORE_PATIENCE_SECONDS, &error) : NULL;
     if (!answer)
         say("the run is not stored: %s", error.message);
     observation->id = member_integer(answer, "id");
-    json_decref(answer);
 }
 
 /* By now the command has run, so a failure here is told but leaves its status alone. */

@@ -52,14 +52,13 @@ static int64_t store(const struct invocation *invocation, const struct partition
     const char *path = invocation->operands[0];
     const char *name = settings->name ? settings->name : is_dash(path) ? "" : basename(path);
     struct error error;
-    json_t *record = upload(name, result, &error);
+    json_auto_t *record = upload(name, result, &error);
     if (!record) {
         struct error cause = error;
         error_set(&error, cause.code, "the partition is not in the catalogue: %s", cause.message);
         remote_do_without(&error);
     }
     int64_t id = member_integer(record, "id");
-    json_decref(record);
     return id;
 }
 

@@ -1,6 +1,6 @@
 /* Entries are shared among slices; fibres among slices, in proportion to their entries; and the entries of
  * each slice among its fibres. Positions are drawn last. */
-#include "profiler/matrices/generate/kinds/tensor.h"
+#include "profiler/matrices/generate/generate.h"
 
 #include "profiler/matrices/generate/apportion.h"
 #include "profiler/matrices/generate/kinds.h"
