@@ -158,6 +158,11 @@ static void the_copy_counts_towards_the_budget(void **state)
     plan = plan_with(&identity, OPTIONS(.permutation = order, .kernel = "csr/plain"));
     assert_in_range(info_of(plan).extra_bytes, 0, ROWS);
     spmv_plan_destroy(plan);
+
+    /* An untuned plan keeps it, for when it is improved. */
+    plan = plan_with(&identity, OPTIONS(.permutation = order, .expected_calls = 1));
+    assert_in_range(info_of(plan).extra_bytes, 4 * ROWS, 5 * ROWS);
+    spmv_plan_destroy(plan);
     free(order);
     free(counting);
 }

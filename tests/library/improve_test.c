@@ -122,6 +122,17 @@ static void a_small_matrix_waits_longer(void **state)
     fixture_free(&f);
 }
 
+static void a_plan_that_keeps_its_kernel_no_longer_blames_too_few_calls(void **state)
+{
+    (void)state;
+    struct fixture f = stencil();
+    spmv_plan *plan = plan_with(&f.matrix, UNCOUNTED(.max_extra_bytes = 1));
+    run(plan, &f.sealed.csr, FIRST_DUE);
+    assert_true(is_tuned(plan));
+    spmv_plan_destroy(plan);
+    fixture_free(&f);
+}
+
 static void a_forced_or_preferred_kernel_stays(void **state)
 {
     (void)state;
@@ -174,6 +185,20 @@ static void products_add_up_across_updates_only_if_those_were_announced(void **s
     }
     fixture_free(&f[0]);
     fixture_free(&f[1]);
+}
+
+static void values_that_never_last_long_enough_are_converted_only_once(void **state)
+{
+    (void)state;
+    struct fixture f = stencil();
+    spmv_plan *plan = plan_with(&f.matrix, UNCOUNTED());
+    for (int step = 0; step < 3; step++) {
+        run(plan, &f.sealed.csr, FIRST_DUE + 1);
+        assert_int_equal(is_tuned(plan), step == 0);
+        assert_int_equal(spmv_plan_update_values(plan, f.matrix.values), SPMV_OK);
+    }
+    spmv_plan_destroy(plan);
+    fixture_free(&f);
 }
 
 static void each_announced_operation_counts_its_own_products(void **state)
@@ -294,9 +319,11 @@ int main(void)
         cmocka_unit_test(it_allocates_only_when_due_and_products_never_do),
         cmocka_unit_test(without_the_call_a_plan_keeps_its_kernel_and_bits),
         cmocka_unit_test(a_small_matrix_waits_longer),
+        cmocka_unit_test(a_plan_that_keeps_its_kernel_no_longer_blames_too_few_calls),
         cmocka_unit_test(a_forced_or_preferred_kernel_stays),
         cmocka_unit_test(reproducible_bits_stay),
         cmocka_unit_test(products_add_up_across_updates_only_if_those_were_announced),
+        cmocka_unit_test(values_that_never_last_long_enough_are_converted_only_once),
         cmocka_unit_test(each_announced_operation_counts_its_own_products),
         cmocka_unit_test(changed_arrays_are_not_converted),
         cmocka_unit_test(any_allocation_may_fail),

@@ -132,7 +132,7 @@ class Handles:
         self._options = options
         self._improves = options["expected_calls"] is None and not _is_settled(options)
         self._lock = threading.Lock()
-        self._multiplying: set[int] = set()
+        self._multiplying: set[tuple[int, int]] = set()  # each a process and a thread
         self._handles: dict[tuple[int, np.dtype[Any]], Handle] = {}
         self._check_room(self._copied_bytes(stored))
         self._add(_library.FORWARD, stored.dtype)
@@ -215,7 +215,7 @@ class Handles:
                     self._improve(handle)
 
     def apply(self, operation: int, x: Array, y: Array, scalars: Array | None = None) -> None:
-        thread = threading.get_ident()
+        thread = os.getpid(), threading.get_ident()
         try:
             with self._lock:
                 handle = self._find(operation, y.dtype)
@@ -229,7 +229,8 @@ class Handles:
             self._multiplying.discard(thread)
 
     def _await_products(self) -> None:
-        while self._multiplying:
+        """A forked child has its parent's entries, but not the threads that would remove them."""
+        while any(process == os.getpid() for process, _ in self._multiplying.copy()):
             time.sleep(1e-4)
 
     def update_values(self, values: Any) -> None:

@@ -119,6 +119,7 @@ static bool keep_incumbent(struct planning *planning)
         return false;
     advice_put_first(&planning->advice, own);
     leader->threads = plan->choice.threads;
+    adopt(plan, plan->kernel, leader);
     planning->trials.timing =
         (struct timing){leader->variant, variant_revision(&leader->variant), leader->threads,
                         .setup_seconds = leader->setup_seconds, .extra_bytes = plan->kernel->held_bytes};

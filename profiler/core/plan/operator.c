@@ -3,6 +3,7 @@
 #include "kernels/input/blocks.h"
 #include "kernels/order/given.h"
 #include "kernels/run/untuned/untuned.h"
+#include "profiler/core/plan/choice.h"
 
 #include <float.h>
 #include <math.h>
@@ -95,10 +96,12 @@ static bool take_permutation(struct linear_operator *op, struct plan_options *op
            (options->given_order || options->forced.ordering != ORDER_GIVEN || fail_for_memory(error));
 }
 
+/* A plan that was not tuned has yet to weigh it, which it will if it is improved. */
 static void drop_unused_permutation(struct linear_operator *op)
 {
     for (int i = 0; i < op->direction_count; i++)
-        if (op->directions[i].plan.choice.variant.ordering == ORDER_GIVEN)
+        if (op->directions[i].plan.choice.variant.ordering == ORDER_GIVEN ||
+            !tuning_can_pay(&op->directions[i].plan))
             return;
     for (int i = 0; i < op->direction_count; i++)
         plan_forget_given_order(&op->directions[i].plan);
@@ -231,6 +234,8 @@ bool operator_improve(struct linear_operator *op, const struct advisor *advisor,
                       void (*changed)(const struct plan *plan), struct error *error)
 {
     double start = clock_seconds();
+    if (op->options.max_extra_bytes == 0 && op->budget.limit_bytes > 0)
+        op->budget.limit_bytes = op->budget.used_bytes + share_budget_bytes();
     for (int i = 0; i < op->direction_count && op->usable; i++) {
         struct plan *plan = &op->directions[i].plan;
         struct variant before = plan->choice.variant;

@@ -6,12 +6,14 @@
 
 #include <string.h>
 
+enum { PRODUCTS_LIKE_A_CONVERSION = 16 };
+
 /* A plan that is still on the caller's arrays is due once its products would have paid for a conversion, and
  * then whenever they double. Others wait until they have outlived what they were planned for several times
  * over. */
 static void set_due_products(struct plan *plan)
 {
-    enum { PRODUCTS_LIKE_A_CONVERSION = 16, TIMES_OUTLIVED = 4, CALLS_FOR_THE_BEST = 100000 };
+    enum { TIMES_OUTLIVED = 4, CALLS_FOR_THE_BEST = 100000 };
     const struct plan_options *options = &plan->options;
     if (options->forced.family || options->preferred.family || options->effort == EFFORT_EXHAUSTIVE ||
         (options->calls >= CALLS_FOR_THE_BEST && tuning_can_pay(plan)))
@@ -101,13 +103,13 @@ bool plan_update_values(struct plan *plan, const void *values, struct error *err
     bool updated = plan->kernel && kernel_refill(plan->kernel, values);
     /* Unless a format can be refilled, each set of values must pay for its own conversion. */
     bool starts_over = !updated && plan->has_grown && plan->products < FEWEST_CALLS_TO_TUNE;
-    if (!plan->options.values_will_change) {
-        plan->products = 0;
-        set_due_products(plan);
-    }
+    int64_t served = plan->options.values_will_change ? 0 : atomic_exchange(&plan->products, 0);
     updated = updated || (!starts_over && convert_again(plan)) ||
               choose_again(plan, starts_over ? 1 : plan->options.calls, error);
     float_mode_use_default(was_default);
+    /* The next values are likely to last as long, and a conversion just before their end would be wasted. */
+    if (served > 0 && !tuning_can_pay(plan))
+        plan->due_products = max64(PRODUCTS_LIKE_A_CONVERSION, 2 * served);
     return updated;
 }
 

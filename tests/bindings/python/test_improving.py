@@ -2,6 +2,7 @@
 import concurrent.futures
 import os
 import pickle
+import signal
 import threading
 import time
 import unittest
@@ -39,6 +40,24 @@ class Improving(unittest.TestCase):
                     self.assertEqual((is_tuned(product), product.info.extra_bytes), (False, first_bytes))
                     multiply(product, matrix, 2, x)
                     self.assertTrue(is_tuned(product))
+
+    def test_a_child_forked_during_a_product_does_not_wait_for_it(self):
+        plan, started, forked = spmvclient.plan(A, threads=1), threading.Event(), threading.Event()
+        other = threading.Thread(target=lambda: plan @ X)
+        with mock.patch("spmvclient._handles.Handle.apply", lambda *_: (started.set(), forked.wait())):
+            other.start()
+            started.wait()
+        child = os.fork()
+        if child == 0:
+            try:
+                signal.alarm(60)
+                multiply(plan, A, 18)
+                os._exit(0 if is_tuned(plan) else 1)
+            finally:
+                os._exit(2)
+        forked.set()
+        other.join()
+        self.assertEqual(os.waitpid(child, 0)[1], 0)
 
     def test_no_transposed_copy_is_made_at_first(self):
         for a in A, A.tocsc():
