@@ -51,3 +51,12 @@ bench-program: $(BENCH)/bench
 
 bench: bench-program ## time the library beside its peers; SUITE=folder, MKLROOT=folder, BENCH_FLAGS=--help
 	$(BENCH)/bench $(if $(SUITE),--suite "$(SUITE)") $(BENCH_FLAGS)
+
+$(BENCH)/uncounted: $(call bench_objects,$(addprefix tests/bench/,uncounted/jobs.c answer.c exercise.c suite.c workload.c) \
+		tests/support/guarded.c) $(BUILD)/lib/libspmvclient.so $(INTERNAL)
+	@mkdir -p $(@D)
+	$(BENCH_LINK)
+
+.PHONY: bench-uncounted
+bench-uncounted: $(BENCH)/uncounted ## time jobs whose plan is told no count over those whose plan is told; SUITE=folder
+	OMP_PROC_BIND=true SPMV_SOCKET=none $< $(if $(SUITE),"$(SUITE)")

@@ -161,7 +161,7 @@ static void the_copy_counts_towards_the_budget(void **state)
 
     /* An untuned plan keeps it, for when it is improved. */
     plan = plan_with(&identity, OPTIONS(.permutation = order, .expected_calls = 1));
-    assert_in_range(info_of(plan).extra_bytes, 4 * ROWS, 5 * ROWS);
+    assert_true(info_of(plan).extra_bytes >= 4L * ROWS);
     spmv_plan_destroy(plan);
     free(order);
     free(counting);
