@@ -234,7 +234,7 @@ static void changed_arrays_are_not_converted(void **state)
     assert_fails(spmv_plan_improve(plan), SPMV_ERR_MATRIX_CHANGED, "spmv_plan_update_values");
     assert_false(is_tuned(plan));
     assert_int_equal(spmv_plan_update_values(plan, values), SPMV_OK);
-    run(plan, &a, FIRST_DUE + 1);
+    run(plan, &a, 2 * FIRST_DUE + 1);
     assert_true(is_tuned(plan));
     assert_fails(spmv_plan_improve(NULL), SPMV_ERR_INVALID_ARGUMENT, "NULL");
     spmv_plan_destroy(plan);

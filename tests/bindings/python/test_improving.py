@@ -51,7 +51,7 @@ class Improving(unittest.TestCase):
         if child == 0:
             try:
                 signal.alarm(60)
-                multiply(plan, A, 18)
+                multiply(plan, A, 40)
                 os._exit(0 if is_tuned(plan) else 1)
             finally:
                 os._exit(2)

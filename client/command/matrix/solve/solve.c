@@ -295,7 +295,7 @@ const struct subcommand solve_subcommand = {
                            offsetof(struct wishes, max_iterations), .least = 1, .most = CALLS_MAX),
                        OWN("output", "PATH", "write the solution there (default: standard output)",
                            take_output, offsetof(struct wishes, output_path)),
-                       OWN("calls", "N", "multiplies to plan for (default: improve the plan as they add up)",
+                       OWN("calls", "N", "multiplies to plan for (default: improve with use)",
                            take_count, COMMON_FIELD(calls), .most = CALLS_MAX),
                        &kernel_option, &threads_option, &reproducible_option, &json_option, &quiet_option),
     .settings_bytes = sizeof(struct wishes),
