@@ -126,9 +126,11 @@ INLINE vec row_lanes(struct shape shape, struct entries entries, int64_t entry, 
 /* Lane i is the sum of the lanes of rows[i], which it spoils. */
 INLINE vec sum_each(vec rows[VEC_WIDTH])
 {
-    FOR_EACH_LANE (level, __builtin_ctz(VEC_WIDTH))
-        FOR_EACH_LANE (pair, VEC_WIDTH >> (level + 1))
+    FOR_EACH_LANE (level, __builtin_ctz(VEC_WIDTH)) {
+        const int pairs = VEC_WIDTH >> (level + 1);
+        FOR_EACH_LANE (pair, pairs)
             rows[pair] = vec_fold(rows[2 * pair], rows[2 * pair + 1]);
+    }
     return rows[0];
 }
 

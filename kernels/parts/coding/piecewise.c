@@ -4,7 +4,7 @@
 
 void piece_values_start(struct piece_values *found, bool allows_dictionary)
 {
-    *found = (struct piece_values){.set = {found->keys, PIECE_PLACES - 1},
+    *found = (struct piece_values){.set = {.keys = found->keys, .mask = PIECE_PLACES - 1},
                                    .limit = allows_dictionary ? BYTE_DICTIONARY : 1,
                                    .fit_single = true};
 }
