@@ -39,9 +39,9 @@ start_as_user() {
     wait_until 60 daemon_has_settled
 }
 
-# plan_as_user RUNTIME_FOLDER
+# plan_as_user RUNTIME_FOLDER: on one thread, since a team's timings are withheld on a busy machine.
 plan_as_user() {
-    "${as_user[@]}" "XDG_RUNTIME_DIR=$1" "$SCRATCH/plan_file" "$SCRATCH/grid.mtx"
+    "${as_user[@]}" "XDG_RUNTIME_DIR=$1" OMP_NUM_THREADS=1 "$SCRATCH/plan_file" "$SCRATCH/grid.mtx"
 }
 
 start_as_user "$SCRATCH/runtime" "$SCRATCH/runtime/spmvd/spmvd.sock"
@@ -114,7 +114,7 @@ SPMVD=$SCRATCH/spmvd start_daemon --state "$SCRATCH/home/second"
 check_json "with no daemon of their own, users reach the system's" '.used_daemon and .source == "measured"' \
     "$(plan_as_user "$SCRATCH/missing")"
 check_json "where their timings serve nobody else" '.used_daemon and .source == "estimate"' \
-    "$("$SCRATCH/plan_file" "$SCRATCH/grid.mtx")"
+    "$(OMP_NUM_THREADS=1 "$SCRATCH/plan_file" "$SCRATCH/grid.mtx")"
 check_json "spmv status knows it for the system's" \
     '.scope == "system" and .owner == 0 and (.next | startswith("ask an administrator"))' \
     "$("${as_user[@]}" "$SCRATCH/spmv" status --json)"

@@ -73,7 +73,7 @@ struct specimen specimen_generate(const struct structure *structure, enum value_
             uint64_t stream = draw_stream(seed, value_key(value_class, structure->symmetric, row, col));
             if (s.values)
                 s.values[entry] = draw_number(&stream, exact_in);
-            if (value_class == CLASS_AS_ASSEMBLED && col > row)
+            if (s.values && value_class == CLASS_AS_ASSEMBLED && col > row)
                 s.values[entry] = off_by_ulps(s.values[entry], value_type, draw_between(&s.seed, -140, 140));
             if (entry == marked) {
                 s.marked_row = row;

@@ -132,11 +132,11 @@ INLINE void take_wide_steps(struct shape shape, struct walk *walk, int width, in
                     values[part] = step_values(shape, walk, lanes, width, first + part);
                     x[part] = visit_columns(shape, walk, lanes, width, first + part, false, 0);
                 }
-                const scalar *slots = (const scalar *)walk->values.slots + first * VEC_WIDTH;
                 if (shape.stream == STREAM_NONE)
                     totals[w] += wide_join(x);
                 else if (WIDE_VECS > 1 && shape.stream == STREAM_FULL)
-                    totals[w] = wide_fused(wide_load(slots), wide_join(x), totals[w]);
+                    totals[w] = wide_fused(wide_load((const scalar *)walk->values.slots + first * VEC_WIDTH),
+                                           wide_join(x), totals[w]);
                 else
                     totals[w] = wide_fused(wide_join(values), wide_join(x), totals[w]);
             }

@@ -93,6 +93,7 @@ OUTLINE void put_buffer(struct output out, const struct sell_piece *piece, int h
         FOR_EACH_VEC (v, LANES)
             lanes[v] = rows.are_long && v * VEC_WIDTH < height ? vec_load(sums + i * height + v * VEC_WIDTH)
                                                                : vec_zero();
+        /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): the batch has summed every row */
         put_row(out, sell_row(piece, rows.rank + i), rows.are_long ? lanes_sum(lanes, LANES) : sums[i]);
     }
 }

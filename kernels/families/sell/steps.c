@@ -3,6 +3,13 @@
 /* Alone, a row costs a sum across lanes and part of a step: about as much as this many steps. */
 enum { STEPS_FOR_A_LONG_ROW = 3 };
 
+static int height_of(struct step_rules rules)
+{
+    if (rules.height < LANES / 2 || rules.height > LANES)
+        __builtin_unreachable();
+    return rules.height;
+}
+
 static int64_t least_steps(const struct chunking *chunking, int64_t rank)
 {
     const struct stretch *row = &chunking->rows[chunking->order[rank].item];
@@ -14,13 +21,13 @@ static bool stands_out(const struct chunking *chunking, int64_t rank)
     int64_t longest = least_steps(chunking, rank), sum = 0;
     for (int64_t other = rank; other < min64(chunking->count, rank + chunking->rules.height); other++)
         sum += least_steps(chunking, other);
-    return longest - sum / chunking->rules.height > STEPS_FOR_A_LONG_ROW + longest / 16;
+    return longest - sum / height_of(chunking->rules) > STEPS_FOR_A_LONG_ROW + longest / 16;
 }
 
 /* Those that stand out, and as many more as leave the last chunk full, if its idle lanes would cost more. */
 static int64_t count_long_rows(const struct chunking *chunking)
 {
-    int64_t rank = 0, height = chunking->rules.height;
+    int64_t rank = 0, height = height_of(chunking->rules);
     while (rank < chunking->count && stands_out(chunking, rank))
         rank++;
     int64_t odd_rows = (chunking->count - rank) % height;
@@ -100,7 +107,7 @@ struct sell_steps chunking_steps(const struct chunking *chunking, int64_t rank)
     struct step_rules rules = chunking->rules;
     struct stretch parts[LANES];
     const struct stretch *lanes[LANES];
-    for (int lane = 0; lane < rules.height; lane++) {
+    for (int lane = 0; lane < height_of(rules); lane++) {
         if (rank >= chunking->long_rows) {
             lanes[lane] =
                 rank + lane < chunking->count ? &chunking->rows[chunking->order[rank + lane].item] : &idle;
