@@ -5,12 +5,19 @@
 
 #include <math.h>
 
+/* Where x may miss a core's own caches, the plain loop does better on all but long rows. */
+static bool rows_repay_vectors(const struct traits *traits)
+{
+    enum { NEAR_X_BYTES = 2 << 20, SHORTEST_ROW = 10, SHORTEST_ROW_FOR_A_FAR_X = 32 };
+    bool x_is_near = traits->cols <= NEAR_X_BYTES / (int64_t)value_bytes(traits->value_type);
+    return traits->nnz > (x_is_near ? SHORTEST_ROW : SHORTEST_ROW_FOR_A_FAR_X) * traits->rows;
+}
+
 static struct variant without_setup(const struct problem *problem)
 {
-    enum { LONG_ROW = 10 };
     struct variant variant = csr_plain;
     bool in_panels = works_in_panels(&variant, problem);
-    if (!in_panels && problem->traits->nnz > LONG_ROW * problem->traits->rows && !problem->reproducible)
+    if (!in_panels && rows_repay_vectors(problem->traits) && !problem->reproducible)
         variant.own[CSR_METHOD] = METHOD_VECTOR;
     if (in_panels || variant.own[CSR_METHOD] == METHOD_VECTOR)
         variant.isa = (int)isa_widest(problem->isas);
